@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.18)
+project(placeprint_core LANGUAGES CXX)
+
+option(PLACEPRINT_WERROR "Treat warnings as errors" OFF)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp targets/*.cpp)
+add_library(placeprint_core STATIC ${sources})
+target_include_directories(placeprint_core PUBLIC .)
+target_compile_features(placeprint_core PUBLIC cxx_std_17)
+set_target_properties(placeprint_core PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+
+# Fused multiply-adds would make answers differ between processors.
+if(MSVC)
+  target_compile_options(placeprint_core PUBLIC /fp:precise /constexpr:steps10000000)
+else()
+  target_compile_options(placeprint_core PUBLIC -ffp-contract=off -fno-math-errno -Wall -Wextra
+    $<$<BOOL:${PLACEPRINT_WERROR}>:-Werror>)
+endif()
+
+if(SKBUILD)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+  find_package(nanobind CONFIG REQUIRED)
+  nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS bindings/python.cpp)
+  target_link_libraries(_core PRIVATE placeprint_core)
+  install(TARGETS _core LIBRARY DESTINATION placeprint)
+endif()

@@ -1,0 +1,23 @@
+// Included once inside each target's namespace, after its SIMD layer. Each file builds on those
+// above it, and none includes anything itself.
+
+// clang-format off
+namespace {
+#include "kernels/lanes.h"
+#include "kernels/shrink.h"
+#include "kernels/pyramid.h"
+#include "kernels/priority.h"
+#include "kernels/extrema.h"
+#include "kernels/patch.h"
+#include "kernels/orientation.h"
+#include "kernels/descriptor.h"
+#include "kernels/projection.h"
+#include "kernels/leaf.h"
+#include "kernels/references.h"
+#include "kernels/signature.h"
+#include "kernels/kdtree.h"
+#include "kernels/geometry.h"
+}  // namespace
+// clang-format on
+
+const Kernels kKernels = {kName, shrink, detect, describe, project, measure, compare, search, fit};

@@ -1,0 +1,60 @@
+// Nearest neighbours in a kd-tree. All queries descend together, so each leaf is unpacked once and
+// scanned as a block. A keypoint is always found if it is within the margin on every dimension.
+
+struct Descent {
+  Workspace& work;
+  const Tree& tree;
+  int margin;
+  const Stop& stop;
+
+  bool scan(int leaf_index, const uint16_t* route, int count) const {
+    const int block = leaf_index * kLeafBlocks;
+    const Leaf leaf(tree.codes + static_cast<size_t>(block) * kBlockBytes,
+                    std::min(kLeafBlocks, tree.blocks - block));
+    for (int n = 0; n < count; ++n) {
+      if (n % 1024 == 0 && stop.reached()) return false;
+      const int query = route[n];
+      I16 d[kLeafBlocks];
+      leaf.distances(work.queries[query], d);
+      const I16 lowest = min(min(d[0], d[1]), min(d[2], d[3]));
+      if (!any(lowest < i16(work.nearest_distance[query]))) continue;
+      const int distance = least(lowest);
+      const I16 best = i16(distance);
+      const unsigned front = bits(d[0] == best) | bits(d[1] == best) << 16;
+      const unsigned back = bits(d[2] == best) | bits(d[3] == best) << 16;
+      work.nearest_distance[query] = static_cast<int16_t>(distance);
+      work.nearest[query] = block * kBlock + (front ? first_lane(front) : 32 + first_lane(back));
+    }
+    return true;
+  }
+
+  // `route` lists the queries that reach leaves [from, to). The space after it is free.
+  bool visit(int from, int to, uint16_t* route, int count) const {
+    if (count == 0) return true;
+    if (to - from == 1) return scan(from, route, count);
+    const int middle = (from + to) / 2;
+    const int8_t* split = tree.splits + 2 * middle * kLeafBlocks;
+    const int dimension = split[0], value = split[1];
+    uint16_t* left = route + count;
+    int going_left = 0, going_right = 0;
+    for (int n = 0; n < count; ++n) {
+      const uint16_t query = route[n];
+      const int gap = work.queries[query].value(dimension) - value;
+      left[going_left] = route[going_right] = query;
+      going_left += gap <= margin;
+      going_right += gap >= -margin;
+    }
+    return visit(from, middle, left, going_left) && visit(middle, to, route, going_right);
+  }
+};
+
+bool search(Workspace& work, const Tree& tree, int first, int margin, const Stop& stop) {
+  constexpr int kMaxDepth = 16;  // of a tree of kMaxTreeBlocks, and one list more
+  const int count = static_cast<int>(work.queries.size()) - first;
+  if (count <= 0 || tree.blocks == 0) return true;
+  if (work.routes.size() < static_cast<size_t>(count) * kMaxDepth)
+    work.routes.resize(static_cast<size_t>(count) * kMaxDepth);
+  for (int n = 0; n < count; ++n) work.routes[n] = static_cast<uint16_t>(first + n);
+  const int leaves = (tree.blocks + kLeafBlocks - 1) / kLeafBlocks;
+  return Descent{work, tree, margin, stop}.visit(0, leaves, work.routes.data(), count);
+}

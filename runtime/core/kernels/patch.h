@@ -1,0 +1,39 @@
+// Square patches, resampled around a keypoint so that the work is the same at every scale.
+
+// The offsets of a patch's samples from its centre, row by row, padded to whole vectors.
+template <int kSide>
+struct PatchGrid {
+  static constexpr int kSize = round_up(kSide * kSide, 8);
+  float across[kSize]{}, down[kSize]{};
+
+  constexpr PatchGrid() {
+    for (int i = 0; i < kSide * kSide; ++i) {
+      across[i] = static_cast<float>(i % kSide - kSide / 2);
+      down[i] = static_cast<float>(i / kSide - kSide / 2);
+    }
+  }
+};
+
+// Bilinear samples. One step along a patch's row moves by (step_x, step_y) in the plane.
+template <int kSide>
+void sample_patch(const Plane& plane, float x, float y, float step_x, float step_y,
+                  int16_t* patch) {
+  static constexpr PatchGrid<kSide> kGrid;
+  constexpr int kBits = 7, kOne = 1 << kBits;
+  const F32 centre_x = f32(x * kOne + 0.5f), centre_y = f32(y * kOne + 0.5f);
+  const F32 along_x = f32(step_x * kOne), along_y = f32(step_y * kOne), zero = f32(0);
+  const F32 last_x = f32(static_cast<float>((plane.width - 1) * kOne - 1));
+  const F32 last_y = f32(static_cast<float>((plane.height - 1) * kOne - 1));
+  const I32 stride = i32(plane.stride), fraction = i32(kOne - 1);
+  const int16_t *upper = plane.pixels, *lower = plane.pixels + plane.stride;
+  for (int i = 0; i < PatchGrid<kSide>::kSize; i += 8) {
+    const F32 u = load(kGrid.across + i), v = load(kGrid.down + i);
+    const I32 px = to_int(min(max(centre_x + u * along_x - v * along_y, zero), last_x));
+    const I32 py = to_int(min(max(centre_y + u * along_y + v * along_x, zero), last_y));
+    const I32 index = (py >> kBits) * stride + (px >> kBits);
+    const I32 right = px & fraction, down = (py & fraction) << (15 - kBits);
+    const I16 top = gather_pairs(upper, index), bottom = gather_pairs(lower, index);
+    const I16 between = top + scale(bottom - top, as_pairs(down + (down << 16)));
+    store(patch + i, dot_pairs(between, as_pairs(i32(kOne) - right + (right << 16))) >> kBits);
+  }
+}

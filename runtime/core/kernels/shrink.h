@@ -1,0 +1,144 @@
+// Grey and resizing in one pass: rows are blended as plain bytes, whatever their channels, and the
+// weights that blend columns carry the luma weights too.
+
+// The source pixels behind one target pixel: a box when shrinking, a tent when enlarging, both of
+// which are the overlap of each source pixel with a window at least one pixel wide.
+struct Window {
+  double from, to;
+
+  Window(int index, int source, int target) {
+    const double step = static_cast<double>(source) / target, half = std::max(step, 1.0) / 2;
+    from = std::max((index + 0.5) * step - half, 0.0);
+    to = std::min((index + 0.5) * step + half, static_cast<double>(source));
+  }
+  int first() const { return static_cast<int>(from); }
+  int count() const { return static_cast<int>(std::ceil(to)) - first(); }
+  // The share of the window that lies before source pixel i.
+  double before(int i) const { return std::clamp((i - from) / (to - from), 0.0, 1.0); }
+};
+
+constexpr int kColumnBits = 14;
+constexpr int kMaxRows = 16;
+
+// Where a row's bytes lie once they are read: `pixel` apart, with channel c at `channel[c]`.
+struct RowLayout {
+  bool in_place;
+  int pixel, bytes, channel[3];
+  ptrdiff_t start;
+
+  explicit RowLayout(const Frame& frame) {
+    const ptrdiff_t reach = frame.channel_stride * (frame.channels - 1);
+    in_place =
+        frame.pixel_stride >= 1 && frame.pixel_stride <= 4 && std::abs(reach) < frame.pixel_stride;
+    pixel = in_place ? static_cast<int>(frame.pixel_stride) : frame.channels;
+    start = in_place ? std::min<ptrdiff_t>(reach, 0) : 0;
+    for (int c = 0; c < 3; ++c)
+      channel[c] = in_place ? static_cast<int>(c * frame.channel_stride - start) : c;
+    bytes = (frame.width - 1) * pixel + std::max(channel[0], channel[frame.channels - 1]) + 1;
+  }
+};
+
+// Fills first_taps and tap_weights, and returns the weights for each target pixel.
+inline int plan_columns(Workspace& work, const Frame& frame, const RowLayout& layout, int width) {
+  static constexpr double kLumaBefore[4] = {0, 0.299, 0.886, 1};  // ITU-R BT.601, summed
+  const int taps = round_up((frame.width / width + 2) * layout.pixel, 16);
+  work.first_taps.assign(round_up(width, 16), 0);
+  work.tap_weights.assign(work.first_taps.size() * taps, 0);
+  for (int x = 0; x < width; ++x) {
+    const Window window(x, frame.width, width);
+    work.first_taps[x] = window.first() * layout.pixel;
+    int16_t* weights = &work.tap_weights[static_cast<size_t>(x) * taps];
+    // Rounding the running total, not each weight, keeps a flat picture exactly flat.
+    int given = 0;
+    for (int i = 0, count = window.count(); i < count; ++i) {
+      const double from = window.before(window.first() + i);
+      const double share = window.before(window.first() + i + 1) - from;
+      for (int c = 0; c < frame.channels; ++c) {
+        const double part = frame.channels == 1 ? 1 : kLumaBefore[c + 1];
+        const int total = static_cast<int>((from + share * part) * (1 << kColumnBits) + 0.5);
+        int16_t& weight = weights[i * layout.pixel + layout.channel[c]];
+        weight = static_cast<int16_t>(weight + total - given);
+        given = total;
+      }
+    }
+  }
+  return taps;
+}
+
+inline const uint8_t* read_row(Workspace& work, const Frame& frame, const RowLayout& layout,
+                               int y) {
+  const uint8_t* row = frame.pixels + y * frame.row_stride;
+  if (layout.in_place) return row + layout.start;
+  uint8_t* packed = work.packed_row.data();
+  for (int x = 0; x < frame.width; ++x)
+    for (int c = 0; c < frame.channels; ++c)
+      *packed++ = row[x * frame.pixel_stride + c * frame.channel_stride];
+  return work.packed_row.data();
+}
+
+// sums += weight * bytes, where the weights of all rows add up to 1 << kPixelBits.
+template <bool kFirst>
+void add_row(const uint8_t* bytes, int count, int weight, int16_t* sums) {
+  const I16 factor = i16(weight);
+  int x = 0;
+  for (; x + 16 <= count; x += 16)
+    store(sums + x, kFirst ? load(bytes + x) * factor : load(sums + x) + load(bytes + x) * factor);
+  for (; x < count; ++x) sums[x] = static_cast<int16_t>((kFirst ? 0 : sums[x]) + bytes[x] * weight);
+}
+
+inline void blend_rows(Workspace& work, const Frame& frame, const RowLayout& layout,
+                       const Window& window, int limit, int16_t* sums) {
+  const int count = window.count(), rows = std::min({count, limit, kMaxRows});
+  int given = 0;
+  for (int i = 0; i < rows; ++i) {
+    // Each row read stands for a run of rows, and is the middle one of them.
+    const int from = window.first() + i * count / rows,
+              to = window.first() + (i + 1) * count / rows;
+    const int total = static_cast<int>(window.before(to) * (1 << kPixelBits) + 0.5);
+    const uint8_t* bytes = read_row(work, frame, layout, (from + to - 1) / 2);
+    (i == 0 ? add_row<true> : add_row<false>)(bytes, layout.bytes, total - given, sums);
+    given = total;
+  }
+}
+
+inline void blend_columns(const Workspace& work, const int16_t* sums, int taps, int16_t* target) {
+  const int16_t* weights = work.tap_weights.data();
+  for (size_t x = 0; x < work.first_taps.size(); x += 8) {
+    I32 totals[8];
+    for (int lane = 0; lane < 8; ++lane, weights += taps) {
+      const int16_t* source = sums + work.first_taps[x + lane];
+      totals[lane] = dot_pairs(load(source), load(weights));
+      for (int i = 16; i < taps; i += 16)
+        totals[lane] = totals[lane] + dot_pairs(load(source + i), load(weights + i));
+    }
+    store(target + x, (sum_each(totals) + i32(1 << (kColumnBits - 1))) >> kColumnBits);
+  }
+}
+
+bool shrink(Workspace& work, const Frame& frame, const FramePlan& plan, const Stop& stop) {
+  work.forget_keypoints();
+  work.octaves.clear();
+  work.picture = {};
+  const int stride = round_up(plan.width, 16);
+  const Plane picture{work.picture_memory.reserve(static_cast<size_t>(stride) * plan.height),
+                      plan.width, plan.height, stride};
+  const RowLayout layout(frame);
+  const bool same_columns = frame.width == plan.width && layout.pixel == 1;
+  const int taps = same_columns ? 0 : plan_columns(work, frame, layout, plan.width);
+  int16_t* sums = work.rows.reserve(layout.bytes + taps);
+  std::fill_n(sums + layout.bytes, taps, int16_t{0});
+  if (!layout.in_place) work.packed_row.resize(layout.bytes);
+
+  const int rows_between_polls = layout.in_place ? std::max(1, 16384 / layout.bytes) : 1;
+  for (int y = 0; y < plan.height; ++y) {
+    if (y % rows_between_polls == 0 && stop.reached()) return false;
+    const Window window(y, frame.height, plan.height);
+    blend_rows(work, frame, layout, window, plan.rows, same_columns ? picture.row(y) : sums);
+    if (same_columns)
+      std::fill(picture.row(y) + plan.width, picture.row(y) + stride, int16_t{0});
+    else
+      blend_columns(work, sums, taps, picture.row(y));
+  }
+  work.picture = picture;
+  return true;
+}

@@ -1,0 +1,33 @@
+// Which forms of the kernels this build holds, and the headers that they share. Those are read
+// here, before any target is switched on, so that no shared inline function needs AVX2.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <functional>
+
+#include "kernels.h"
+#include "matching.h"
+#include "tables.h"
+#include "warp.h"
+
+#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define PLACEPRINT_AVX2
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define PLACEPRINT_NEON
+#endif
+
+namespace placeprint {
+namespace avx2 {
+extern const Kernels kKernels;
+}
+namespace neon {
+extern const Kernels kKernels;
+}
+namespace portable {
+extern const Kernels kKernels;
+}
+}  // namespace placeprint
