@@ -1,0 +1,22 @@
+"""Names a particular place in a camera frame, offline and within a fixed time."""
+
+from placeprint.errors import CameraError, ImageError, ModelError, OptionError, PlaceprintError
+from placeprint.recognizer import Recognizer
+from placeprint.result import Candidate, Result
+from placeprint.sift import Keypoints, extract_sift
+from placeprint.watcher import Sighting, Watcher
+
+__all__ = [
+    "CameraError",
+    "Candidate",
+    "ImageError",
+    "Keypoints",
+    "ModelError",
+    "OptionError",
+    "PlaceprintError",
+    "Recognizer",
+    "Result",
+    "Sighting",
+    "Watcher",
+    "extract_sift",
+]

@@ -1,0 +1,3 @@
+from placeprint.cli import main
+
+main()

@@ -1,0 +1,34 @@
+"""Writing a file so that a kill or a full disk leaves the old one whole."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from placeprint.errors import WriteError, cause
+
+PARTIAL = ".partial"
+
+
+def write_atomically(path: Path, data: bytes | bytearray, *, durable: bool = True) -> None:
+    """Replace `path` with `data`. Without `durable`, a power cut may leave the new file short."""
+    target = Path(os.path.realpath(path))
+    if target.exists() and not target.is_file():
+        raise WriteError(f"{path}: is not a plain file. Give the name of a file to write.")
+    partial = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}{PARTIAL}")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("xb") as file:
+            if target.exists():
+                partial.chmod(target.stat().st_mode)
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        partial.replace(target)
+    except OSError as error:
+        raise WriteError(
+            f"{path}: cannot be written ({cause(error)}). Free some space or choose another place."
+        ) from error
+    finally:
+        with contextlib.suppress(OSError):
+            partial.unlink()

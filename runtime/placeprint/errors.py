@@ -1,0 +1,35 @@
+"""The errors that placeprint raises. Each message names the cause and the way out."""
+
+
+class PlaceprintError(Exception):
+    """The base of every error that placeprint raises."""
+
+
+class ImageError(PlaceprintError):
+    """A photo, an array or a folder of photos cannot be used."""
+
+
+class CameraError(PlaceprintError):
+    """A camera cannot be opened, or has gone away."""
+
+
+class ModelError(PlaceprintError):
+    """A model file cannot be read, or a model cannot be made as asked."""
+
+
+class RunError(PlaceprintError):
+    """A run folder cannot be read or written."""
+
+
+class WriteError(PlaceprintError):
+    """A file cannot be written. Whatever was there before is still whole."""
+
+
+class OptionError(PlaceprintError, ValueError):
+    """An option has a value that means nothing."""
+
+
+def cause(error: BaseException) -> str:
+    """What went wrong, on one line and without the file name that the system adds."""
+    text = getattr(error, "strerror", None) or str(error) or type(error).__name__
+    return " ".join(text.split()).rstrip(".")
