@@ -1,0 +1,57 @@
+"""`placeprint export`"""
+
+import re
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from placeprint.commands.inspect import say_sizes
+from placeprint.errors import OptionError
+from placeprint.terminal import counted, say
+
+_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
+
+
+def export(
+    run: Annotated[
+        Path, typer.Argument(metavar="RUN", readable=False, help="A folder made by `train`.")
+    ],
+    output: Annotated[
+        Path,
+        typer.Option("-o", "--output", metavar="MODEL", readable=False, help="The file to write."),
+    ],
+    max_size: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SIZE",
+            help="Fit the model to this, such as 300kB. [default: 20 kB a place plus 150 kB]",
+        ),
+    ] = None,
+    budget_ms: Annotated[
+        float | None,
+        typer.Option(
+            metavar="MS", help="The deadline for a frame that the model stores. [default: 100]"
+        ),
+    ] = None,
+) -> None:
+    """Turn a run folder into one model file."""
+    limit = None if max_size is None else parse_size(max_size)
+    from placeprint_export.exporting import export_model
+
+    model = export_model(run, output, limit, budget_ms)
+    say_sizes(model, output.stat().st_size)
+    say(
+        f"Wrote {output}: {counted(len(model.places), 'place')}. The runtime's scores match the trainer's."
+    )
+
+
+def parse_size(text: str) -> int:
+    """Bytes. A kB is 1,000 of them and a KiB 1,024."""
+    match = re.fullmatch(r"(\d{1,15}(?:\.\d*)?|\.\d+)\s*([kmg]i?|)b?", text.strip().lower())
+    if match is None:
+        raise OptionError(
+            f'The size "{text}" is not understood. Write it like 300kB, 1.5MB or 300000.'
+        )
+    return int(Decimal(match[1]) * _UNITS[match[2]])

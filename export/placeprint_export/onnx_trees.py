@@ -1,0 +1,73 @@
+"""The boosted trees as one ONNX TreeEnsembleRegressor, through skl2onnx.
+
+The classifier operator mislabels with one or two classes, and opset 5's TreeEnsemble allows one
+target for each leaf, where ours vote for many places.
+"""
+
+import zlib
+from typing import Any
+
+import numpy as np
+from skl2onnx import convert_sklearn, update_registered_converter
+from skl2onnx.common.data_types import FloatTensorType
+from sklearn.base import BaseEstimator
+
+from placeprint.forest import INPUT, OUTPUT
+from placeprint_trainer.ensemble import Ensemble
+
+
+class BoostedProfileTrees(BaseEstimator):  # type: ignore[misc]
+    """The ensemble in the guise of an estimator, which is what skl2onnx converts."""
+
+    def __init__(self, ensemble: Ensemble) -> None:
+        self.ensemble = ensemble
+
+
+def pack_trees(ensemble: Ensemble, features: int) -> bytes:
+    """The ONNX model, compressed: its protobuf is very repetitive."""
+    model = convert_sklearn(
+        BoostedProfileTrees(ensemble),
+        name="placeprint",
+        initial_types=[(INPUT, FloatTensorType([1, features]))],
+        final_types=[(OUTPUT, FloatTensorType([1, ensemble.places]))],
+        target_opset={"": 17, "ai.onnx.ml": 3},
+        model_optim=True,
+    )
+    return zlib.compress(model.SerializeToString(), 6)
+
+
+def _shape(operator: Any) -> None:
+    operator.outputs[0].type = FloatTensorType([1, operator.raw_operator.ensemble.places])
+
+
+def _convert(scope: Any, operator: Any, container: Any) -> None:
+    ensemble: Ensemble = operator.raw_operator.ensemble
+    trees = ensemble.trees
+    feature, threshold, left, right = np.concatenate([tree.nodes for tree in trees]).T
+    ids = np.concatenate([np.arange(len(tree.nodes)) for tree in trees])
+    is_leaf = left == ids
+    leaf, place, weight = np.concatenate([tree.votes for tree in trees]).T
+    numbers = np.arange(len(trees))
+    container.add_node(
+        "TreeEnsembleRegressor",
+        operator.input_full_names,
+        operator.output_full_names,
+        op_domain="ai.onnx.ml",
+        op_version=3,
+        name=scope.get_unique_operator_name("trees"),
+        n_targets=ensemble.places,
+        nodes_treeids=numbers.repeat([len(tree.nodes) for tree in trees]).tolist(),
+        nodes_nodeids=ids.tolist(),
+        nodes_featureids=feature.tolist(),
+        nodes_values=threshold.astype(float).tolist(),
+        nodes_modes=np.where(is_leaf, "LEAF", "BRANCH_LEQ").tolist(),
+        nodes_truenodeids=np.where(is_leaf, 0, left).tolist(),
+        nodes_falsenodeids=np.where(is_leaf, 0, right).tolist(),
+        target_treeids=numbers.repeat([len(tree.votes) for tree in trees]).tolist(),
+        target_nodeids=leaf.tolist(),
+        target_ids=place.tolist(),
+        target_weights=weight.astype(float).tolist(),
+    )
+
+
+update_registered_converter(BoostedProfileTrees, "PlaceprintBoostedProfileTrees", _shape, _convert)

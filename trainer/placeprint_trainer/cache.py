@@ -1,0 +1,99 @@
+"""Keypoints kept in the run folder by the content of their file, so that each is found once."""
+
+import contextlib
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import load_file, save
+
+from placeprint.atomic import write_atomically
+from placeprint.errors import ImageError, cause
+from placeprint.folders import is_video
+from placeprint.images import read_image
+from placeprint.settings import Settings
+from placeprint_trainer.features import (
+    EXTRACTOR,
+    SOURCE_SIDE,
+    PhotoFeatures,
+    View,
+    extract_features,
+)
+from placeprint_trainer.library import starts_of
+from placeprint_trainer.stills import read_stills
+
+
+@dataclass(frozen=True)
+class PhotoFile:
+    """A photo, or a video of several."""
+
+    path: Path
+    digest: str
+    """SHA-256 of its content."""
+
+
+def identify(path: Path) -> PhotoFile:
+    try:
+        with path.open("rb") as file:
+            return PhotoFile(path, hashlib.file_digest(file, "sha256").hexdigest())
+    except OSError as error:
+        raise ImageError(f"{path}: cannot be opened ({cause(error)}). Check the file.") from error
+
+
+class KeypointCache:
+    def __init__(self, folder: Path, seed: int, settings: Settings) -> None:
+        self._folder = folder
+        self._seed = seed
+        self._settings = settings
+
+    def fill(self, file: PhotoFile, views: int) -> bool:
+        """See that the file's keypoints are here, with so many views. True if that took work."""
+        with (
+            contextlib.suppress(OSError, SafetensorError),
+            safe_open(self._path(file), "numpy") as stored,  # type: ignore[no-untyped-call]
+        ):
+            if stored.get_slice("moves").get_shape()[1] >= views + 2:
+                return False
+        if is_video(file.path):
+            pictures = read_stills(file.path, SOURCE_SIDE)
+        else:
+            pictures = [read_image(file.path, SOURCE_SIDE).pixels]
+        photos = [
+            extract_features(
+                pixels, views, [self._seed, int(file.digest[:15], 16), number], self._settings
+            )
+            for number, pixels in enumerate(pictures)
+        ]
+        found = [view for photo in photos for view in (photo.held_out, *photo.views)]
+        arrays = {
+            "sizes": np.array([photo.size for photo in photos], np.int32),
+            "moves": np.array([view.move for view in found]).reshape(len(photos), -1, 3, 3),
+            "starts": starts_of([len(view.poses) for view in found]),
+            "poses": np.concatenate([view.poses for view in found]),
+            "descriptors": np.concatenate([view.descriptors for view in found]),
+        }
+        write_atomically(self._path(file), save(arrays))
+        return True
+
+    def read(self, file: PhotoFile, views: int) -> list[PhotoFeatures[np.uint8]]:
+        arrays = load_file(self._path(file))
+        poses = iter(np.split(arrays["poses"], arrays["starts"][1:-1]))
+        descriptors = iter(np.split(arrays["descriptors"], arrays["starts"][1:-1]))
+        photos = []
+        for (width, height), moves in zip(arrays["sizes"].tolist(), arrays["moves"], strict=True):
+            held_out, *others = (View(next(poses), next(descriptors), move) for move in moves)
+            photos.append(PhotoFeatures((width, height), held_out, tuple(others[: 1 + views])))
+        return photos
+
+    def keep_only(self, files: Iterable[PhotoFile]) -> None:
+        """Drop what came from photos that are gone, from other seeds and from cut-off writes."""
+        wanted = {self._path(file) for file in files}
+        for pattern in ("*.keypoints", ".*.partial"):
+            for path in set(self._folder.glob(pattern)) - wanted:
+                path.unlink()
+
+    def _path(self, file: PhotoFile) -> Path:
+        return self._folder / f"{file.digest[:40]}-{self._seed}-{EXTRACTOR}.keypoints"

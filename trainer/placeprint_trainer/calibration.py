@@ -1,0 +1,137 @@
+"""Calibration: how much evidence chance gathers from this model, and so what is enough.
+
+Each probe is shown to the model with its own place left out, which makes it a stranger of the
+very kind that the model will meet. No photo from outside the training folder is used.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from placeprint.matcher import Cues, Matcher, Voter
+from placeprint.model import Model
+from placeprint.settings import Curve, Settings
+from placeprint_trainer.features import thread_workspace
+from placeprint_trainer.parallel import Workers
+from placeprint_trainer.run import Probe
+
+_FLOOR = Settings.threshold
+"""Few places say little about strangers, so the threshold never falls below the default."""
+_OVERLAP = 1.5
+"""Times the floor: places that give each other this much do show some of the same things."""
+_TREE_WEIGHTS = (0.0, 0.125, 0.25, 0.5)
+"""Tried for the trees' votes, as their spread over that of the likeness."""
+
+
+class Trial(NamedTuple):
+    """What one probe drew from the model."""
+
+    place: int
+    held_out: bool
+    own: float
+    """The evidence for its own place."""
+    others: list[tuple[float, int]]
+    """Evidence and place, strongest first, for the places shortlisted in its absence."""
+
+
+def calibrate(
+    model: Model, voter: Voter, probes: Sequence[Probe], workers: Workers
+) -> tuple[Settings, list[Trial]]:
+    """The model's settings with the trees' weight, the threshold and the confidence fitted."""
+    matcher = Matcher(model, voter)
+    held_out = [probe for probe in probes if probe.held_out]
+    cues = workers.map(
+        "", lambda probe: _load(matcher, probe, model.settings, deep=False), held_out
+    )
+    settings = replace(
+        model.settings, tree_weight=fit_tree_weight(cues, [probe.place for probe in held_out])
+    )
+    matcher = Matcher(replace(model, settings=settings), voter)
+    trials = workers.map("Calibrating", lambda probe: _try(matcher, probe, settings), probes)
+    threshold, usual = chance_levels(trials)
+    return replace(
+        settings, threshold=threshold, evidence_curve=evidence_curve(threshold, usual)
+    ), trials
+
+
+def fit_tree_weight(cues: Sequence[Cues], places: Sequence[int]) -> float:
+    """The weight that ranks the held-out views' own places highest, by mean log rank."""
+    likeness, votes = (np.array(column) for column in zip(*cues, strict=True))
+    if not likeness.any():
+        return 1.0
+    unit = np.median(likeness.std(1)) / max(np.median(votes.std(1)), 1.0)
+
+    def loss(weight: float) -> float:
+        scores = likeness + weight * unit * votes
+        return float(np.log((scores >= scores[np.arange(len(places)), places, None]).sum(1)).mean())
+
+    return float(f"{min(_TREE_WEIGHTS, key=loss) * unit:.3g}")
+
+
+def chance_levels(trials: Sequence[Trial]) -> tuple[float, float]:
+    """The threshold, and the evidence that a stranger usually gathers.
+
+    Neighbours that truly overlap are no strangers to each other, and would push the threshold up
+    for all. So they are left out of the first measure. The second, the third-best wrong place,
+    ignores a neighbour or two by itself, and rises where a whole set looks alike.
+    """
+    overlapping = {
+        frozenset((trial.place, other))
+        for trial in trials
+        for evidence, other in trial.others
+        if evidence > _OVERLAP * _FLOOR
+    }
+    best = [
+        max(
+            (e for e, other in trial.others if frozenset((trial.place, other)) not in overlapping),
+            default=0.0,
+        )
+        for trial in trials
+    ]
+    third = [trial.others[2][0] if len(trial.others) > 2 else 0.0 for trial in trials]
+    if __import__("os").environ.get("V"):
+        print(
+            "best",
+            np.quantile(best, [0.5, 0.9, 0.95, 0.99]).round(1),
+            "third",
+            np.quantile(third, [0.5, 0.9, 0.95, 0.99]).round(1),
+        )
+    threshold = max(_FLOOR, 1.35 * np.quantile(best, 0.9), 1.6 * np.quantile(third, 0.95))
+    usual = np.clip(np.median(best), 0.4 * threshold, 0.7 * threshold)
+    return round(float(threshold), 2), float(usual)
+
+
+def evidence_curve(threshold: float, usual: float) -> Curve:
+    """Odds that grow as a power of the evidence: 1 to 9 at `usual`, 9 to 1 at the threshold."""
+    power = math.log(81) / math.log(threshold / usual)
+    shares = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.15, 1.3, 1.6, 2.0, 4.0)
+    points = ((share * threshold, 1 - 1 / (1 + 9 * share**power)) for share in shares)
+    return ((0.0, 0.0), *((round(x, 3), round(y, 4)) for x, y in points))
+
+
+def _load(matcher: Matcher, probe: Probe, settings: Settings, deep: bool) -> Cues:
+    """Take the probe through the first pass's measurements and, if `deep`, the second's."""
+    workspace, cues = thread_workspace(), None
+    workspace.clear()
+    for rows in (slice(settings.quick_keypoints), slice(settings.quick_keypoints, None))[
+        : 1 + deep
+    ]:
+        workspace.load(probe.descriptors[rows], probe.poses[rows], *probe.size)
+        cues = matcher.cues(workspace, cues)
+    assert cues is not None
+    return cues
+
+
+def _try(matcher: Matcher, probe: Probe, settings: Settings) -> Trial:
+    shortlist = matcher.shortlist(_load(matcher, probe, settings, deep=True))
+    others = [place for place in shortlist.places if place != probe.place][: settings.deep_places]
+    own, *rest = matcher.verify(thread_workspace(), [probe.place, *others])
+    return Trial(
+        probe.place,
+        probe.held_out,
+        own.evidence,
+        sorted(((v.evidence, v.place) for v in rest), reverse=True),
+    )

@@ -1,0 +1,145 @@
+"""Cutting a run to a size: how many trees, signatures and keypoints a model keeps."""
+
+import json
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from placeprint._core import BLOCK, DIMENSIONS
+from placeprint.model import Arrays, Model
+from placeprint_trainer.library import pack_library, starts_of
+from placeprint_trainer.packing import pack_blocks, pack_tree, quantize
+from placeprint_trainer.run import Run
+
+BYTES_PER_PLACE, FIXED_BYTES = 19_800, 148_000
+"""The default size, just inside 20 kB a place plus 150 kB."""
+BLOCK_BYTES = BLOCK * (DIMENSIONS // 2 + 4 + 1) + 2
+"""Codes, poses and photo numbers, and a cut of the kd-tree."""
+LEAST_BLOCKS = 2
+"""Of a place. With fewer than 32 keypoints, hardly any frame would gather enough evidence."""
+_HEADER_BYTES = 2600
+"""An upper bound for the header without the names."""
+_TREE_SHARE, _LONE_TREE_SHARE, _SIGNATURE_SHARE = 0.12, 0.45, 0.35
+"""Of the bytes above the least: for trees, for trees that rank alone, for further signatures."""
+_VIEW_POWER = 0.5
+"""A place's keypoints grow with its distinct views to this power: views overlap."""
+
+TreeBytes = Callable[[int], int]
+"""The stored size of so many leading trees."""
+
+
+class Cut(NamedTuple):
+    trees: int
+    signatures: list[int]
+    """For each place."""
+    blocks: list[int]
+    """Of 16 keypoints, for each place."""
+
+
+def default_size(run: Run) -> int:
+    """Long place.toml files may use up a quarter of it, and beyond that add to it."""
+    size = FIXED_BYTES + BYTES_PER_PLACE * len(run.places)
+    return size + max(0, _text_bytes(run) - size // 4)
+
+
+def estimated_tree_bytes(run: Run) -> TreeBytes:
+    """A generous guess, so that the default cut is known without converting anything."""
+    sizes = starts_of([7 * len(tree.nodes) + 3 * len(tree.votes) for tree in run.ensemble.trees])
+    return lambda count: 700 + int(sizes[count])
+
+
+def least_size(run: Run, tree_bytes: TreeBytes) -> int:
+    vocabulary = run.vocabulary
+    stored_rows = len(run.references) + len(vocabulary.background)
+    shared = vocabulary.projection.nbytes + vocabulary.offset.nbytes + run.profile_edges.nbytes
+    shared += stored_rows * DIMENSIONS // 2 + len(vocabulary.background) // 8 + 12
+    own = sum(
+        12 + 4 * len(place.keypoints.photo_sizes) + place.signatures[:1].nbytes + 4
+        + BLOCK_BYTES * min(LEAST_BLOCKS, -(-len(place.keypoints) // BLOCK))
+        for place in run.places
+    )  # fmt: skip
+    return _HEADER_BYTES + _text_bytes(run) + shared + own + tree_bytes(1)
+
+
+def plan_cut(run: Run, size: int, tree_bytes: TreeBytes) -> Cut:
+    """Spend what `size` has above the least on trees, further signatures and then keypoints."""
+    spare = size - least_size(run, tree_bytes)
+    fused = len(run.places[0].signatures) > 0
+    allowed = tree_bytes(1) + spare * (_TREE_SHARE if fused else _LONE_TREE_SHARE)
+    trees = _largest(1, len(run.ensemble.trees), lambda count: tree_bytes(count) <= allowed)
+    spare -= tree_bytes(trees) - tree_bytes(1)
+
+    # Every place's second signature comes before any third, and places of many views go first.
+    views = np.array([len(place.keypoints.photo_sizes) for place in run.places])
+    further = sorted(
+        (n, -views[p], p)
+        for p, place in enumerate(run.places)
+        for n in range(1, len(place.signatures))
+    )
+    each = run.places[0].signatures[:1].nbytes + 4
+    signatures = [int(fused)] * len(run.places)
+    for _, _, place in further[: max(0, int(spare * _SIGNATURE_SHARE / each))]:
+        signatures[place] += 1
+        spare -= each
+
+    held = np.array([-(-len(place.keypoints) // BLOCK) for place in run.places])
+    blocks = _share_out(
+        max(0, spare // BLOCK_BYTES), views**_VIEW_POWER, np.minimum(held, LEAST_BLOCKS), held
+    )
+    return Cut(trees, signatures, blocks.tolist())
+
+
+def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> Model:
+    """The model that a cut leaves. Without `packed_trees`, only the trainer can run it."""
+    places, background = run.places, pack_tree(run.vocabulary.background)
+    library = pack_library(
+        [p.keypoints.take(slice(n * BLOCK)) for p, n in zip(places, cut.blocks, strict=True)]
+    )
+    kept = list(zip(places, cut.signatures, strict=True))
+    arrays = Arrays(
+        projection=run.vocabulary.projection,
+        projection_offset=run.vocabulary.offset,
+        references=pack_blocks(quantize(run.references)),
+        profile_edges=run.profile_edges,
+        trees=np.frombuffer(packed_trees, np.uint8),
+        signatures=np.concatenate([place.signatures[:count] for place, count in kept]),
+        signature_baselines=np.concatenate([place.baselines[:count] for place, count in kept]),
+        place_signatures=starts_of(cut.signatures),
+        background=background.codes,
+        background_splits=background.splits,
+        **library._asdict(),
+    )
+    names, info, quality = zip(*((p.name, p.info, p.quality) for p in places), strict=True)
+    return Model(names, info, quality, run.settings, arrays)
+
+
+def default_cut(run: Run) -> Cut:
+    return plan_cut(run, default_size(run), estimated_tree_bytes(run))
+
+
+def _text_bytes(run: Run) -> int:
+    """The manifest is JSON inside a JSON string, so it is escaped twice."""
+    rows = [
+        [place.name, place.quality] + ([{"00000": place.info}] if place.info else [])
+        for place in run.places
+    ]
+    return len(json.dumps(json.dumps(rows, separators=(",", ":"))))
+
+
+def _largest(low: int, high: int, fits: Callable[[int], bool]) -> int:
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if fits(middle) else (low, middle - 1)
+    return low
+
+
+def _share_out(
+    total: int, weights: NDArray[np.float64], least: NDArray[np.int64], most: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    """Hand out `total` blocks one at a time, each to the place with fewest for its weight."""
+    places = np.repeat(np.arange(len(weights)), most - least)
+    counts = np.concatenate([np.arange(low, high) for low, high in zip(least, most, strict=True)])
+    given = places[np.argsort((counts + 0.5) / weights[places], kind="stable")[:total]]
+    return least + np.bincount(given, minlength=len(weights))

@@ -1,0 +1,77 @@
+"""The importance of each keypoint over all places: the divisor of Gao and Lim's equation 3."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from placeprint_trainer.library import starts_of
+from placeprint_trainer.packing import Projected, nearest, pack_tree
+from placeprint_trainer.pagerank import pagerank
+from placeprint_trainer.parallel import Workers
+
+BATCH = 256
+"""The most places in one graph, which keeps time linear in their number."""
+_HANDS = 7
+_LINK_DISTANCE = 350
+"""Beyond it, a neighbour would rarely win a match from the keypoint."""
+_TWIN_DISTANCE = 150
+"""Within it, the two keypoints are probably of one thing."""
+_LOOK_ALIKES = 8
+
+
+class Commonness(NamedTuple):
+    importance: NDArray[np.float64]
+    """Of each of one place's keypoints in the graph of all places, with a mean near 1."""
+    look_alikes: list[int]
+    """The places that hold most twins of them."""
+
+
+def find_commonness(
+    places: Sequence[Projected], rng: np.random.Generator, workers: Workers
+) -> list[Commonness]:
+    batches = np.array_split(np.arange(len(places)), -(-len(places) // BATCH))
+    tracked = workers.track("Comparing places", iter(batches), len(batches))
+    return [
+        found
+        for batch in tracked
+        for found in _rank_batch([places[i] for i in batch], int(batch[0]), rng, workers)
+    ]
+
+
+def _rank_batch(
+    places: Sequence[Projected], first: int, rng: np.random.Generator, workers: Workers
+) -> list[Commonness]:
+    """PageRank on links from each keypoint to its neighbours in other places.
+
+    The places are dealt into a few hands, and a keypoint links to its nearest in each hand but its
+    own. That gives approximate nearest neighbours at the cost of a few kd-tree searches.
+    """
+    descriptors = np.concatenate(places)
+    starts = starts_of([len(place) for place in places])
+    owner = np.repeat(np.arange(len(places)), np.diff(starts))
+    hand = (rng.permutation(len(places)) % _HANDS)[owner]
+
+    def links_into(number: int) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.int16]]:
+        inside, outside = np.flatnonzero(hand == number), np.flatnonzero(hand != number)
+        if not len(inside):
+            return inside, inside, np.empty(0, np.int16)
+        rows, distances = nearest(descriptors[outside], [pack_tree(descriptors[inside])], 5)
+        near = distances[:, 0] < _LINK_DISTANCE
+        return outside[near], inside[rows[near, 0]], distances[near, 0]
+
+    links = workers.map("", links_into, range(_HANDS))
+    sources, targets, distances = (np.concatenate(column) for column in zip(*links, strict=True))
+    importance = len(descriptors) * pagerank(len(descriptors), sources, targets)
+
+    twins = np.zeros((len(places), len(places)), np.int64)
+    close = distances < _TWIN_DISTANCE
+    np.add.at(twins, (owner[sources[close]], owner[targets[close]]), 1)
+    twins += twins.T
+    np.fill_diagonal(twins, -1)
+    alike = first + np.argsort(-twins, kind="stable")[:, : min(_LOOK_ALIKES, len(places) - 1)]
+    return [
+        Commonness(part, row.tolist())
+        for part, row in zip(np.split(importance, starts[1:-1]), alike, strict=True)
+    ]

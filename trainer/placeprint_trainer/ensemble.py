@@ -1,0 +1,68 @@
+"""The boosted trees as plain arrays, and their vote (Chin and Suter, equation 13)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+
+class Tree(NamedTuple):
+    nodes: NDArray[np.int32]
+    """(n, 4): feature, threshold, and the nodes for at most it and for over it. A leaf's two are
+    itself. Profiles are whole numbers, so a threshold rounded down takes the same branches."""
+    votes: NDArray[np.int32]
+    """(m, 3): leaf, place and a whole weight, sorted by leaf."""
+
+    def leaves(self, profiles: NDArray[np.number]) -> NDArray[np.int32]:
+        """The leaf that each row of (rows, features) reaches."""
+        return _descend(self.nodes, np.zeros((len(profiles), 1), np.int32), profiles)[:, 0]
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    """In the order boosted, so that any leading part is an ensemble too."""
+
+    trees: list[Tree]
+    places: int
+
+    def leading(self, count: int) -> "Ensemble":
+        return Ensemble(self.trees[:count], self.places)
+
+    def predict(self, profiles: NDArray[np.number]) -> NDArray[np.float32]:
+        """(rows, features) to (rows, places)."""
+        nodes, roots, weights = self._joined
+        leaves = _descend(nodes, np.tile(roots, (len(profiles), 1)), profiles)
+        return np.array([weights[row].sum(0) for row in leaves], np.float32)
+
+    def vote(self, profiles: NDArray[np.float32]) -> NDArray[np.float32]:
+        """For one frame, in the runtime's place of onnxruntime."""
+        votes: NDArray[np.float32] = self.predict(profiles)[0]
+        return votes
+
+    @cached_property
+    def _joined(self) -> tuple[NDArray[np.int32], NDArray[np.int32], sparse.csr_array]:
+        roots = np.cumsum([0, *(len(tree.nodes) for tree in self.trees)]).astype(np.int32)
+        pairs = list(zip(self.trees, roots, strict=False))
+        nodes = np.concatenate([tree.nodes + np.int32([0, 0, root, root]) for tree, root in pairs])
+        leaf, place, weight = np.concatenate(
+            [tree.votes + np.int32([root, 0, 0]) for tree, root in pairs]
+        ).T
+        return (
+            nodes,
+            roots[:-1],
+            sparse.csr_array((weight, (leaf, place)), shape=(len(nodes), self.places)),
+        )
+
+
+def _descend(
+    nodes: NDArray[np.int32], at: NDArray[np.int32], profiles: NDArray[np.number]
+) -> NDArray[np.int32]:
+    while True:
+        over = np.take_along_axis(profiles, nodes[at, 0], 1) > nodes[at, 1]
+        below = nodes[at, 2 + over]
+        if np.array_equal(below, at):
+            return at
+        at = below

@@ -1,0 +1,121 @@
+"""From the places' folders to keypoints in the cache, setting aside what cannot be used."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from placeprint.errors import ImageError
+from placeprint.folders import is_video
+from placeprint_trainer.cache import KeypointCache, PhotoFile, identify
+from placeprint_trainer.features import PhotoFeatures, views_per_photo
+from placeprint_trainer.parallel import Workers
+from placeprint_trainer.photos import PlaceFolder
+
+_PHOTOS_IN_A_VIDEO = 8
+"""What a video counts as, before it is read, when synthetic views are shared out."""
+
+
+@dataclass(frozen=True)
+class Place:
+    name: str
+    info: dict[str, Any]
+    files: list[PhotoFile]
+    """Those that are trained on."""
+    held_back: list[PhotoFile]
+
+    @property
+    def photo_count(self) -> int:
+        return sum(_PHOTOS_IN_A_VIDEO if is_video(file.path) else 1 for file in self.files)
+
+    @property
+    def views(self) -> int:
+        """Synthetic views for each photo."""
+        return views_per_photo(self.photo_count)
+
+    def read(self, cache: KeypointCache) -> list[PhotoFeatures[np.uint8]]:
+        views = self.views
+        return [photo for file in self.files for photo in cache.read(file, views)]
+
+
+@dataclass
+class Intake:
+    places: list[Place] = field(default_factory=list)
+    skipped: dict[Path, str] = field(default_factory=dict)
+    """Files that cannot be read, and why."""
+    extracted: set[str] = field(default_factory=set)
+    """The digests of files that were not in the cache."""
+
+
+def take_in(
+    folders: Sequence[PlaceFolder],
+    cache: KeypointCache,
+    holdout: float,
+    seed: int,
+    workers: Workers,
+    on_skip: Callable[[str], None],
+) -> Intake:
+    intake = Intake()
+
+    def skip(path: Path, error: ImageError) -> None:
+        intake.skipped[path] = str(error)
+        on_skip(str(error))
+
+    def try_identify(path: Path) -> PhotoFile | None:
+        try:
+            return identify(path)
+        except ImageError as error:
+            skip(path, error)
+            return None
+
+    def try_fill(job: tuple[PhotoFile, int]) -> None:
+        try:
+            if cache.fill(*job):
+                intake.extracted.add(job[0].digest)
+        except ImageError as error:
+            skip(job[0].path, error)
+
+    paths = [path for folder in folders for path in folder.files]
+    known = {file.path: file for file in workers.map("Reading files", try_identify, paths) if file}
+    # A damaged file changes how views are shared out, so go round again: the model is then the
+    # very one that the folder gives without that file.
+    stage, skipped = "Finding keypoints", -1
+    while skipped != len(intake.skipped):
+        skipped = len(intake.skipped)
+        usable = [[known[p] for p in folder.files if p not in intake.skipped] for folder in folders]
+        intake.places = _split(folders, usable, holdout, np.random.default_rng(seed))
+        jobs: dict[str, tuple[PhotoFile, int]] = {}
+        for place in sorted(intake.places, key=lambda place: -place.views):
+            views = place.views
+            for file in (*place.files, *place.held_back):
+                jobs.setdefault(file.digest, (file, views))
+        workers.map(stage, try_fill, list(jobs.values()))
+        stage = ""
+    return intake
+
+
+def _split(
+    folders: Sequence[PlaceFolder],
+    usable: Sequence[list[PhotoFile]],
+    holdout: float,
+    rng: np.random.Generator,
+) -> list[Place]:
+    """Hold back that share of whole files, but never a place's last. Copies count as one file."""
+    places, owed = [], 0.5
+    for folder, files in zip(folders, usable, strict=True):
+        if not files:
+            raise ImageError(
+                f'{folder.files[0]}: cannot be read, which leaves the place "{folder.name}" with '
+                "no usable photo. Add one, or remove the place."
+            )
+        # In order of content, so that renaming a photo changes nothing.
+        distinct = sorted({f.digest: f for f in reversed(files)}.values(), key=lambda f: f.digest)
+        owed += holdout * len(distinct) if len(distinct) > 1 else 0
+        count = min(int(owed), len(distinct) - 1)
+        owed -= count
+        held = set(rng.permutation(len(distinct))[:count].tolist())
+        kept = [file for i, file in enumerate(distinct) if i not in held]
+        places.append(Place(folder.name, folder.info, kept, [distinct[i] for i in sorted(held)]))
+    return places

@@ -1,0 +1,34 @@
+"""The choices that a user has in training."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from placeprint.errors import OptionError
+
+
+class Selection(StrEnum):
+    PAGERANK = "pagerank"
+    PAGERANK_PLACE = "pagerank-place"
+    BOOSTED = "boosted"
+    RANDOM = "random"
+
+
+class Ranking(StrEnum):
+    FUSED = "fused"
+    TREES = "trees"
+
+
+@dataclass(frozen=True)
+class Options:
+    seed: int = 0
+    """The same photos and seed give the same model, on any number of cores."""
+    holdout: float = 0.0
+    """The share of files to keep back and test on."""
+    select: Selection = Selection.PAGERANK
+    shortlist: Ranking = Ranking.FUSED
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.seed < 1 << 64:
+            raise OptionError(f"The seed is {self.seed}. Give a whole number from 0 to 2^64 - 1.")
+        if not 0 <= self.holdout < 1:
+            raise OptionError(f"The holdout is {self.holdout}. Give a share below 1, such as 0.2.")

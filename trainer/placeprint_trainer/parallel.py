@@ -1,0 +1,47 @@
+"""Running one stage of training on every core, with its progress shown."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+import cv2
+from joblib import Parallel, delayed
+from rich.progress import Progress
+from threadpoolctl import threadpool_limits
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+
+class Workers:
+    """Threads are enough: the core, OpenCV, NumPy and scikit-learn all release the GIL."""
+
+    def __init__(self, progress: Progress | None = None, threads: int = -1) -> None:
+        self._progress = progress
+        self._threads = threads
+
+    def map(
+        self, stage: str, function: Callable[[Item], Outcome], items: Sequence[Item]
+    ) -> list[Outcome]:
+        """The outcomes in the order of the items, whichever thread made them."""
+        parallel = Parallel(self._threads, backend="threading", return_as="generator")
+        outcomes = parallel(delayed(function)(item) for item in items)
+        return list(self.track(stage, outcomes, len(items)))
+
+    def track(self, stage: str, items: Iterator[Item], total: int) -> Iterator[Item]:
+        if self._progress is None or not stage:
+            yield from items
+        else:
+            yield from self._progress.track(items, total, description=stage)
+
+
+@contextlib.contextmanager
+def single_threaded_libraries() -> Iterator[None]:
+    """A library that splits a sum among threads would make the model depend on their number."""
+    before = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        cv2.setNumThreads(before)

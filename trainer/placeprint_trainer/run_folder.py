@@ -1,0 +1,154 @@
+"""The run folder: a marker, a lock, the keypoint cache and one safetensors file (docs/format.md)."""
+
+import contextlib
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
+
+from placeprint.atomic import PARTIAL, write_atomically
+from placeprint.errors import RunError, cause
+from placeprint.folders import RUN_MARKER
+from placeprint.model_file import decode_settings
+from placeprint_trainer.ensemble import Ensemble, Tree
+from placeprint_trainer.library import PlaceKeypoints, starts_of
+from placeprint_trainer.run import Probe, Run, TrainedPlace
+from placeprint_trainer.vocabulary import Vocabulary
+
+FORMAT = 1
+RUN_FILE = "run.safetensors"
+CACHE_FOLDER = "keypoints"
+_LOCK = ".lock"
+_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", _LOCK}
+
+Tensors = dict[str, NDArray[Any]]
+
+
+@contextlib.contextmanager
+def claim(folder: Path) -> Iterator[None]:
+    """Make `folder` a run folder if it is new or empty, and keep other trainings out of it."""
+    try:
+        if folder.exists() and not (folder / RUN_MARKER).exists():
+            names = {path.name for path in folder.iterdir() if path.suffix != PARTIAL}
+            if names - _LITTER:
+                raise RunError(
+                    f"{folder}: holds other files and is not a run folder. Give a new or empty folder."
+                )
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder / _LOCK)
+        lock.acquire(timeout=0)
+    except Timeout as error:
+        raise RunError(
+            f"{folder}: is in use by another training. Wait for it, or give another folder."
+        ) from error
+    except OSError as error:
+        raise RunError(
+            f"{folder}: cannot be a run folder ({cause(error)}). Give another folder."
+        ) from error
+    try:
+        if not (folder / RUN_MARKER).exists():
+            write_atomically(folder / RUN_MARKER, b"A run folder, written by `placeprint train`.\n")
+        for path in folder.glob(f".{RUN_FILE}.*{PARTIAL}"):
+            path.unlink()
+        yield
+    finally:
+        lock.release()
+
+
+def write_run(run: Run, folder: Path) -> None:
+    manifest = {
+        "format": FORMAT,
+        "settings": asdict(run.settings),
+        "places": [[place.name, place.info, place.quality] for place in run.places],
+        "probes": [[probe.place, probe.held_out, probe.size] for probe in run.probes],
+    }
+    tensors: Tensors = {
+        "manifest": np.frombuffer(json.dumps(manifest, sort_keys=True).encode(), np.uint8),
+        "references": run.references,
+        "profile_edges": run.profile_edges,
+        **{f"vocabulary.{name}": array for name, array in vars(run.vocabulary).items()},
+    }
+    _join(tensors, "keypoints", [vars(place.keypoints) for place in run.places])
+    _join(
+        tensors,
+        "places",
+        [{"signatures": p.signatures, "baselines": p.baselines} for p in run.places],
+    )
+    _join(tensors, "probes", [{"poses": p.poses, "descriptors": p.descriptors} for p in run.probes])
+    _join(tensors, "trees", [tree._asdict() for tree in run.ensemble.trees])
+    tensors = {name: np.ascontiguousarray(array) for name, array in tensors.items()}
+    write_atomically(folder / RUN_FILE, save({**tensors, "checksum": _checksum(tensors)}))
+
+
+def read_run(folder: Path) -> Run:
+    if not (folder / RUN_FILE).is_file():
+        state = (
+            "has not finished training" if (folder / RUN_MARKER).exists() else "is not a run folder"
+        )
+        raise RunError(f"{folder}: {state}. Make one with `placeprint train PHOTOS -o RUN`.")
+    try:
+        tensors = load_file(folder / RUN_FILE)
+        manifest = json.loads(tensors["manifest"].tobytes())
+        if manifest["format"] > FORMAT:
+            raise RunError(
+                f"{folder}: has format {manifest['format']}, which is newer than this placeprint's {FORMAT}. Upgrade placeprint."
+            )
+        if tensors.pop("checksum") != _checksum(tensors):
+            raise ValueError("its checksum does not match")
+        columns = zip(
+            manifest["places"], _split(tensors, "keypoints"), _split(tensors, "places"), strict=True
+        )
+        places = [
+            TrainedPlace(name, info, quality, PlaceKeypoints(**keypoints), **rest)
+            for (name, info, quality), keypoints, rest in columns
+        ]
+        probes = zip(manifest["probes"], _split(tensors, "probes"), strict=True)
+        return Run(
+            decode_settings(manifest["settings"]),
+            Vocabulary(**_named(tensors, "vocabulary")),
+            tensors["references"],
+            tensors["profile_edges"],
+            Ensemble([Tree(**tree) for tree in _split(tensors, "trees")], len(places)),
+            places,
+            [Probe(place, held_out, (w, h), **rest) for (place, held_out, (w, h)), rest in probes],
+        )
+    except (LookupError, OSError, SafetensorError, TypeError, ValueError) as error:
+        raise RunError(f"{folder / RUN_FILE}: is damaged ({cause(error)}). Train again.") from error
+
+
+def _join(tensors: Tensors, group: str, records: Sequence[Tensors]) -> None:
+    """Lay each field of the records end to end, with where each record's rows start."""
+    for name in records[0]:
+        tensors[f"{group}.{name}"] = np.concatenate([record[name] for record in records])
+        tensors[f"starts.{group}.{name}"] = starts_of([len(record[name]) for record in records])
+
+
+def _split(tensors: Tensors, group: str) -> list[Tensors]:
+    columns = {
+        name: np.split(array, tensors[f"starts.{group}.{name}"][1:-1])
+        for name, array in _named(tensors, group).items()
+    }
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _named(tensors: Tensors, group: str) -> Tensors:
+    return {
+        name.removeprefix(f"{group}."): array
+        for name, array in tensors.items()
+        if name.startswith(f"{group}.")
+    }
+
+
+def _checksum(tensors: Tensors) -> NDArray[np.uint32]:
+    total = 0
+    for name in sorted(tensors):
+        total = zlib.crc32(tensors[name].reshape(-1).view(np.uint8).data, total)
+    return np.array([total], np.uint32)

@@ -1,0 +1,87 @@
+"""Putting each place's keypoints in order of worth, by the method asked for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from placeprint.settings import Settings
+from placeprint_trainer.adaboost import boost_keypoints
+from placeprint_trainer.alignment import Group
+from placeprint_trainer.candidates import find_candidates, sample_sightings
+from placeprint_trainer.distinctiveness import find_commonness
+from placeprint_trainer.features import PhotoFeatures
+from placeprint_trainer.library import PlaceKeypoints, pack_library
+from placeprint_trainer.options import Selection
+from placeprint_trainer.packing import PackedTree, nearest, pack_tree
+from placeprint_trainer.parallel import Workers
+from placeprint_trainer.shared import find_shared
+from placeprint_trainer.vocabulary import Vocabulary
+
+CANDIDATES = 1600
+"""Kept for a place with one view. It is about three times what the default size holds."""
+_COMMON_POWER = 0.5
+"""On the divisor of equation 3. At the paper's 1, rare but unsteady keypoints crowd in."""
+_BOOSTED = 100
+_BOOSTING_VIEWS = 40
+
+
+@dataclass(frozen=True)
+class Candidates:
+    keypoints: PlaceKeypoints
+    importance: NDArray[np.float64]
+    """Within the place, falling."""
+
+
+def place_candidates(
+    photos: Sequence[PhotoFeatures[np.int8]],
+    groups: Sequence[Group],
+    method: Selection,
+    others: Sequence[PackedTree],
+    rng: np.random.Generator,
+) -> Candidates:
+    """The part of selection that looks at one place. `others` are photos of other places."""
+    limit = int(CANDIDATES * len(groups) ** 0.5)
+    if method is Selection.RANDOM:
+        keypoints = sample_sightings(photos, groups, limit, rng)
+        return Candidates(keypoints, np.ones(len(keypoints)))
+    keypoints, importance = find_candidates(photos, groups, limit)
+    if method is Selection.BOOSTED and others and len(keypoints):
+        own = [
+            view.descriptors for photo in photos for view in photo.views if len(view.descriptors)
+        ]
+        trees = [pack_tree(own[i]) for i in rng.permutation(len(own))[:_BOOSTING_VIEWS]]
+        least = nearest(keypoints.descriptors, [*trees, *others])[1]
+        chosen = boost_keypoints(least, np.arange(least.shape[1]) < len(trees), _BOOSTED).keypoints
+        # Past the boosted ones, those that lie nearest the place's views against the rest.
+        gaps = least[:, : len(trees)].mean(1) - least[:, len(trees) :].mean(1)
+        gaps[chosen] = np.arange(len(chosen)) - 1e6
+        return Candidates(keypoints.take(np.argsort(gaps, kind="stable")), np.ones(len(keypoints)))
+    return Candidates(keypoints, importance)
+
+
+def order_by_worth(
+    places: Sequence[Candidates],
+    method: Selection,
+    vocabulary: Vocabulary,
+    settings: Settings,
+    rng: np.random.Generator,
+    workers: Workers,
+) -> tuple[list[PlaceKeypoints], list[float]]:
+    """Each place's keypoints, best first, and the share of them that went for being shared."""
+    commonness = find_commonness([place.keypoints.descriptors for place in places], rng, workers)
+    library = pack_library([place.keypoints for place in places]).searchable()
+    background = pack_tree(vocabulary.background).searchable()
+
+    def order(index: int) -> tuple[PlaceKeypoints, float]:
+        place, common = places[index], commonness[index]
+        worth = place.importance
+        if method is Selection.PAGERANK:
+            worth = worth / common.importance**_COMMON_POWER  # Gao and Lim, equation 3
+        rows = np.argsort(-worth, kind="stable")
+        shared = find_shared(place.keypoints, common.look_alikes, library, background, settings)
+        return place.keypoints.take(rows[~shared[rows]]), shared.sum() / max(len(shared), 1)
+
+    ordered = workers.map("Ranking keypoints", order, range(len(places)))
+    return [keypoints for keypoints, _ in ordered], [share for _, share in ordered]

@@ -1,0 +1,174 @@
+"""Training, stage by stage: from a folder of photos to a run folder."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from placeprint.errors import ImageError
+from placeprint.settings import Settings
+from placeprint_trainer.alignment import align_photos
+from placeprint_trainer.cache import KeypointCache
+from placeprint_trainer.calibration import calibrate
+from placeprint_trainer.cut import cut_model, default_cut
+from placeprint_trainer.features import PhotoFeatures, project
+from placeprint_trainer.holdout import try_held_back
+from placeprint_trainer.intake import Place, take_in
+from placeprint_trainer.library import PlaceKeypoints
+from placeprint_trainer.options import Options, Ranking, Selection
+from placeprint_trainer.packing import pack_tree
+from placeprint_trainer.parallel import Workers, single_threaded_libraries
+from placeprint_trainer.photos import list_places
+from placeprint_trainer.references import FUSED, LONE, choose_references
+from placeprint_trainer.report import Report, build_report, measure_quality
+from placeprint_trainer.run import Probe, Run, TrainedPlace
+from placeprint_trainer.run_folder import CACHE_FOLDER, claim, write_run
+from placeprint_trainer.selection import Candidates, order_by_worth, place_candidates
+from placeprint_trainer.signatures import Signature, place_signatures, signature_baselines
+from placeprint_trainer.vocabulary import Vocabulary, fit_vocabulary, generic_features
+
+_SAMPLED_PHOTOS = 240
+"""Photos that the vocabulary is fitted on and that give the probes, spread over the places."""
+_GENERIC_PICTURES = 8
+"""Synthetic pictures join them, so that one plain photo is enough to fit everything."""
+_NEGATIVE_PHOTOS = 100
+
+Sample = list[tuple[int, PhotoFeatures[np.uint8]]]
+"""Photos, each with its place."""
+
+
+@dataclass(frozen=True)
+class _Job:
+    places: Sequence[Place]
+    cache: KeypointCache
+    options: Options
+    settings: Settings
+    workers: Workers
+
+    def rng(self, *stage: int) -> np.random.Generator:
+        return np.random.default_rng([self.options.seed, *stage])
+
+
+def train(
+    photos: Path,
+    folder: Path,
+    options: Options,
+    workers: Workers,
+    on_skip: Callable[[str], None] = lambda message: None,
+) -> Report:
+    """Train on `photos` and write the run to `folder`. `on_skip` hears of each unreadable file."""
+    folders, settings = list_places(photos), Settings()
+    if options.holdout and all(len(place.files) < 2 for place in folders):
+        raise ImageError(
+            f"{photos}: has one file for each place, so none can be held back. Add photos, or leave out --holdout."
+        )
+    with claim(folder), single_threaded_libraries():
+        cache = KeypointCache(folder / CACHE_FOLDER, options.seed, settings)
+        intake = take_in(folders, cache, options.holdout, options.seed, workers, on_skip)
+        run, shared = _fit(_Job(intake.places, cache, options, settings, workers))
+
+        cut = default_cut(run)
+        model, voter = cut_model(run, cut), run.ensemble.leading(cut.trees).vote
+        settings, trials = calibrate(model, voter, run.probes, workers)
+        model = replace(model, settings=settings)
+        quality = measure_quality(model, intake.places, cache, workers)
+        places = [replace(place, quality=q) for place, q in zip(run.places, quality, strict=True)]
+        run = replace(run, settings=settings, places=places)
+        write_run(run, folder)
+        cache.keep_only(
+            file for place in intake.places for file in (*place.files, *place.held_back)
+        )
+        held_back = try_held_back(model, voter, intake.places, workers) if options.holdout else None
+    return build_report(run, intake, trials, shared, held_back)
+
+
+def _fit(job: _Job) -> tuple[Run, list[float]]:
+    """The run, not yet calibrated, and the share of each place's keypoints that others have too."""
+    sample = _sample_photos(job)
+    generic = job.workers.map(
+        "", lambda index: generic_features(index, job.settings), range(_GENERIC_PICTURES)
+    )
+    vocabulary = fit_vocabulary(
+        [photo for _, photo in sample], generic, len(job.places), job.rng(1)
+    )
+    projector = vocabulary.projector()
+    probes = [
+        Probe(place, view is photo.held_out, photo.size, view.poses, view.descriptors)
+        for place, photo in ((place, project(photo, projector)) for place, photo in sample)
+        for view in (photo.held_out, photo.views[0])
+    ]
+    keypoints, signatures, shared = _study_places(job, vocabulary, probes)
+    photos = [(probe.place, probe.descriptors[:700]) for probe in probes if not probe.held_out]
+    baselines = signature_baselines(
+        signatures, photos, vocabulary.words(), job.settings.assignments
+    )
+
+    def views_of(index: int) -> list[NDArray[np.int8]]:
+        photos = (project(photo, projector) for photo in job.places[index].read(job.cache))
+        return [
+            view.descriptors[: job.settings.quick_keypoints]
+            for photo in photos
+            for view in photo.views
+        ]
+
+    alone = job.options.shortlist is Ranking.TREES
+    chosen, edges, ensemble = choose_references(
+        keypoints,
+        views_of,
+        vocabulary.background,
+        LONE if alone else FUSED,
+        job.rng(4),
+        job.workers,
+    )
+    kept = slice(0 if alone else None)
+    references = np.concatenate([vocabulary.codebook[kept], chosen])
+    places = [
+        TrainedPlace(place.name, place.info, 0, own, signature[kept, kept], baseline[kept])
+        for place, own, signature, baseline in zip(
+            job.places, keypoints, signatures, baselines, strict=True
+        )
+    ]
+    return Run(job.settings, vocabulary, references, edges, ensemble, places, probes), shared
+
+
+def _sample_photos(job: _Job) -> Sample:
+    """Every place's first photo before any place's second, and so on."""
+    order = job.rng(0).permutation(len(job.places)).tolist()
+    files = sorted((n, at) for at, p in enumerate(order) for n in range(len(job.places[p].files)))
+    rounds: list[tuple[int, int, int, PhotoFeatures[np.uint8]]] = []
+    for number, at in files[:_SAMPLED_PHOTOS]:
+        place = job.places[order[at]]
+        stills = job.cache.read(place.files[number], min(place.views, 3))[::4]
+        rounds += [(number + still, at, order[at], photo) for still, photo in enumerate(stills)]
+    rounds.sort(key=lambda row: row[:2])
+    return [(place, photo) for _, _, place, photo in rounds[:_SAMPLED_PHOTOS]]
+
+
+def _study_places(
+    job: _Job, vocabulary: Vocabulary, probes: Sequence[Probe]
+) -> tuple[list[PlaceKeypoints], list[Signature], list[float]]:
+    projector, method = vocabulary.projector(), job.options.select
+    codebook = vocabulary.words()
+    background = pack_tree(vocabulary.background).searchable()
+    photos = [probe for probe in probes if not probe.held_out and len(probe.descriptors)]
+    negatives = [
+        (probe.place, pack_tree(probe.descriptors[:600]))
+        for probe in photos[: _NEGATIVE_PHOTOS if method is Selection.BOOSTED else 0]
+    ]
+
+    def study(index: int) -> tuple[Candidates, Signature]:
+        own = [project(photo, projector) for photo in job.places[index].read(job.cache)]
+        groups = align_photos(own, codebook, background, job.settings)
+        others = [tree for place, tree in negatives if place != index]
+        candidates = place_candidates(own, groups, method, others, job.rng(2, index))
+        return candidates, place_signatures(
+            [[own[i] for i in group.photos] for group in groups], codebook
+        )
+
+    studied = job.workers.map("Linking views", study, range(len(job.places)))
+    keypoints, shared = order_by_worth(
+        [found for found, _ in studied], method, vocabulary, job.settings, job.rng(3), job.workers
+    )
+    return keypoints, [signatures for _, signatures in studied], shared
