@@ -1,0 +1,1 @@
+"""Accuracy and latency measurement, the peers, the papers' baselines and the demo."""

@@ -1,0 +1,83 @@
+"""`placeprint demo`"""
+
+import contextlib
+import math
+import shlex
+import statistics
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from placeprint.commands.recognize import in_words
+from placeprint.errors import WriteError
+from placeprint.recognizer import Recognizer
+from placeprint.terminal import kilobytes, progress_bars, say, say_table
+
+_PLACES, _VIEWS, _STRANGERS = 12, 3, 8
+
+
+def demo(
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "-o",
+            "--output",
+            metavar="FOLDER",
+            help="Keep the photos, run and model in this new folder.",
+        ),
+    ] = None,
+) -> None:
+    """Train, export and recognize a small synthetic town. It needs no download."""
+    from placeprint_bench.accuracy import labelled_photos, score_photos, summarize
+    from placeprint_bench.town import write_town
+    from placeprint_export.exporting import export_model
+    from placeprint_trainer.options import Options
+    from placeprint_trainer.parallel import Workers
+    from placeprint_trainer.training import train
+
+    if output is not None and output.exists() and any(output.iterdir()):
+        raise WriteError(f"{output}: is not empty. Give a new folder.")
+    with contextlib.ExitStack() as stack:
+        folder = output or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        say(f"Drawing a synthetic town of {_PLACES} façades. These are not real photos.")
+        write_town(folder, _PLACES, _VIEWS, _STRANGERS)
+        with progress_bars() as progress:
+            train(folder / "train", folder / "run", Options(), Workers(progress))
+        model = folder / "town.places"
+        export_model(folder / "run", model)
+        say(
+            f"Trained on one picture of each, and exported a model of {kilobytes(model.stat().st_size)}."
+        )
+        recognizer = Recognizer(model, math.inf)
+        outcomes, _ = score_photos(
+            recognizer, labelled_photos(folder / "test", folder / "unknown", recognizer.places)
+        )
+
+    say()
+    rows = [
+        (o.place or "a stranger", in_words(o.result), f"{o.result.timings_ms['total']:.1f}")
+        for o in outcomes
+    ]
+    known = _PLACES * _VIEWS
+    say_table(
+        ("New view of", "Answer", "ms"),
+        rows[:known:_VIEWS] + rows[known : known + 3],
+        text_columns=2,
+    )
+    counts = summarize(outcomes, _PLACES)
+    median = statistics.median(o.result.timings_ms["total"] for o in outcomes)
+    say()
+    say(
+        f"Of {known} new synthetic views, {counts.named_right} were named right and {counts.named_wrong} wrong."
+    )
+    say(
+        f"Of {_STRANGERS} strangers, {counts.unknown_named} got a name. The median frame took {median:.1f} ms."
+    )
+    if output is None:
+        say("Next, with one folder of photos for each place: placeprint train PHOTOS -o run")
+    else:
+        say(
+            f"Next: placeprint recognize {shlex.join([str(model), str(folder / 'test')])} --draw drawn"
+        )

@@ -1,0 +1,63 @@
+"""`placeprint evaluate`"""
+
+import math
+from dataclasses import asdict
+
+import typer
+
+from placeprint.commands.options import FileBudget, Json, MinConfidence, ModelArgument
+from placeprint.recognizer import Recognizer
+from placeprint.terminal import progress_bars, say, say_json, say_table
+from placeprint_bench import accuracy
+from placeprint_bench.commands.options import LabelledPhotos, Report, Unknown, check_report_path
+
+
+def evaluate(
+    model: ModelArgument,
+    photos: LabelledPhotos,
+    unknown: Unknown = None,
+    report: Report = None,
+    budget_ms: FileBudget = None,
+    min_confidence: MinConfidence = None,
+    as_json: Json = False,
+) -> None:
+    """Measure how often a model is right, wrong and silent."""
+    if report is not None:
+        check_report_path(report)
+        from placeprint_bench.accuracy_page import write_accuracy_page
+    recognizer = Recognizer(model, math.inf if budget_ms is None else budget_ms, min_confidence)
+    labelled = accuracy.labelled_photos(photos, unknown, recognizer.places)
+    with progress_bars() as progress:
+        outcomes, errors = accuracy.score_photos(
+            recognizer, progress.track(labelled, description="Recognizing")
+        )
+    counts = accuracy.summarize(outcomes, len(recognizer.places))
+
+    if as_json:
+        say_json(
+            {
+                "photos": counts.photos,
+                "shortlist_recall": accuracy.share(counts.shortlisted, counts.photos),
+                "top1": accuracy.share(counts.top1, counts.photos),
+                "named_right": accuracy.share(counts.named_right, counts.photos),
+                "named_wrong": accuracy.share(counts.named_wrong, counts.photos),
+                "unknown_photos": counts.unknown_photos,
+                "unknown_named": accuracy.share(counts.unknown_named, counts.unknown_photos),
+                "min_confidence": recognizer.min_confidence,
+                "counts": asdict(counts),
+                "trade": [
+                    accuracy.trade_at(outcomes, least)._asdict()
+                    for least in accuracy.TRADE_CONFIDENCES
+                ],
+                "confused": accuracy.confused_pairs(outcomes),
+                "errors": errors,
+            }
+        )
+    else:
+        say_table(("Figure", "Share", "Photos"), accuracy.figure_rows(counts))
+        say()
+        say_table(accuracy.TRADE_HEADINGS, accuracy.trade_rows(outcomes, counts))
+    if report is not None:
+        write_accuracy_page(report, model.name, outcomes, counts, recognizer.min_confidence)
+    if errors:
+        raise typer.Exit(1)
