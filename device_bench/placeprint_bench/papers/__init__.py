@@ -1,0 +1,1 @@
+"""Both papers' methods as written, as baselines for `placeprint reproduce`."""
