@@ -18,6 +18,8 @@
 #define PLACEPRINT_AVX2
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define PLACEPRINT_NEON
+#elif defined(__wasm_simd128__)
+#define PLACEPRINT_WASM
 #endif
 
 namespace placeprint {
@@ -25,6 +27,9 @@ namespace avx2 {
 extern const Kernels kKernels;
 }
 namespace neon {
+extern const Kernels kKernels;
+}
+namespace wasm {
 extern const Kernels kKernels;
 }
 namespace portable {

@@ -1,0 +1,32 @@
+"""`placeprint site`"""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from placeprint.commands.options import ModelArgument
+from placeprint.terminal import say
+
+
+def site(
+    model: ModelArgument,
+    output: Annotated[
+        Path,
+        typer.Option(
+            "-o", "--output", metavar="FOLDER", readable=False, help="The folder to write."
+        ),
+    ],
+    title: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="The site's name. [default: the model's file name]"),
+    ] = None,
+) -> None:
+    """Write a static site that recognizes the model's places through a phone's camera."""
+    from placeprint_export.site import write_site
+
+    size = write_site(model, output, title)
+    say(f"Wrote {output} ({size / 1e6:.1f} MB). To try it on this computer, run")
+    say(f"  python3 -m http.server 8000 --bind 127.0.0.1 --directory {shlex.quote(str(output))}")
+    say("and open http://localhost:8000/. For a phone, put the folder on any HTTPS host.")

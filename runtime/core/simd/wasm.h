@@ -1,0 +1,155 @@
+// The SIMD layer for WebAssembly, without relaxed SIMD, which Safari lacks and which may round
+// differently. portable.h says what each operation means.
+#pragma once
+
+#include <wasm_simd128.h>
+
+#include <cstdint>
+
+namespace placeprint::wasm {
+
+struct I16 {
+  v128_t lo, hi;
+};
+struct I32 {
+  v128_t lo, hi;
+};
+struct F32 {
+  v128_t lo, hi;
+};
+
+inline I16 load(const int16_t* p) { return {wasm_v128_load(p), wasm_v128_load(p + 8)}; }
+inline I16 load(const uint8_t* p) { return {wasm_u16x8_load8x8(p), wasm_u16x8_load8x8(p + 8)}; }
+inline I32 load(const int32_t* p) { return {wasm_v128_load(p), wasm_v128_load(p + 4)}; }
+inline F32 load(const float* p) { return {wasm_v128_load(p), wasm_v128_load(p + 4)}; }
+inline I32 load_wide(const int16_t* p) {
+  return {wasm_i32x4_load16x4(p), wasm_i32x4_load16x4(p + 4)};
+}
+inline v128_t narrow(I32 a) { return wasm_i16x8_narrow_i32x4(a.lo, a.hi); }
+inline void store(int16_t* p, I16 a) { wasm_v128_store(p, a.lo), wasm_v128_store(p + 8, a.hi); }
+inline void store(int32_t* p, I32 a) { wasm_v128_store(p, a.lo), wasm_v128_store(p + 4, a.hi); }
+inline void store(float* p, F32 a) { wasm_v128_store(p, a.lo), wasm_v128_store(p + 4, a.hi); }
+inline void store(int16_t* p, I32 a) { wasm_v128_store(p, narrow(a)); }
+inline void store(uint8_t* p, I32 a) {
+  wasm_v128_store64_lane(p, wasm_u8x16_narrow_i16x8(narrow(a), narrow(a)), 0);
+}
+inline I16 i16(int a) {
+  const v128_t half = wasm_i16x8_splat(static_cast<int16_t>(a));
+  return {half, half};
+}
+inline I32 i32(int a) { return {wasm_i32x4_splat(a), wasm_i32x4_splat(a)}; }
+inline F32 f32(float a) { return {wasm_f32x4_splat(a), wasm_f32x4_splat(a)}; }
+
+#define PP_BINARY(Type, name, intrinsic) \
+  inline Type name(Type a, Type b) { return {intrinsic(a.lo, b.lo), intrinsic(a.hi, b.hi)}; }
+PP_BINARY(I16, operator+, wasm_i16x8_add)
+PP_BINARY(I16, operator-, wasm_i16x8_sub)
+PP_BINARY(I16, operator*, wasm_i16x8_mul)
+PP_BINARY(I16, operator&, wasm_v128_and)
+PP_BINARY(I16, operator|, wasm_v128_or)
+PP_BINARY(I16, operator^, wasm_v128_xor)
+PP_BINARY(I16, operator==, wasm_i16x8_eq)
+PP_BINARY(I16, operator<, wasm_i16x8_lt)
+PP_BINARY(I16, min, wasm_i16x8_min)
+PP_BINARY(I16, max, wasm_i16x8_max)
+PP_BINARY(I16, scale, wasm_i16x8_q15mulr_sat)
+PP_BINARY(I32, operator+, wasm_i32x4_add)
+PP_BINARY(I32, operator-, wasm_i32x4_sub)
+PP_BINARY(I32, operator*, wasm_i32x4_mul)
+PP_BINARY(I32, operator&, wasm_v128_and)
+PP_BINARY(F32, operator+, wasm_f32x4_add)
+PP_BINARY(F32, operator-, wasm_f32x4_sub)
+PP_BINARY(F32, operator*, wasm_f32x4_mul)
+PP_BINARY(F32, operator/, wasm_f32x4_div)
+PP_BINARY(F32, min, wasm_f32x4_pmin)
+PP_BINARY(F32, max, wasm_f32x4_pmax)
+#undef PP_BINARY
+
+inline I16 abs(I16 a) { return {wasm_i16x8_abs(a.lo), wasm_i16x8_abs(a.hi)}; }
+inline v128_t count_bits(v128_t a, v128_t b, v128_t c) {
+  const v128_t two = wasm_i8x16_add(wasm_i8x16_popcnt(a), wasm_i8x16_popcnt(b));
+  return wasm_u16x8_extadd_pairwise_u8x16(wasm_i8x16_add(two, wasm_i8x16_popcnt(c)));
+}
+inline I16 count_bits(I16 a, I16 b, I16 c) {
+  return {count_bits(a.lo, b.lo, c.lo), count_bits(a.hi, b.hi, c.hi)};
+}
+inline unsigned bits(I16 mask) {
+  return wasm_i8x16_bitmask(wasm_i8x16_narrow_i16x8(mask.lo, mask.hi));
+}
+inline bool any(I16 mask) { return wasm_v128_any_true(wasm_v128_or(mask.lo, mask.hi)); }
+inline int least(I16 a) {
+  v128_t m = wasm_i16x8_min(a.lo, a.hi);
+  m = wasm_i16x8_min(m, wasm_i32x4_shuffle(m, m, 2, 3, 0, 1));
+  m = wasm_i16x8_min(m, wasm_i32x4_shuffle(m, m, 1, 0, 3, 2));
+  return wasm_i16x8_extract_lane(wasm_i16x8_min(m, wasm_u32x4_shr(m, 16)), 0);
+}
+inline v128_t even_lanes(I16 a) {
+  return wasm_i16x8_shuffle(a.lo, a.hi, 0, 2, 4, 6, 8, 10, 12, 14);
+}
+inline I16 even_lanes(I16 a, I16 b) { return {even_lanes(a), even_lanes(b)}; }
+inline I32 dot_pairs(I16 a, I16 b) {
+  return {wasm_i32x4_dot_i16x8(a.lo, b.lo), wasm_i32x4_dot_i16x8(a.hi, b.hi)};
+}
+inline v128_t gather_pairs(const int16_t* base, v128_t index) {
+  v128_t r = wasm_v128_load32_zero(base + wasm_i32x4_extract_lane(index, 0));
+  r = wasm_v128_load32_lane(base + wasm_i32x4_extract_lane(index, 1), r, 1);
+  r = wasm_v128_load32_lane(base + wasm_i32x4_extract_lane(index, 2), r, 2);
+  return wasm_v128_load32_lane(base + wasm_i32x4_extract_lane(index, 3), r, 3);
+}
+inline I16 gather_pairs(const int16_t* base, I32 index) {
+  return {gather_pairs(base, index.lo), gather_pairs(base, index.hi)};
+}
+inline I16 as_pairs(I32 a) { return {a.lo, a.hi}; }
+
+inline I32 operator>>(I32 a, int n) { return {wasm_i32x4_shr(a.lo, n), wasm_i32x4_shr(a.hi, n)}; }
+inline I32 operator<<(I32 a, int n) { return {wasm_i32x4_shl(a.lo, n), wasm_i32x4_shl(a.hi, n)}; }
+inline v128_t sum_two(I32 first, I32 second) {
+  const v128_t a = wasm_i32x4_add(first.lo, first.hi), b = wasm_i32x4_add(second.lo, second.hi);
+  return wasm_i32x4_add(wasm_i32x4_shuffle(a, b, 0, 4, 1, 5), wasm_i32x4_shuffle(a, b, 2, 6, 3, 7));
+}
+inline v128_t sum_four(const I32* e) {
+  const v128_t a = sum_two(e[0], e[1]), b = sum_two(e[2], e[3]);
+  return wasm_i32x4_add(wasm_i64x2_shuffle(a, b, 0, 2), wasm_i64x2_shuffle(a, b, 1, 3));
+}
+inline I32 sum_each(const I32* eight) { return {sum_four(eight), sum_four(eight + 4)}; }
+
+inline F32 to_float(I32 a) {
+  return {wasm_f32x4_convert_i32x4(a.lo), wasm_f32x4_convert_i32x4(a.hi)};
+}
+inline I32 to_int(F32 a) {
+  return {wasm_i32x4_trunc_sat_f32x4(a.lo), wasm_i32x4_trunc_sat_f32x4(a.hi)};
+}
+inline F32 abs(F32 a) { return {wasm_f32x4_abs(a.lo), wasm_f32x4_abs(a.hi)}; }
+inline F32 sqrt(F32 a) { return {wasm_f32x4_sqrt(a.lo), wasm_f32x4_sqrt(a.hi)}; }
+inline F32 if_less(F32 a, F32 b, F32 yes, F32 no) {
+  return {wasm_v128_bitselect(yes.lo, no.lo, wasm_f32x4_lt(a.lo, b.lo)),
+          wasm_v128_bitselect(yes.hi, no.hi, wasm_f32x4_lt(a.hi, b.hi))};
+}
+
+// There is no multiply of bytes here, so codes are held as 16-bit lanes.
+struct Codes {
+  I16 first, second;
+};
+struct Weights {
+  I16 first, second;
+};
+inline I16 nibbles_at(I16 a, int shift) {
+  return I16{wasm_u16x8_shr(a.lo, shift), wasm_u16x8_shr(a.hi, shift)} & i16(15);
+}
+inline Codes unpack_codes(const uint8_t* p, int shift) {
+  const I16 pairs{wasm_v128_load(p), wasm_v128_load(p + 16)};
+  return {nibbles_at(pairs, shift), nibbles_at(pairs, shift + 8)};
+}
+inline Weights load_weights(const int8_t* p) {
+  const v128_t first = wasm_i16x8_shr(wasm_v128_load8_splat(p), 8);
+  const v128_t second = wasm_i16x8_shr(wasm_v128_load8_splat(p + 1), 8);
+  return {{first, first}, {second, second}};
+}
+inline I16 add_products(I16 sum, const Codes& c, Weights w) {
+  return sum + (c.first * w.first + c.second * w.second);
+}
+inline I16 centred_squares(const Codes& c) {
+  return c.first * (c.first - i16(15)) + c.second * (c.second - i16(15));
+}
+
+}  // namespace placeprint::wasm

@@ -1,0 +1,54 @@
+/** What a recognizer answers. The fields, and their names, are those of Python's `Result`. */
+
+export type Reason = "matched" | "unknown" | "ambiguous" | "too_few_keypoints" | "out_of_time";
+export type Point = [x: number, y: number];
+export type Cut = "resolution" | "keypoints" | "places";
+/** A place's place.toml. */
+export type Info = Record<string, unknown>;
+
+export interface Candidate {
+  place: string;
+  /** The geometric evidence: about 1 for each good inlier, and 0 if it was not verified. */
+  score: number;
+}
+
+export interface Result {
+  place: string | null;
+  reason: Reason;
+  /** From 0 to 1: how sure it is that the first candidate is right. */
+  confidence: number;
+  /** Best first, and filled even when `place` is null. */
+  candidates: Candidate[];
+  /** The leading places, as ranked before verification. */
+  shortlist: string[];
+  /** Each stage, and "total": from pixels in to result out, inside the worker. */
+  timings_ms: Record<string, number>;
+  /** What the budget took away. */
+  cut: Cut[];
+  keypoints: number;
+  inliers: number;
+  /** The corners of the named place's matched photo, in the frame's pixels. */
+  outline: Point[] | null;
+  info: Info;
+  inlier_points: Point[];
+}
+
+export const ALL_CUTS: readonly Cut[] = ["resolution", "keypoints", "places"];
+
+/** The answer when nothing was found out. */
+export function emptyResult(reason: Reason): Result {
+  return {
+    place: null,
+    reason,
+    confidence: 0,
+    candidates: [],
+    shortlist: [],
+    timings_ms: { total: 0 },
+    cut: [],
+    keypoints: 0,
+    inliers: 0,
+    outline: null,
+    info: {},
+    inlier_points: [],
+  };
+}
