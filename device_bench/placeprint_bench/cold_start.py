@@ -13,7 +13,7 @@ import numpy as np
 
 from placeprint.frames import Pixels
 
-_BARE = "import numpy, onnxruntime"
+BARE = "import numpy, onnxruntime"
 # Linux's getrusage would report the parent's peak, which a child inherits.
 _ANSWER = """
 import os, sys, numpy, placeprint
@@ -43,7 +43,7 @@ def measure_cold_start(model: Path, frame: Pixels, runs: int = 5) -> ColdStart:
         np.save(Path(scratch, "frame.npy"), frame)
         answer = [sys.executable, "-P", "-c", _ANSWER, str(model), str(Path(scratch, "frame.npy"))]
         pairs = [
-            (timed_process(answer), timed_process([sys.executable, "-P", "-c", _BARE]))
+            (timed_process(answer), timed_process([sys.executable, "-P", "-c", BARE]))
             for _ in range(runs)
         ]
     peak = pairs[-1][0][1].strip()

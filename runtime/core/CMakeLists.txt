@@ -18,6 +18,9 @@ else()
     $<$<BOOL:${PLACEPRINT_WERROR}>:-Werror>)
 endif()
 
+# With this pass, GCC keeps each vector sum twice, once for each type that intrinsics cast it to.
+target_compile_options(placeprint_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre>)
+
 if(SKBUILD)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(nanobind CONFIG REQUIRED)

@@ -30,9 +30,9 @@ struct Kernels {
   bool (*measure)(Workspace&, const References&, int assignments, const Stop&);
   // The likeness of a signature, [words][kWordParts], to each of the stored ones.
   bool (*compare)(const Signatures&, const int16_t* signature, int32_t* likeness, const Stop&);
-  // For each query from `first` on, lowers nearest_distance and sets nearest where the tree holds
+  // For queries [first, end), lowers nearest_distance and sets nearest where the tree holds
   // something nearer. Both sides of a cut are searched for a query within `margin` of it.
-  bool (*search)(Workspace&, const Tree&, int first, int margin, const Stop&);
+  bool (*search)(Workspace&, const Tree&, int first, int end, int margin, const Stop&);
   // Fits the workspace's matches to one photo of the place, and fills its inliers.
   bool (*fit)(Workspace&, const Library&, int place, Verdict&, const Stop&);
 };

@@ -17,7 +17,7 @@ int worst_distance(int rival) { return static_cast<int>(static_cast<float>(rival
 void collect_matches(Workspace& work, const Library& library, int place) {
   constexpr int kWhole = 1 << 16;
   work.order.clear();
-  for (size_t query = 0; query < work.rival.size(); ++query) {
+  for (size_t query = 0; query < work.nearest.size(); ++query) {
     if (work.nearest[query] < 0) continue;
     const int64_t distance = std::max<int>(work.nearest_distance[query], 0);
     const uint64_t share = distance * kWhole / std::max(worst_distance(work.rival[query]), 1);
@@ -85,25 +85,28 @@ void describe_queries(const Kernels& kernels, Workspace& work, const Projection&
   }
 }
 
-bool find_rivals(const Kernels& kernels, Workspace& work, const Tree& background, int margin,
-                 const Stop& stop) {
-  const size_t first = work.rival.size();
-  work.nearest_distance.assign(work.queries.size(), kLength * kLength / 8);  // at a right angle
-  work.nearest.resize(work.queries.size());
-  if (!kernels.search(work, background, static_cast<int>(first), margin, stop)) return false;
+bool find_rivals(const Kernels& kernels, Workspace& work, const Tree& background, int keypoints,
+                 int margin, const Stop& stop) {
+  const int first = static_cast<int>(work.rival.size());
+  const int end = std::min(keypoints, static_cast<int>(work.queries.size()));
+  if (end <= first) return true;
+  work.nearest_distance.assign(end, kLength * kLength / 8);  // that of a right angle
+  work.nearest.resize(end);
+  if (!kernels.search(work, background, first, end, margin, stop)) return false;
   work.rival.insert(work.rival.end(), work.nearest_distance.begin() + first,
                     work.nearest_distance.end());
   return true;
 }
 
-bool verify(const Kernels& kernels, Workspace& work, const Library& library, int place, int margin,
-            Verdict& verdict, const Stop& stop) {
+bool verify(const Kernels& kernels, Workspace& work, const Library& library, int place,
+            int keypoints, int margin, Verdict& verdict, const Stop& stop) {
   verdict = {};
-  work.nearest.assign(work.queries.size(), -1);
-  work.nearest_distance.assign(work.queries.size(), -32768);
-  for (size_t query = 0; query < work.rival.size(); ++query)
+  const int end = std::clamp(keypoints, 0, static_cast<int>(work.rival.size()));
+  work.nearest.assign(end, -1);
+  work.nearest_distance.resize(end);
+  for (int query = 0; query < end; ++query)
     work.nearest_distance[query] = static_cast<int16_t>(worst_distance(work.rival[query]));
-  if (!kernels.search(work, library.tree(place), 0, margin, stop)) return false;
+  if (!kernels.search(work, library.tree(place), 0, end, margin, stop)) return false;
   collect_matches(work, library, place);
   return kernels.fit(work, library, place, verdict, stop);
 }

@@ -12,12 +12,13 @@ void add_queries(Workspace& work, const int8_t* projected, size_t count);
 void describe_queries(const Kernels& kernels, Workspace& work, const Projection& projection,
                       int count, const Stop& stop);
 
-// Finds the distance to the background of each query that has none yet.
-bool find_rivals(const Kernels& kernels, Workspace& work, const Tree& background, int margin,
-                 const Stop& stop);
+// Finds the distance to the background of each of the first `keypoints` queries that has none yet.
+bool find_rivals(const Kernels& kernels, Workspace& work, const Tree& background, int keypoints,
+                 int margin, const Stop& stop);
 
-// Matches the queries that have a rival to one place, and verifies the matches.
-bool verify(const Kernels& kernels, Workspace& work, const Library& library, int place, int margin,
-            Verdict& verdict, const Stop& stop);
+// Matches up to `keypoints` of the queries that have a rival to one place, and verifies the
+// matches.
+bool verify(const Kernels& kernels, Workspace& work, const Library& library, int place,
+            int keypoints, int margin, Verdict& verdict, const Stop& stop);
 
 }  // namespace placeprint

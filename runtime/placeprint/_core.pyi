@@ -84,6 +84,7 @@ class Workspace:
         background: Tree,
         places: list[int],
         margin: int,
+        keypoints: int = ...,
         deadline: float = ...,
     ) -> list[
         tuple[int, float, tuple[float, float], tuple[float, float], tuple[float, ...], bytes]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint._core import Workspace
+from placeprint._core import MAX_QUERIES, Workspace
 from placeprint.decision import Verdict
 from placeprint.model import Model, core_parts
 from placeprint.shortlist import Shortlist, place_likeness, rank_places, signature_scales
@@ -66,7 +66,25 @@ class Matcher:
     def verify(
         self, workspace: Workspace, places: list[int], deadline: float = math.inf
     ) -> list[Verdict]:
-        """Verdicts on as many of `places`, in order, as there was time for."""
-        parts, margin = self.parts, self._settings.margin
-        rows = workspace.verify(parts.library, parts.background, places, margin, deadline)
-        return [Verdict(*row) for row in rows]
+        """Verdicts on as many of `places`, in order, as there was time for.
+
+        A long list is screened first, with the strongest keypoints and a narrow search. Only its
+        head and those that did best get the full look, and if that is stopped there is no verdict.
+        """
+        settings, parts = self._settings, self.parts
+
+        def look(places: list[int], keypoints: int, margin: int) -> list[Verdict]:
+            rows = workspace.verify(
+                parts.library, parts.background, places, margin, keypoints, deadline
+            )
+            return [Verdict(*row) for row in rows]
+
+        if len(places) <= settings.quick_places:
+            return look(places, MAX_QUERIES, settings.margin)
+        screened = look(places, settings.quick_keypoints, settings.screening_margin)
+        rest = sorted(screened[1:], key=lambda verdict: -verdict.evidence)
+        finalists = [places[0], *(verdict.place for verdict in rest[: settings.quick_places - 1])]
+        full = {verdict.place: verdict for verdict in look(finalists, MAX_QUERIES, settings.margin)}
+        if len(full) < settings.quick_places:
+            return []
+        return [full.get(verdict.place, verdict) for verdict in screened]

@@ -65,6 +65,8 @@ class Pipeline:
 
     def _search(self, search: _Search) -> Reason:
         settings, places, clock = self.model.settings, len(self.model.places), search.clock
+        if max(search.frame.size) < settings.least_side:
+            return "too_few_keypoints"
         source = _source(search.frame.pixels)
         plan = plan_frame(source, places, settings, clock.costs, clock.left_ms())
         if plan is None:
@@ -120,7 +122,11 @@ class Pipeline:
             clock.lap("shortlist", shortlist_units(new, places))
             wanted = shortlist.places[: step.places]
             verdicts = matcher.verify(workspace, wanted, clock.deadline)
-            clock.lap("verify", verify_units(new, count, len(wanted)), len(verdicts) == len(wanted))
+            clock.lap(
+                "verify",
+                verify_units(new, count, len(wanted), self.model.settings),
+                len(verdicts) == len(wanted),
+            )
             # A second pass that was stopped early knows less than the first did.
             if len(verdicts) >= search.verified:
                 search.shortlist, search.verified = shortlist, len(verdicts)

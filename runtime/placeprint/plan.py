@@ -3,6 +3,7 @@
 These are pure functions of their arguments, so that another runtime can repeat them.
 """
 
+import math
 from typing import NamedTuple
 
 from placeprint.settings import Settings
@@ -16,7 +17,7 @@ HEADROOM = 1.15
 _LADDER = (
     (1.0, 1.0, ALL_ROWS, 256),
     (1.0, 1.0, 2, 256),
-    (0.8, 0.8, 2, 4),
+    (0.8, 0.8, 2, 3),
     (0.65, 0.65, 2, 3),
     (0.5, 0.55, 2, 3),
     (0.4, 0.45, 2, 3),
@@ -60,7 +61,10 @@ class Plan(NamedTuple):
 
 
 def working_size(width: int, height: int, side: float, enlargement: float) -> tuple[int, int]:
-    zoom = min(side / max(width, height), enlargement)
+    """A large picture shrinks to `side`. A small one goes halfway there by ratio, and to at least
+    5/8 of it: enlarging finds its finest keypoints, but each step finds fewer and costs more."""
+    ratio = side / max(width, height)
+    zoom = min(ratio, max(math.sqrt(ratio), 0.625 * ratio), enlargement)
     return max(1, int(width * zoom + 0.5)), max(1, int(height * zoom + 0.5))
 
 
@@ -74,16 +78,18 @@ def shortlist_units(new_keypoints: int, places: int) -> float:
     return new_keypoints + 300 + 0.4 * places
 
 
-def verify_units(new_keypoints: int, keypoints: int, places: int) -> float:
-    return 1.5 * new_keypoints + (keypoints + 40) * places
+def verify_units(new_keypoints: int, keypoints: int, places: int, settings: Settings) -> float:
+    thorough = min(places, settings.quick_places)
+    screening = 0.6 * min(keypoints, settings.quick_keypoints) * places if places > thorough else 0
+    return 1.5 * new_keypoints + (keypoints + 40) * thorough + screening
 
 
-def pass_ms(step: Pass, described: int, places: int, costs: Stages) -> float:
+def pass_ms(step: Pass, described: int, places: int, settings: Settings, costs: Stages) -> float:
     new = step.keypoints - described
     return (
         costs.describe * new
         + costs.shortlist * shortlist_units(new, places)
-        + costs.verify * verify_units(new, step.keypoints, min(step.places, places))
+        + costs.verify * verify_units(new, step.keypoints, min(step.places, places), settings)
     )
 
 
@@ -100,7 +106,7 @@ def plan_frame(
         needed = (
             costs.shrink * shrink_units(source, *size, rows)
             + costs.detect * size[0] * size[1]
-            + pass_ms(first, 0, places, costs)
+            + pass_ms(first, 0, places, settings, costs)
         )
         if needed * HEADROOM <= time_ms:
             cut = (
@@ -121,6 +127,6 @@ def plan_second_pass(
             described + int(share * max(0, settings.deep_keypoints - described)),
             settings.quick_places + int(share * (settings.deep_places - settings.quick_places)),
         )
-        if pass_ms(step, described, places, costs) * HEADROOM <= time_ms:
+        if pass_ms(step, described, places, settings, costs) * HEADROOM <= time_ms:
             return step
     return None

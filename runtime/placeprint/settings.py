@@ -12,20 +12,24 @@ Curve: TypeAlias = tuple[tuple[float, float], ...]
 class Settings:
     side: int = 640
     """Pixels along the working picture's long side. Time grows with its square."""
-    enlargement: float = 3.0
-    """The most that a small photo is enlarged, which is how its finest keypoints are found."""
+    enlargement: float = 2.5
+    """The most that a small photo is enlarged. Beyond it lies only noise."""
+    least_side: int = 48
+    """A smaller picture counts as having no keypoints: they would all see the same few pixels."""
     least_keypoints: int = 8
     """With fewer, no geometry could tell a place from chance."""
     quick_keypoints: int = 400
     """Described in the first pass, which settles most frames of a known place."""
-    quick_places: int = 4
+    quick_places: int = 3
     """Verified in the first pass."""
     deep_keypoints: int = 1200
     """Described for a frame that the first pass leaves in doubt."""
     deep_places: int = 16
-    """Verified for such a frame."""
+    """Screened for such a frame. As many as in the first pass are then verified in full."""
     margin: int = 20
     """How near a kd-tree's cut, in steps of a projected value, a query visits both sides."""
+    screening_margin: int = 6
+    """The same while screening, which only has to find the few places worth a full look."""
     assignments: int = 2
     """Words that each of a frame's keypoints joins, so that one near a border finds its twin."""
     tree_weight: float = 0.0
@@ -67,6 +71,7 @@ _RANGES = {
     "deep_keypoints": (1, 4096),
     "deep_places": (1, 256),
     "margin": (0, 256),
+    "screening_margin": (0, 256),
     "assignments": (1, 8),
     "min_confidence": (0, 1),
 }

@@ -20,6 +20,7 @@ run(
   "-fno-exceptions -ffp-contract=off -Wall -Wextra -Werror -Wno-nullability-completeness".split(
     " ",
   ),
+  ["-mllvm", "-unroll-threshold=3000"], // unrolls the filters' taps, which browsers will not do
   [...sources, "targets/wasm.cpp", "bindings/wasm.cpp"].map((name) => path.join("../core", name)),
   ["-I../core", "-o", `${out}/core.wasm`],
 );

@@ -30,9 +30,6 @@ class Trial(NamedTuple):
     """What one probe drew from the model."""
 
     place: int
-    held_out: bool
-    own: float
-    """The evidence for its own place."""
     others: list[tuple[float, int]]
     """Evidence and place, strongest first, for the places shortlisted in its absence."""
 
@@ -51,7 +48,7 @@ def calibrate(
     )
     matcher = Matcher(replace(model, settings=settings), voter)
     trials = workers.map("Calibrating", lambda probe: _try(matcher, probe, settings), probes)
-    threshold, usual = chance_levels(trials)
+    threshold, usual = chance_levels(trials, len(model.places))
     return replace(
         settings, threshold=threshold, evidence_curve=evidence_curve(threshold, usual)
     ), trials
@@ -71,7 +68,7 @@ def fit_tree_weight(cues: Sequence[Cues], places: Sequence[int]) -> float:
     return float(f"{min(_TREE_WEIGHTS, key=loss) * unit:.3g}")
 
 
-def chance_levels(trials: Sequence[Trial]) -> tuple[float, float]:
+def chance_levels(trials: Sequence[Trial], places: int) -> tuple[float, float]:
     """The threshold, and the evidence that a stranger usually gathers.
 
     Neighbours that truly overlap are no strangers to each other, and would push the threshold up
@@ -92,14 +89,9 @@ def chance_levels(trials: Sequence[Trial]) -> tuple[float, float]:
         for trial in trials
     ]
     third = [trial.others[2][0] if len(trial.others) > 2 else 0.0 for trial in trials]
-    if __import__("os").environ.get("V"):
-        print(
-            "best",
-            np.quantile(best, [0.5, 0.9, 0.95, 0.99]).round(1),
-            "third",
-            np.quantile(third, [0.5, 0.9, 0.95, 0.99]).round(1),
-        )
-    threshold = max(_FLOOR, 1.35 * np.quantile(best, 0.9), 1.6 * np.quantile(third, 0.95))
+    # The more places there are, the likelier the best of them is to be lucky.
+    floor = _FLOOR + 0.25 * math.log2(max(places / 32, 1))
+    threshold = max(floor, 1.35 * np.quantile(best, 0.9), 1.6 * np.quantile(third, 0.95))
     usual = np.clip(np.median(best), 0.4 * threshold, 0.7 * threshold)
     return round(float(threshold), 2), float(usual)
 
@@ -128,10 +120,8 @@ def _load(matcher: Matcher, probe: Probe, settings: Settings, deep: bool) -> Cue
 def _try(matcher: Matcher, probe: Probe, settings: Settings) -> Trial:
     shortlist = matcher.shortlist(_load(matcher, probe, settings, deep=True))
     others = [place for place in shortlist.places if place != probe.place][: settings.deep_places]
-    own, *rest = matcher.verify(thread_workspace(), [probe.place, *others])
+    rest = matcher.verify(thread_workspace(), others)
     return Trial(
         probe.place,
-        probe.held_out,
-        own.evidence,
         sorted(((v.evidence, v.place) for v in rest), reverse=True),
     )

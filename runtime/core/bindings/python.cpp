@@ -163,14 +163,15 @@ struct Worker {
     work.nearest_distance.assign(count, 32767);
     {
       Unlocked unlocked;
-      kernels.search(work, tree.part, 0, std::clamp(margin, 0, kWholeTree), Stop{});
+      kernels.search(work, tree.part, 0, static_cast<int>(count), std::clamp(margin, 0, kWholeTree),
+                     Stop{});
     }
     return nb::make_tuple(copy_of<int32_t>(work.nearest.data(), {count}),
                           copy_of<int16_t>(work.nearest_distance.data(), {count}));
   }
 
   nb::list verify(const Held<Library>& library, const Held<Tree>& background,
-                  const std::vector<int>& places, int margin, double deadline) {
+                  const std::vector<int>& places, int margin, int keypoints, double deadline) {
     for (const int place : places)
       if (place < 0 || place >= library.part.places()) require("there is no such place");
     std::vector<std::pair<Verdict, std::vector<int32_t>>> verdicts;
@@ -179,9 +180,11 @@ struct Worker {
       const Stop stop = stop_at(deadline);
       margin = std::clamp(margin, 0, kWholeTree);
       Verdict verdict;
-      if (find_rivals(kernels, work, background.part, margin, stop))
+      if (find_rivals(kernels, work, background.part, keypoints, margin, stop))
         for (const int place : places) {
-          if (!placeprint::verify(kernels, work, library.part, place, margin, verdict, stop)) break;
+          if (!placeprint::verify(kernels, work, library.part, place, keypoints, margin, verdict,
+                                  stop))
+            break;
           verdicts.emplace_back(verdict, work.inliers);
         }
     }
@@ -295,7 +298,8 @@ void bind_workspace(nb::module_& m) {
       .def("measure", &Worker::measure, "references"_a, "assignments"_a, deadline)
       .def("compare", &Worker::compare, "signatures"_a, "signature"_a, deadline)
       .def("search", &Worker::search, "tree"_a, "margin"_a = kWholeTree)
-      .def("verify", &Worker::verify, "library"_a, "background"_a, "places"_a, "margin"_a, deadline)
+      .def("verify", &Worker::verify, "library"_a, "background"_a, "places"_a, "margin"_a,
+           "keypoints"_a = kMaxQueries, deadline)
       .def("positions", &Worker::positions)
       .def("plane", &Worker::plane, "octave"_a = -1, "layer"_a = 0)
       .def("keypoints",

@@ -115,10 +115,10 @@ EXPORT(measure) int measure_queries(int assignments, double deadline) {
 }
 
 // Returns the number of inliers, or -1 if stopped.
-EXPORT(verify) int verify_place(int place, int margin, double deadline) {
+EXPORT(verify) int verify_place(int place, int keypoints, int margin, double deadline) {
   const Stop stop = stop_at(deadline);
-  const bool done = find_rivals(kernels, work, background, margin, stop) &&
-                    verify(kernels, work, library, place, margin, verdict, stop);
+  const bool done = find_rivals(kernels, work, background, keypoints, margin, stop) &&
+                    verify(kernels, work, library, place, keypoints, margin, verdict, stop);
   return done ? static_cast<int>(work.inliers.size()) : -1;
 }
 

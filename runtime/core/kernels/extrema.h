@@ -70,56 +70,57 @@ inline void refine(Workspace& work, int index, int layer, int x, int y) {
   }
 }
 
-// Three rows of each difference, with the greatest and least of every three pixels along them.
-struct RowRing {
+// The rows that the search needs at once, few enough to stay in the nearest cache: three of each
+// difference and, for each interval, the greatest and least of the nine values in every column.
+struct Rows {
+  static constexpr int kCount = 3 * (kLayers - 1) + 2 * kIntervals;
   int16_t* memory;
   int pitch;
 
-  enum Part { kValue, kHigh, kLow };
-  int16_t* at(int y, int layer, Part part) const {
-    return memory + 16 + ((y % 3 * (kLayers - 1) + layer) * 3 + part) * pitch;
-  }
+  int16_t* differences(int y) const { return memory + 16 + y % 3 * (kLayers - 1) * pitch; }
+  int16_t* highs() const { return memory + 16 + 3 * (kLayers - 1) * pitch; }
+  int16_t* lows() const { return highs() + kIntervals * pitch; }
 };
 
-inline void enter_row(const RowRing& ring, const Octave& octave, int y) {
-  const int stride = octave.layers[0].stride;
-  for (int layer = 0; layer < kLayers - 1; ++layer) {
-    const int16_t *upper = octave.layers[layer + 1].row(y), *lower = octave.layers[layer].row(y);
-    int16_t* value = ring.at(y, layer, RowRing::kValue);
-    for (int x = 0; x < stride; x += 16) store(value + x, load(upper + x) - load(lower + x));
-    value[-1] = value[stride] = 0;
-  }
-  for (int layer = 0; layer < kLayers - 1; ++layer) {
-    const int16_t* value = ring.at(y, layer, RowRing::kValue);
-    int16_t *high = ring.at(y, layer, RowRing::kHigh), *low = ring.at(y, layer, RowRing::kLow);
-    for (int x = 0; x < stride; x += 16) {
-      const I16 left = load(value + x - 1), middle = load(value + x), right = load(value + x + 1);
-      store(high + x, max(max(left, right), middle));
-      store(low + x, min(min(left, right), middle));
+// Takes in the differences of row y, and finds the columns' bounds for the row above it.
+inline void enter_row(const Rows& rows, const Octave& octave, int y) {
+  const int16_t* source = octave.layers[0].row(y);
+  const ptrdiff_t layer_size = octave.layers[1].pixels - octave.layers[0].pixels;
+  const int16_t *above = rows.differences(y - 2), *level = rows.differences(y - 1);
+  int16_t *below = rows.differences(y), *highs = rows.highs(), *lows = rows.lows();
+  const int stride = octave.layers[0].stride, pitch = rows.pitch;
+  for (int x = 0; x < stride; x += 16) {
+    I16 high[kLayers - 1], low[kLayers - 1], finer = load(source + x);
+    for (int layer = 0; layer < kLayers - 1; ++layer) {
+      const int at = layer * pitch + x;
+      const I16 coarser = load(source + (layer + 1) * layer_size + x), value = coarser - finer;
+      const I16 first = load(above + at), second = load(level + at);
+      store(below + at, value);
+      high[layer] = max(max(first, second), value);
+      low[layer] = min(min(first, second), value);
+      finer = coarser;
+      if (layer < 2) continue;
+      store(highs + at - 2 * pitch, max(max(high[layer - 2], high[layer - 1]), high[layer]));
+      store(lows + at - 2 * pitch, min(min(low[layer - 2], low[layer - 1]), low[layer]));
     }
   }
 }
 
-inline void scan_row(Workspace& work, const RowRing& ring, int index, int y) {
-  const int width = work.octaves[index].layers[0].width;
-  const int16_t *above = ring.at(y - 1, 0, RowRing::kValue),
-                *level = ring.at(y, 0, RowRing::kValue),
-                *below = ring.at(y + 1, 0, RowRing::kValue);
-  const int pitch = ring.pitch;
-  const I16 floor = i16(kLeastContrast);
+inline void scan_row(Workspace& work, const Rows& rows, int index, int y) {
+  const int width = work.octaves[index].layers[0].width, pitch = rows.pitch;
+  const int16_t *values = rows.differences(y) + pitch, *highs = rows.highs(), *lows = rows.lows();
+  const I16 floor = i16(kLeastContrast), ceiling = i16(-kLeastContrast);
   for (int x = 0; x < width - kBorder; x += 16) {
-    I16 high[kLayers - 1], low[kLayers - 1], found[kIntervals];
-    for (int layer = 0; layer < kLayers - 1; ++layer) {
-      const int h = x + (3 * layer + RowRing::kHigh) * pitch, l = h + pitch;
-      high[layer] = max(max(load(above + h), load(below + h)), load(level + h));
-      low[layer] = min(min(load(above + l), load(below + l)), load(level + l));
-    }
+    I16 found[kIntervals];
     for (int i = 0; i < kIntervals; ++i) {
-      const I16 value = load(level + x + 3 * (i + 1) * pitch);
-      // Ties go to the left pixel, so that a flat top yields one keypoint and not a row of them.
-      const I16 first = (load(level + x - 1 + 3 * (i + 1) * pitch) == value) ^ i16(-1);
-      found[i] = first & ((value == max(max(high[i], high[i + 2]), max(high[i + 1], floor))) |
-                          (value == min(min(low[i], low[i + 2]), min(low[i + 1], i16(0) - floor))));
+      const int at = i * pitch + x;
+      const I16 value = load(values + at);
+      // Ties go to the left, so that a flat top yields one keypoint and not a row of them.
+      const I16 peak = (max(load(highs + at - 1), floor) < value) &
+                       (value == max(load(highs + at), load(highs + at + 1)));
+      const I16 pit = (value < min(load(lows + at - 1), ceiling)) &
+                      (value == min(load(lows + at), load(lows + at + 1)));
+      found[i] = peak | pit;
     }
     if (!any(found[0] | found[1] | found[2])) continue;
     for (int i = 0; i < kIntervals; ++i)
@@ -133,13 +134,13 @@ inline void scan_row(Workspace& work, const RowRing& ring, int index, int y) {
 inline bool find_extrema(Workspace& work, int index, const Stop& stop) {
   const Octave& octave = work.octaves[index];
   const int pitch = octave.layers[0].stride + 16, height = octave.layers[0].height;
-  const RowRing ring{work.rows.reserve(static_cast<size_t>(pitch) * 9 * (kLayers - 1) + 32), pitch};
-  enter_row(ring, octave, kBorder - 1);
-  enter_row(ring, octave, kBorder);
-  for (int y = kBorder; y < height - kBorder; ++y) {
+  const size_t size = static_cast<size_t>(pitch) * Rows::kCount + 16;
+  const Rows rows{work.rows.reserve(size), pitch};
+  std::fill_n(rows.memory, size, int16_t{0});
+  for (int y = kBorder - 1; y <= height - kBorder; ++y) {
     if (y % 8 == 0 && stop.reached()) return false;
-    enter_row(ring, octave, y + 1);
-    scan_row(work, ring, index, y);
+    enter_row(rows, octave, y);
+    if (y > kBorder) scan_row(work, rows, index, y - 1);
   }
   return true;
 }

@@ -1,8 +1,8 @@
 // Geometric verification. One match gives a whole similarity from its position, scale and angle.
 // The best supported few are refined to affine maps and, given enough inliers, to homographies.
 
-constexpr int kSeeds = 48;
-constexpr int kRefined = 4;
+constexpr int kSeeds = 32;
+constexpr int kRefined = 3;
 constexpr size_t kPerspectiveInliers = 8;
 constexpr float kTolerance = 0.03f;  // of the frame's long side: wide, since places have depth
 constexpr float kSeedDrift = 0.25f;  // how far a seed's similarity errs, per pixel from the seed

@@ -7,23 +7,30 @@ struct Descent {
   int margin;
   const Stop& stop;
 
+  void keep_nearest(int query, const I16* d, int first) const {
+    const I16 lowest = min(min(d[0], d[1]), min(d[2], d[3]));
+    if (!any(lowest < i16(work.nearest_distance[query]))) return;
+    const int distance = least(lowest);
+    const I16 best = i16(distance);
+    const unsigned front = bits(d[0] == best) | bits(d[1] == best) << 16;
+    const unsigned back = bits(d[2] == best) | bits(d[3] == best) << 16;
+    work.nearest_distance[query] = static_cast<int16_t>(distance);
+    work.nearest[query] = first + 32 * (front == 0) + first_lane(front != 0 ? front : back);
+  }
+
   bool scan(int leaf_index, const uint16_t* route, int count) const {
     const int block = leaf_index * kLeafBlocks;
     const Leaf leaf(tree.codes + static_cast<size_t>(block) * kBlockBytes,
                     std::min(kLeafBlocks, tree.blocks - block));
-    for (int n = 0; n < count; ++n) {
+    for (int n = 0; n < count; n += kQueriesAtOnce) {
       if (n % 1024 == 0 && stop.reached()) return false;
-      const int query = route[n];
-      I16 d[kLeafBlocks];
-      leaf.distances(work.queries[query], d);
-      const I16 lowest = min(min(d[0], d[1]), min(d[2], d[3]));
-      if (!any(lowest < i16(work.nearest_distance[query]))) continue;
-      const int distance = least(lowest);
-      const I16 best = i16(distance);
-      const unsigned front = bits(d[0] == best) | bits(d[1] == best) << 16;
-      const unsigned back = bits(d[2] == best) | bits(d[3] == best) << 16;
-      work.nearest_distance[query] = static_cast<int16_t>(distance);
-      work.nearest[query] = block * kBlock + (front ? first_lane(front) : 32 + first_lane(back));
+      const Query* queries[kQueriesAtOnce];
+      for (int q = 0; q < kQueriesAtOnce; ++q)
+        queries[q] = &work.queries[route[std::min(n + q, count - 1)]];
+      I16 distances[kQueriesAtOnce][kLeafBlocks];
+      leaf.distances(queries, distances);
+      for (int q = 0; q < kQueriesAtOnce; ++q)
+        keep_nearest(route[std::min(n + q, count - 1)], distances[q], block * kBlock);
     }
     return true;
   }
@@ -48,9 +55,9 @@ struct Descent {
   }
 };
 
-bool search(Workspace& work, const Tree& tree, int first, int margin, const Stop& stop) {
+bool search(Workspace& work, const Tree& tree, int first, int end, int margin, const Stop& stop) {
   constexpr int kMaxDepth = 16;  // of a tree of kMaxTreeBlocks, and one list more
-  const int count = static_cast<int>(work.queries.size()) - first;
+  const int count = end - first;
   if (count <= 0 || tree.blocks == 0) return true;
   if (work.routes.size() < static_cast<size_t>(count) * kMaxDepth)
     work.routes.resize(static_cast<size_t>(count) * kMaxDepth);

@@ -19,14 +19,24 @@ struct Leaf {
     }
   }
 
-  void distances(const Query& query, I16* out) const {
-    I16 dots[kLeafBlocks] = {i16(0), i16(0), i16(0), i16(0)};
-    for (int pair = 0; pair < kDimensions / 2; ++pair) {
-      const Weights weights = load_weights(query.weights + 4 * pair);
+  // Several queries at once share each load of the codes.
+  void distances(const Query* const* queries, I16 (*out)[kLeafBlocks]) const {
+    I16 dots[kQueriesAtOnce][kLeafBlocks];
+    for (auto& row : dots)
+      for (I16& dot : row) dot = i16(0);
+#ifdef __clang__
+#pragma nounroll  // unrolled, browsers load every code first and then spill them
+#endif
+    for (int pair = 0; pair < kDimensions / 2; pair += 2)
+      for (int q = 0; q < kQueriesAtOnce; ++q) {
+        const Weights first = load_weights(queries[q]->weights + 4 * pair);
+        const Weights second = load_weights(queries[q]->weights + 4 * pair + 4);
+        for (int b = 0; b < kLeafBlocks; ++b)
+          dots[q][b] = add_products(add_products(dots[q][b], codes[pair][b], first),
+                                    codes[pair + 1][b], second);
+      }
+    for (int q = 0; q < kQueriesAtOnce; ++q)
       for (int b = 0; b < kLeafBlocks; ++b)
-        dots[b] = add_products(dots[b], codes[pair][b], weights);
-    }
-    const I16 base = i16(query.base);
-    for (int b = 0; b < kLeafBlocks; ++b) out[b] = base + squares[b] - dots[b];
+        out[q][b] = i16(queries[q]->base) + squares[b] - dots[q][b];
   }
 };

@@ -25,15 +25,21 @@ void sample_patch(const Plane& plane, float x, float y, float step_x, float step
   const F32 last_x = f32(static_cast<float>((plane.width - 1) * kOne - 1));
   const F32 last_y = f32(static_cast<float>((plane.height - 1) * kOne - 1));
   const I32 stride = i32(plane.stride), fraction = i32(kOne - 1);
-  const int16_t *upper = plane.pixels, *lower = plane.pixels + plane.stride;
-  for (int i = 0; i < PatchGrid<kSide>::kSize; i += 8) {
+  constexpr int kSize = PatchGrid<kSide>::kSize;
+  int32_t indexes[kSize], across[kSize], down[kSize];
+  for (int i = 0; i < kSize; i += 8) {
     const F32 u = load(kGrid.across + i), v = load(kGrid.down + i);
     const I32 px = to_int(min(max(centre_x + u * along_x - v * along_y, zero), last_x));
     const I32 py = to_int(min(max(centre_y + u * along_y + v * along_x, zero), last_y));
-    const I32 index = (py >> kBits) * stride + (px >> kBits);
-    const I32 right = px & fraction, down = (py & fraction) << (15 - kBits);
-    const I16 top = gather_pairs(upper, index), bottom = gather_pairs(lower, index);
-    const I16 between = top + scale(bottom - top, as_pairs(down + (down << 16)));
-    store(patch + i, dot_pairs(between, as_pairs(i32(kOne) - right + (right << 16))) >> kBits);
+    const I32 right = px & fraction, lower = (py & fraction) << (15 - kBits);
+    store(indexes + i, (py >> kBits) * stride + (px >> kBits));
+    store(across + i, i32(kOne) - right + (right << 16));
+    store(down + i, lower + (lower << 16));
+  }
+  const int16_t *upper = plane.pixels, *lower = plane.pixels + plane.stride;
+  for (int i = 0; i < kSize; i += 8) {
+    const I16 top = gather_pairs(upper, indexes + i), bottom = gather_pairs(lower, indexes + i);
+    const I16 between = top + scale(bottom - top, as_pairs(load(down + i)));
+    store(patch + i, dot_pairs(between, as_pairs(load(across + i))) >> kBits);
   }
 }

@@ -3,10 +3,17 @@
 constexpr float kBaseSigma = 1.6f;
 constexpr int kLeastSide = 16;  // of an octave
 
+// The tails are cut near 2.6 sigma, and the curve widened until its variance is right again.
 template <int kRadius>
-constexpr std::array<int16_t, kRadius + 1> gaussian_taps(double sigma) {
-  double total = 1;
-  for (int i = 1; i <= kRadius; ++i) total += 2 * gaussian(i, sigma);
+constexpr std::array<int16_t, kRadius + 1> gaussian_taps(double wanted) {
+  double sigma = wanted, total = 1;
+  for (int round = 0; round < 12; ++round) {
+    double variance = 0;
+    total = 1;
+    for (int i = 1; i <= kRadius; ++i)
+      total += 2 * gaussian(i, sigma), variance += 2 * i * i * gaussian(i, sigma);
+    sigma *= 1 + (1 - variance / total / (wanted * wanted)) / 2;
+  }
   std::array<int16_t, kRadius + 1> taps{};
   int centre = 32768;
   for (int i = 1; i <= kRadius; ++i) {
@@ -18,17 +25,18 @@ constexpr std::array<int16_t, kRadius + 1> gaussian_taps(double sigma) {
 }
 
 // Layer k has a blur of 1.6 * 2^(k/3). These add what is missing to the layer before it, or to a
-// picture that is taken to have a blur of 0.5.
+// picture that is taken to have a blur of 0.5. A layer that is already smooth holds no detail that
+// could fall between taps, so later filters skip pixels: each sigma is over the taps' spacing.
 constexpr auto kTaps0 = gaussian_taps<4>(1.5199);
-constexpr auto kTaps1 = gaussian_taps<4>(1.2263);
-constexpr auto kTaps2 = gaussian_taps<5>(1.5450);
-constexpr auto kTaps3 = gaussian_taps<6>(1.9466);
-constexpr auto kTaps4 = gaussian_taps<8>(2.4525);
-constexpr auto kTaps5 = gaussian_taps<10>(3.0900);
+constexpr auto kTaps1 = gaussian_taps<3>(1.2263);
+constexpr auto kTaps2 = gaussian_taps<2>(1.5450 / 2);
+constexpr auto kTaps3 = gaussian_taps<3>(1.9466 / 2);
+constexpr auto kTaps4 = gaussian_taps<2>(2.4525 / 3);
+constexpr auto kTaps5 = gaussian_taps<2>(3.0900 / 4);
 
 // Separable, with the edge pixels repeated. `buffer` has room for two rows and their margins: one
 // is filled while the other is read, since a load that spans two fresh stores stalls.
-template <size_t kCount>
+template <int kSpacing, size_t kCount>
 bool blur(const Plane& source, const Plane& target, const std::array<int16_t, kCount>& taps,
           int16_t* buffer, const Stop& stop) {
   constexpr int kRadius = static_cast<int>(kCount) - 1;
@@ -41,7 +49,7 @@ bool blur(const Plane& source, const Plane& target, const std::array<int16_t, kC
       int16_t* line = buffer + 16 + (y & 1) * (stride + 32);
       const int16_t* rows[2 * kRadius + 1];
       for (int i = -kRadius; i <= kRadius; ++i)
-        rows[kRadius + i] = source.row(std::clamp(y + i, 0, height - 1));
+        rows[kRadius + i] = source.row(std::clamp(y + i * kSpacing, 0, height - 1));
       for (int x = 0; x < stride; x += 16) {
         I16 total = scale(load(rows[kRadius] + x), weights[0]);
         for (int i = 1; i <= kRadius; ++i)
@@ -60,7 +68,8 @@ bool blur(const Plane& source, const Plane& target, const std::array<int16_t, kC
       for (int x = 0; x < stride; x += 16) {
         I16 total = scale(load(line + x), weights[0]);
         for (int i = 1; i <= kRadius; ++i)
-          total = total + scale(load(line + x - i) + load(line + x + i), weights[i]);
+          total = total +
+                  scale(load(line + x - i * kSpacing) + load(line + x + i * kSpacing), weights[i]);
         store(out + x, total);
       }
     }
@@ -102,11 +111,11 @@ inline bool build_octave(Workspace& work, size_t index, const Stop& stop) {
   int16_t* buffer = work.rows.reserve(2 * (layers[0].stride + 32));
   if (index > 0)
     halve(work.octaves[index - 1].layers[kIntervals], layers[0]);
-  else if (!blur(work.picture, layers[0], kTaps0, buffer, stop))
+  else if (!blur<1>(work.picture, layers[0], kTaps0, buffer, stop))
     return false;
-  return blur(layers[0], layers[1], kTaps1, buffer, stop) &&
-         blur(layers[1], layers[2], kTaps2, buffer, stop) &&
-         blur(layers[2], layers[3], kTaps3, buffer, stop) &&
-         blur(layers[3], layers[4], kTaps4, buffer, stop) &&
-         blur(layers[4], layers[5], kTaps5, buffer, stop);
+  return blur<1>(layers[0], layers[1], kTaps1, buffer, stop) &&
+         blur<2>(layers[1], layers[2], kTaps2, buffer, stop) &&
+         blur<2>(layers[2], layers[3], kTaps3, buffer, stop) &&
+         blur<3>(layers[3], layers[4], kTaps4, buffer, stop) &&
+         blur<4>(layers[4], layers[5], kTaps5, buffer, stop);
 }

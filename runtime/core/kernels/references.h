@@ -7,11 +7,15 @@ inline void fill_distances(Workspace& work, const References& references, int fi
   const int total = references.count();
   for (int reference = 0; reference < total; reference += kLeaf) {
     const Leaf leaf(references.codes.data + reference / kBlock * kBlockBytes, kLeafBlocks);
-    for (int n = 0; n < count; ++n) {
-      I16 distances[kLeafBlocks];
-      leaf.distances(work.queries[first + n], distances);
-      for (int b = 0; b < kLeafBlocks; ++b)
-        store(&work.distances[n * total + reference + b * kBlock], distances[b]);
+    for (int n = 0; n < count; n += kQueriesAtOnce) {
+      const Query* queries[kQueriesAtOnce];
+      for (int q = 0; q < kQueriesAtOnce; ++q)
+        queries[q] = &work.queries[first + std::min(n + q, count - 1)];
+      I16 distances[kQueriesAtOnce][kLeafBlocks];
+      leaf.distances(queries, distances);
+      for (int q = 0; q < kQueriesAtOnce; ++q)
+        for (int b = 0; b < kLeafBlocks; ++b)
+          store(&work.distances[(n + q) * total + reference + b * kBlock], distances[q][b]);
     }
   }
 }

@@ -41,7 +41,8 @@ struct RowLayout {
 // Fills first_taps and tap_weights, and returns the weights for each target pixel.
 inline int plan_columns(Workspace& work, const Frame& frame, const RowLayout& layout, int width) {
   static constexpr double kLumaBefore[4] = {0, 0.299, 0.886, 1};  // ITU-R BT.601, summed
-  const int taps = round_up((frame.width / width + 2) * layout.pixel, 16);
+  const bool pairs = frame.width < width && layout.pixel == 1;    // a grey picture, enlarged
+  const int taps = pairs ? 2 : round_up((frame.width / width + 2) * layout.pixel, 16);
   work.first_taps.assign(round_up(width, 16), 0);
   work.tap_weights.assign(work.first_taps.size() * taps, 0);
   for (int x = 0; x < width; ++x) {
@@ -50,7 +51,7 @@ inline int plan_columns(Workspace& work, const Frame& frame, const RowLayout& la
     int16_t* weights = &work.tap_weights[static_cast<size_t>(x) * taps];
     // Rounding the running total, not each weight, keeps a flat picture exactly flat.
     int given = 0;
-    for (int i = 0, count = window.count(); i < count; ++i) {
+    for (int i = 0, count = std::min(window.count(), taps); i < count; ++i) {
       const double from = window.before(window.first() + i);
       const double share = window.before(window.first() + i + 1) - from;
       for (int c = 0; c < frame.channels; ++c) {
@@ -103,7 +104,13 @@ inline void blend_rows(Workspace& work, const Frame& frame, const RowLayout& lay
 
 inline void blend_columns(const Workspace& work, const int16_t* sums, int taps, int16_t* target) {
   const int16_t* weights = work.tap_weights.data();
+  const I32 half = i32(1 << (kColumnBits - 1));
   for (size_t x = 0; x < work.first_taps.size(); x += 8) {
+    if (taps == 2) {
+      const I16 pairs = gather_pairs(sums, &work.first_taps[x]);
+      store(target + x, (dot_pairs(pairs, load(weights + 2 * x)) + half) >> kColumnBits);
+      continue;
+    }
     I32 totals[8];
     for (int lane = 0; lane < 8; ++lane, weights += taps) {
       const int16_t* source = sums + work.first_taps[x + lane];
@@ -111,7 +118,7 @@ inline void blend_columns(const Workspace& work, const int16_t* sums, int taps, 
       for (int i = 16; i < taps; i += 16)
         totals[lane] = totals[lane] + dot_pairs(load(source + i), load(weights + i));
     }
-    store(target + x, (sum_each(totals) + i32(1 << (kColumnBits - 1))) >> kColumnBits);
+    store(target + x, (sum_each(totals) + half) >> kColumnBits);
   }
 }
 

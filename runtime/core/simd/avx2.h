@@ -8,6 +8,8 @@
 
 namespace placeprint::avx2 {
 
+constexpr int kQueriesAtOnce = 2;
+
 struct I16 {
   __m256i v;
 };
@@ -95,8 +97,22 @@ inline I16 even_lanes(I16 a, I16 b) {
   return {_mm256_permute4x64_epi64(packed, 0xd8)};
 }
 inline I32 dot_pairs(I16 a, I16 b) { return {_mm256_madd_epi16(a.v, b.v)}; }
-inline I16 gather_pairs(const int16_t* base, I32 index) {
-  return {_mm256_i32gather_epi32(reinterpret_cast<const int*>(base), index.v, 2)};
+inline __m256i broadcast_four(const void* p) {
+  int32_t bytes;
+  std::memcpy(&bytes, p, sizeof bytes);
+  return _mm256_set1_epi32(bytes);
+}
+// Loads and blends: the gather instruction is slower on AMD, and on Intel since its Downfall fix.
+inline I16 gather_pairs(const int16_t* base, const int32_t* i) {
+  const __m256i a =
+      _mm256_blend_epi32(broadcast_four(base + i[0]), broadcast_four(base + i[1]), 0x02);
+  const __m256i b =
+      _mm256_blend_epi32(broadcast_four(base + i[2]), broadcast_four(base + i[3]), 0x08);
+  const __m256i c =
+      _mm256_blend_epi32(broadcast_four(base + i[4]), broadcast_four(base + i[5]), 0x20);
+  const __m256i d =
+      _mm256_blend_epi32(broadcast_four(base + i[6]), broadcast_four(base + i[7]), 0x80);
+  return {_mm256_blend_epi32(_mm256_blend_epi32(a, b, 0x0c), _mm256_blend_epi32(c, d, 0xc0), 0xf0)};
 }
 inline I16 as_pairs(I32 a) { return {a.v}; }
 
@@ -128,11 +144,7 @@ struct Weights {
 inline Codes unpack_codes(const uint8_t* p, int shift) {
   return {_mm256_and_si256(_mm256_srli_epi16(load256(p), shift), _mm256_set1_epi8(15))};
 }
-inline Weights load_weights(const int8_t* p) {
-  int32_t twice;
-  std::memcpy(&twice, p, sizeof twice);
-  return {_mm256_set1_epi32(twice)};
-}
+inline Weights load_weights(const int8_t* p) { return {broadcast_four(p)}; }
 // maddubs saturates at 32767, which two products of a nibble and a byte cannot reach.
 inline I16 add_products(I16 sum, const Codes& c, Weights w) {
   return {_mm256_add_epi16(sum.v, _mm256_maddubs_epi16(c.v, w.v))};

@@ -9,6 +9,8 @@
 
 namespace placeprint::neon {
 
+constexpr int kQueriesAtOnce = 2;
+
 struct I16 {
   int16x8_t lo, hi;
 };
@@ -100,15 +102,15 @@ inline int32_t pair_at(const int16_t* p) {
   std::memcpy(&pair, p, sizeof pair);
   return pair;
 }
-inline int16x8_t gather_pairs(const int16_t* base, int32x4_t index) {
-  int32x4_t r = vdupq_n_s32(pair_at(base + vgetq_lane_s32(index, 0)));
-  r = vsetq_lane_s32(pair_at(base + vgetq_lane_s32(index, 1)), r, 1);
-  r = vsetq_lane_s32(pair_at(base + vgetq_lane_s32(index, 2)), r, 2);
-  r = vsetq_lane_s32(pair_at(base + vgetq_lane_s32(index, 3)), r, 3);
+inline int16x8_t gather_four(const int16_t* base, const int32_t* index) {
+  int32x4_t r = vdupq_n_s32(pair_at(base + index[0]));
+  r = vsetq_lane_s32(pair_at(base + index[1]), r, 1);
+  r = vsetq_lane_s32(pair_at(base + index[2]), r, 2);
+  r = vsetq_lane_s32(pair_at(base + index[3]), r, 3);
   return vreinterpretq_s16_s32(r);
 }
-inline I16 gather_pairs(const int16_t* base, I32 index) {
-  return {gather_pairs(base, index.lo), gather_pairs(base, index.hi)};
+inline I16 gather_pairs(const int16_t* base, const int32_t* index) {
+  return {gather_four(base, index), gather_four(base, index + 4)};
 }
 inline I16 as_pairs(I32 a) { return {vreinterpretq_s16_s32(a.lo), vreinterpretq_s16_s32(a.hi)}; }
 

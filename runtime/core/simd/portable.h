@@ -9,6 +9,9 @@
 
 namespace placeprint::portable {
 
+// How many queries' sums against one leaf fit in the registers together.
+constexpr int kQueriesAtOnce = 1;
+
 struct I16 {
   int16_t v[16];
 };
@@ -87,9 +90,9 @@ inline I16 even_lanes(I16 a, I16 b) { PP_LANES(I16, 16, i < 8 ? a.v[2 * i] : b.v
 inline I32 dot_pairs(I16 a, I16 b) {
   PP_LANES(I32, 8, int64_t{a.v[2 * i] * b.v[2 * i]} + a.v[2 * i + 1] * b.v[2 * i + 1]);
 }
-// base[index] and base[index + 1] for each index.
-inline I16 gather_pairs(const int16_t* base, I32 index) {
-  PP_LANES(I16, 16, base[index.v[i / 2] + i % 2]);
+// base[index] and base[index + 1] for each of eight indexes.
+inline I16 gather_pairs(const int16_t* base, const int32_t* index) {
+  PP_LANES(I16, 16, base[index[i / 2] + i % 2]);
 }
 // The low and the high half of each lane.
 inline I16 as_pairs(I32 a) { PP_LANES(I16, 16, a.v[i / 2] >> (i % 2 * 16)); }

@@ -8,6 +8,8 @@
 
 namespace placeprint::wasm {
 
+constexpr int kQueriesAtOnce = 1;
+
 struct I16 {
   v128_t lo, hi;
 };
@@ -90,14 +92,14 @@ inline I16 even_lanes(I16 a, I16 b) { return {even_lanes(a), even_lanes(b)}; }
 inline I32 dot_pairs(I16 a, I16 b) {
   return {wasm_i32x4_dot_i16x8(a.lo, b.lo), wasm_i32x4_dot_i16x8(a.hi, b.hi)};
 }
-inline v128_t gather_pairs(const int16_t* base, v128_t index) {
-  v128_t r = wasm_v128_load32_zero(base + wasm_i32x4_extract_lane(index, 0));
-  r = wasm_v128_load32_lane(base + wasm_i32x4_extract_lane(index, 1), r, 1);
-  r = wasm_v128_load32_lane(base + wasm_i32x4_extract_lane(index, 2), r, 2);
-  return wasm_v128_load32_lane(base + wasm_i32x4_extract_lane(index, 3), r, 3);
+inline v128_t gather_four(const int16_t* base, const int32_t* index) {
+  v128_t r = wasm_v128_load32_zero(base + index[0]);
+  r = wasm_v128_load32_lane(base + index[1], r, 1);
+  r = wasm_v128_load32_lane(base + index[2], r, 2);
+  return wasm_v128_load32_lane(base + index[3], r, 3);
 }
-inline I16 gather_pairs(const int16_t* base, I32 index) {
-  return {gather_pairs(base, index.lo), gather_pairs(base, index.hi)};
+inline I16 gather_pairs(const int16_t* base, const int32_t* index) {
+  return {gather_four(base, index), gather_four(base, index + 4)};
 }
 inline I16 as_pairs(I32 a) { return {a.lo, a.hi}; }
 

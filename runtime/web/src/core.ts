@@ -24,7 +24,7 @@ interface Exports {
   available(): number;
   describe(count: number, deadline: number): number;
   measure(assignments: number, deadline: number): number;
-  verify(place: number, margin: number, deadline: number): number;
+  verify(place: number, keypoints: number, margin: number, deadline: number): number;
   profiles(): number;
   likeness(): number;
   verdict(): number;
@@ -104,10 +104,10 @@ export class Core {
   }
 
   /** Verdicts on as many of `places`, in order, as there was time for. */
-  verify(places: number[], deadline: number): Verdict[] {
+  verify(places: number[], keypoints: number, margin: number, deadline: number): Verdict[] {
     const verdicts: Verdict[] = [];
     for (const place of places) {
-      const count = this.wasm.verify(place, this.model.settings.margin, deadline);
+      const count = this.wasm.verify(place, keypoints, margin, deadline);
       if (count < 0) break;
       const { buffer } = this.wasm.memory;
       const [evidence, x, y, across, down, ...outline] = new Float32Array(

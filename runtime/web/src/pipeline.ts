@@ -1,7 +1,7 @@
 /** One frame's way from pixels to a result. It repeats placeprint/pipeline.py. */
 import type { Core } from "./core.js";
 import { Clock, Costs } from "./deadline.js";
-import { decide, type Decision } from "./decision.js";
+import { decide, type Decision, type Verdict } from "./decision.js";
 import type { Voter } from "./forest.js";
 import type { Model } from "./model.js";
 import type { Pixels } from "./pixels.js";
@@ -84,6 +84,7 @@ export class Pipeline {
   private async search(search: Search): Promise<Reason> {
     const { settings, places } = this.model;
     const { clock, cut } = search;
+    if (Math.max(search.pixels.width, search.pixels.height) < settings.least_side) return "too_few_keypoints";
     const plan = planFrame(
       sourceOf(search.pixels),
       places.length,
@@ -144,9 +145,9 @@ export class Pipeline {
     if (shortlist) {
       clock.lap("shortlist", shortlistUnits(added, places.length));
       const wanted = shortlist.places.slice(0, step.places);
-      const verdicts = this.core.verify(wanted, clock.deadline);
+      const verdicts = this.verify(wanted, count, clock.deadline);
       verified = verdicts.length;
-      clock.lap("verify", verifyUnits(added, count, wanted.length), verified === wanted.length);
+      clock.lap("verify", verifyUnits(added, count, wanted.length, settings), verified === wanted.length);
       if (verified >= search.verified) {
         Object.assign(search, { shortlist, verified });
         if (verified)
@@ -176,6 +177,17 @@ export class Pipeline {
     search.cues = { likeness, votes };
     const scores = likeness.map((value, place) => value + settings.tree_weight * votes[place]);
     return rankPlaces(scores, Math.max(settings.deep_places + 1, Math.ceil(places.length / 10)));
+  }
+
+  private verify(places: number[], keypoints: number, deadline: number): Verdict[] {
+    const { quick_places, quick_keypoints, margin, screening_margin } = this.model.settings;
+    if (places.length <= quick_places) return this.core.verify(places, keypoints, margin, deadline);
+    const screened = this.core.verify(places, quick_keypoints, screening_margin, deadline);
+    const rest = screened.slice(1).sort((a, b) => b.evidence - a.evidence);
+    const finalists = [places[0], ...rest.slice(0, quick_places - 1).map((v) => v.place)];
+    const full = this.core.verify(finalists, keypoints, margin, deadline);
+    if (full.length < quick_places) return [];
+    return screened.map((verdict) => full.find((v) => v.place === verdict.place) ?? verdict);
   }
 
   private result(search: Search, reason: Reason, size: Point): Result {

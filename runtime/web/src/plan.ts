@@ -7,7 +7,7 @@ const HEADROOM = 1.15;
 const LADDER = [
   [1.0, 1.0, ALL_ROWS, 256],
   [1.0, 1.0, 2, 256],
-  [0.8, 0.8, 2, 4],
+  [0.8, 0.8, 2, 3],
   [0.65, 0.65, 2, 3],
   [0.5, 0.55, 2, 3],
   [0.4, 0.45, 2, 3],
@@ -40,7 +40,8 @@ export interface Plan {
 }
 
 function workingSize({ width, height }: Source, side: number, enlargement: number): number[] {
-  const zoom = Math.min(side / Math.max(width, height), enlargement);
+  const ratio = side / Math.max(width, height);
+  const zoom = Math.min(ratio, Math.max(Math.sqrt(ratio), 0.625 * ratio), enlargement);
   return [width, height].map((n) => Math.max(1, Math.floor(n * zoom + 0.5)));
 }
 
@@ -54,16 +55,18 @@ export function shortlistUnits(newKeypoints: number, places: number): number {
   return newKeypoints + 300 + 0.4 * places;
 }
 
-export function verifyUnits(newKeypoints: number, keypoints: number, places: number): number {
-  return 1.5 * newKeypoints + (keypoints + 40) * places;
+export function verifyUnits(newKeypoints: number, keypoints: number, places: number, settings: Settings): number {
+  const thorough = Math.min(places, settings.quick_places);
+  const screening = places > thorough ? 0.6 * Math.min(keypoints, settings.quick_keypoints) * places : 0;
+  return 1.5 * newKeypoints + (keypoints + 40) * thorough + screening;
 }
 
-function passMs(step: Pass, described: number, places: number, costs: Stages): number {
+function passMs(step: Pass, described: number, places: number, settings: Settings, costs: Stages): number {
   const added = step.keypoints - described;
   return (
     costs.describe * added +
     costs.shortlist * shortlistUnits(added, places) +
-    costs.verify * verifyUnits(added, step.keypoints, Math.min(step.places, places))
+    costs.verify * verifyUnits(added, step.keypoints, Math.min(step.places, places), settings)
   );
 }
 
@@ -84,7 +87,7 @@ export function planFrame(
     const needed =
       costs.shrink * shrinkUnits(source, width, height, rows) +
       costs.detect * width * height +
-      passMs(first, 0, places, costs);
+      passMs(first, 0, places, settings, costs);
     if (needed * HEADROOM <= timeMs) {
       const coarse =
         width !== whole[0] ||
@@ -109,7 +112,7 @@ export function planSecondPass(
       places:
         settings.quick_places + Math.trunc(share * (settings.deep_places - settings.quick_places)),
     };
-    if (passMs(step, described, places, costs) * HEADROOM <= timeMs) return step;
+    if (passMs(step, described, places, settings, costs) * HEADROOM <= timeMs) return step;
   }
   return null;
 }

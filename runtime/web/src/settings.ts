@@ -10,7 +10,9 @@ const WHOLE = {
   quick_places: [1, 256],
   deep_keypoints: [1, 4096],
   deep_places: [1, 256],
+  least_side: [0, 1e9],
   margin: [0, 256],
+  screening_margin: [0, 256],
   assignments: [1, 8],
 };
 const REAL = {
