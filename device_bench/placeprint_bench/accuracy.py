@@ -67,7 +67,8 @@ def labelled_photos(folder: Path, unknown: Path | None, places: Sequence[str]) -
     }
     if not any(labels.values()):
         raise ImageError(
-            f"{folder}: holds no photos of the model's places. Give a folder with a sub-folder for each "
+            f"{folder}: holds no photos of the model's places. "
+            "Give a folder with a sub-folder for each "
             f'place, named as in training, such as "{places[0]}".'
         )
     if missing := [name for name, label in labels.items() if label is None]:

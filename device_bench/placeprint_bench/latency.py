@@ -1,4 +1,4 @@
-"""Single-stream latency, as in MLPerf: one frame at a time, timed by the caller, after a warm-up."""
+"""Single-stream latency, as in MLPerf: a warm-up, then one frame at a time, timed by the caller."""
 
 import itertools
 import math

@@ -39,7 +39,8 @@ def benchmark_tables(figures: dict[str, Any]) -> Iterator[Table]:
             ("Budget", "none" if figures["budget_ms"] is None else f"{figures['budget_ms']:g} ms"),
             (
                 "Cold start",
-                f"{figures['cold_start_ms']:.0f} ms (imports alone: {figures['bare_import_ms']:.0f} ms)",
+                f"{figures['cold_start_ms']:.0f} ms (imports alone: "
+                f"{figures['bare_import_ms']:.0f} ms)",
             ),
             ("Peak memory", "not reported" if memory is None else f"{memory:.0f} MB"),
             ("Board", f"{system['board']}, {system['cores']} cores"),

@@ -34,7 +34,10 @@ def _text(value: object) -> str:
 
 
 def _image(data: bytes, kind: str, description: str) -> str:
-    return f'<img alt="{_text(description)}" src="data:image/{kind};base64,{base64.b64encode(data).decode()}">'
+    return (
+        f'<img alt="{_text(description)}" '
+        f'src="data:image/{kind};base64,{base64.b64encode(data).decode()}">'
+    )
 
 
 def png_of(figure: Figure) -> bytes:

@@ -10,7 +10,8 @@ from placeprint.atomic import write_atomically
 from placeprint.frames import Pixels
 
 WIDTH, HEIGHT = 640, 480
-_KINDS = ("Bakery", "Library", "Theatre", "Hotel", "Museum", "Station", "Market", "School", "Gallery", "Arcade", "Bank", "Cinema")  # fmt: skip
+_KINDS = ("Bakery", "Library", "Theatre", "Hotel", "Museum", "Station", "Market",
+          "School", "Gallery", "Arcade", "Bank", "Cinema")  # fmt: skip
 _STREETS = ("Elm", "Harbour", "Mill", "North", "Old", "River", "Stone")
 
 Colour = tuple[int, ...]

@@ -83,7 +83,7 @@ def check_parity(loaded: Recognizer, model: Model, ensemble: Ensemble, probes: l
             scores.append(
                 np.concatenate([*cues, [matcher.verify(workspace, [probe.place])[0].evidence]])
             )
-        if not np.array_equal(*scores):
+        if not np.array_equal(scores[0], scores[1]):
             raise ModelError(
                 "The runtime's scores differ from the trainer's, so no model was written. "
                 "Reinstall placeprint and onnxruntime, and train again."

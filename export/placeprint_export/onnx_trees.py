@@ -15,6 +15,8 @@ from sklearn.base import BaseEstimator
 from placeprint.forest import INPUT, OUTPUT
 from placeprint_trainer.ensemble import Ensemble
 
+_ALIAS = "PlaceprintBoostedProfileTrees"
+
 
 class BoostedProfileTrees(BaseEstimator):  # type: ignore[misc]
     """The ensemble in the guise of an estimator, which is what skl2onnx converts."""
@@ -29,11 +31,19 @@ def pack_trees(ensemble: Ensemble, features: int) -> bytes:
         BoostedProfileTrees(ensemble),
         name="placeprint",
         initial_types=[(INPUT, FloatTensorType([1, features]))],
-        final_types=[(OUTPUT, FloatTensorType([1, ensemble.places]))],
         target_opset={"": 17, "ai.onnx.ml": 3},
-        model_optim=True,
     )
+    del model.opset_import[:]  # skl2onnx lists the default domain twice, and no node uses it
+    model.opset_import.add(domain="ai.onnx.ml", version=3)
     return zlib.compress(model.SerializeToString(), 6)
+
+
+def _parse(scope: Any, model: BoostedProfileTrees, inputs: Any, custom_parsers: Any = None) -> Any:
+    """Names the output here, since renaming it afterwards would add a second node."""
+    operator = scope.declare_local_operator(_ALIAS, model)
+    operator.inputs = inputs
+    operator.outputs.append(scope.declare_local_variable(OUTPUT, FloatTensorType()))
+    return operator.outputs
 
 
 def _shape(operator: Any) -> None:
@@ -70,4 +80,4 @@ def _convert(scope: Any, operator: Any, container: Any) -> None:
     )
 
 
-update_registered_converter(BoostedProfileTrees, "PlaceprintBoostedProfileTrees", _shape, _convert)
+update_registered_converter(BoostedProfileTrees, _ALIAS, _shape, _convert, parser=_parse)

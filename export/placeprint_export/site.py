@@ -26,7 +26,8 @@ def write_site(model: Path, folder: Path, title: str | None = None) -> int:
     Recognizer(model)  # refuses here what every phone would refuse
     if not (WEB_FILES / _PAGE).is_file():
         raise WriteError(
-            "This install has no web files. In placeprint's source folder, with Node 20 or later, run "
+            "This install has no web files. "
+            "In placeprint's source folder, with Node 20 or later, run "
             "`make dist`, and then install the wheel that it leaves in dist/."
         )
     files = _site_files(plain(title or model.stem))

@@ -1,4 +1,4 @@
-"""Live sources of frames. Each is read on a thread of its own, and only the newest frame is kept."""
+"""Live sources of frames. Each is read on a thread of its own, which keeps the newest."""
 
 import contextlib
 import threading

@@ -5,12 +5,13 @@ import sys
 import warnings
 from importlib.metadata import distribution
 
-import typer
+import click
 
 from placeprint.errors import OptionError, PlaceprintError, cause
 from placeprint.terminal import warn
 
-_TRAIN_EXTRA = {"filelock", "joblib", "matplotlib", "onnx", "safetensors", "scipy", "skl2onnx", "sklearn", "threadpoolctl"}  # fmt: skip
+_TRAIN_EXTRA = {"filelock", "joblib", "matplotlib", "onnx", "safetensors", "scipy",
+                "skl2onnx", "sklearn", "threadpoolctl"}  # fmt: skip
 
 
 def main() -> None:
@@ -35,26 +36,13 @@ def main() -> None:
         sys.exit(1)
 
 
-def _application(asked: list[str]) -> typer.Typer:
+def _application(asked: list[str]) -> click.Group:
     """With only the command asked for, if there is one, so that no other's imports are paid for."""
-    package = distribution("placeprint")
-    application = typer.Typer(
-        add_completion=False,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
+    offered = distribution("placeprint").entry_points.select(group="placeprint.commands")
+    wanted = [command for command in offered if command.name in asked] or offered
+    group = click.Group(
+        commands={command.name: command.load() for command in wanted},
+        help="Name the place in a photo, offline and within a fixed time.",
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-
-    @application.callback(invoke_without_command=True)
-    def placeprint(
-        version: bool = typer.Option(False, "--version", help="Print the version."),
-    ) -> None:
-        """Name the place in a photo, offline and within a fixed time."""
-        if version:
-            print(package.version)
-            raise typer.Exit
-
-    commands = package.entry_points.select(group="placeprint.commands")
-    for command in [command for command in commands if command.name in asked] or commands:
-        application.command(command.name)(command.load())
-    return application
+    return click.version_option(package_name="placeprint")(group)

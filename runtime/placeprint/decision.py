@@ -12,6 +12,8 @@ from placeprint.shortlist import Shortlist
 
 _SURE = 2.0
 """Times the threshold: evidence that a deeper look would not overturn."""
+_TIE = 0.8
+"""The share of the best evidence from which another place is level with it."""
 
 
 class Verdict(NamedTuple):
@@ -71,7 +73,7 @@ def decide(
     settings: Settings,
     min_confidence: float,
 ) -> Decision:
-    """`verdicts` are on the leading places of the shortlist, in its order. There is at least one."""
+    """`verdicts` are on the leading places of the shortlist, in its order: one or more."""
     ranking = sorted(verdicts, key=lambda verdict: -verdict.evidence)
     best = strongest = ranking[0]
     needed = min(_SURE * settings.threshold, max(settings.threshold, strongest.evidence / 2))
@@ -80,6 +82,9 @@ def decide(
         best = min([strongest, *beside], key=lambda verdict: _off_centre(verdict, size))
         # Of the places that claim that part of the frame, the strongest stands for it.
         best = next(v for v in ranking if v is best or not side_by_side(best, v))
+    # Geometry cannot order places that fit about equally, so the whole frame's likeness does.
+    tied = (v for v in verdicts if v.evidence > _TIE * best.evidence and not side_by_side(best, v))
+    best = next(tied, best)
     others = [verdict for verdict in ranking if verdict is not best]
     rival = next(
         (v.evidence for v in others if v.evidence < needed or not side_by_side(best, v)), 0.0
@@ -98,7 +103,7 @@ def decide(
     close = settings.close_share * shortlist.scores[shortlist.places.index(best.place)]
     clear = share < settings.clear_lead and not any(score >= close for score in unverified)
     settled = reason == "matched" and clear and best.evidence >= _SURE * settings.threshold
-    # A neighbour that gave way to a more central place ranks, and scores, no higher than it.
+    # A place that gave way to the best ranks, and scores, no higher than it.
     rest = [v._replace(evidence=best.evidence) if v.evidence > best.evidence else v for v in others]
     return Decision(reason, confidence, [best, *rest], clear, settled)
 

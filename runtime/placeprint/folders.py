@@ -10,7 +10,8 @@ RUN_MARKER = "placeprint-run.txt"
 """A folder that holds this file is a run folder, and never a place."""
 
 # A file with one of these endings is meant as a photo, so it is named if it cannot be read.
-_PHOTO_ENDINGS = {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".avif", ".heic", ".heif", ".hif"}  # fmt: skip
+_PHOTO_ENDINGS = {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".tif",
+                  ".tiff", ".bmp", ".gif", ".avif", ".heic", ".heif", ".hif"}  # fmt: skip
 _VIDEO_ENDINGS = {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".3gp", ".mpg", ".mts"}
 # Thumbnails and raw files would open as small or false copies of the photo beside them.
 _SIDECAR_ENDINGS = {".thm", ".dng", ".cr2", ".nef", ".arw", ".orf", ".pef", ".rw2", ".srw"}

@@ -6,6 +6,8 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
+from placeprint.onnx_check import check_ensemble
+
 # Before the import: onnxruntime otherwise sends telemetry, and placeprint never uses the network.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
@@ -33,6 +35,7 @@ class Forest:
     def __init__(self, packed: NDArray[np.uint8], features: int, places: int) -> None:
         """Raises ValueError unless the trees turn `features` numbers into a vote for each place."""
         onnx = unpack_trees(packed)
+        check_ensemble(onnx, places)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL

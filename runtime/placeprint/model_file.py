@@ -7,7 +7,6 @@ import math
 import os
 from collections.abc import Iterator
 from dataclasses import asdict, fields
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -55,9 +54,9 @@ def seal(data: bytearray) -> None:
     data[at : at + 32] = _digest(data, at)
 
 
-def is_model(path: Path) -> bool:
+def is_model(path: str | os.PathLike[str]) -> bool:
     """Whether a file starts as a model does."""
-    with path.open("rb") as file:
+    with open(path, "rb") as file:
         return file.read(8 + len(_MAGIC))[8:] == _MAGIC
 
 
@@ -65,14 +64,15 @@ def read_model(path: str | os.PathLike[str]) -> Model:
     """Read the whole file once. The arrays are read-only views of those bytes."""
     if not isinstance(path, str | os.PathLike):
         raise ModelError(f"A {type(path).__name__} is not a model. Pass the path of a model file.")
-    if Path(path).is_dir():
+    if os.path.isdir(path):
         raise ModelError(f"{path}: is a folder, not a model. Make one with `placeprint export`.")
     try:
-        if not is_model(Path(path)):
+        if not is_model(path):
             raise ModelError(f"{path}: is not a placeprint model. {_WAY_OUT}")
-        if Path(path).stat().st_size > MAX_BYTES:
+        if os.path.getsize(path) > MAX_BYTES:
             raise ModelError(f"{path}: is over 2 GB, so it is no model. {_WAY_OUT}")
-        data = Path(path).read_bytes()
+        with open(path, "rb") as file:
+            data = file.read()
     except OSError as error:
         raise ModelError(f"{path}: cannot be opened ({cause(error)}). Check the path.") from error
     with refusing(path):
@@ -128,7 +128,9 @@ def _decode(data: bytes, path: str | os.PathLike[str]) -> Model:
 def decode_settings(values: dict[str, Any]) -> Settings:
     """Checked settings from their JSON form, in which curves are lists."""
     stored = {setting.name: values[setting.name] for setting in fields(Settings)}
-    curves = {k: tuple((x, y) for x, y in v) for k, v in stored.items() if isinstance(v, list)}
+    curves: dict[str, Any] = {
+        k: tuple((x, y) for x, y in v) for k, v in stored.items() if isinstance(v, list)
+    }
     settings = Settings(**(stored | curves))
     settings.check()
     return settings

@@ -141,7 +141,9 @@ class Pipeline:
     def _result(self, search: _Search, reason: Reason) -> Result:
         names, decision = self.model.places, search.decision
         shortlist = [names[place] for place in search.shortlist.places] if search.shortlist else []
-        cut = [part for part in ("resolution", "keypoints", "places") if part in search.cut]
+        cut: list[str] = [
+            part for part in ("resolution", "keypoints", "places") if part in search.cut
+        ]
         if decision is None:
             candidates = [
                 Candidate(name, 0.0) for name in shortlist[: self.model.settings.quick_places]
@@ -180,17 +182,16 @@ class Pipeline:
 
     def _warm_up(self) -> None:
         """Learn what the stages cost here, from a made-up frame. The first run only wakes them."""
-        side = self.model.settings.side
-        rows, columns = np.ogrid[: side * 3 // 32, : side // 8]
-        blocks = ((rows * 131 + columns * 71) ** 2 % 251).astype(np.uint8)
-        frame = as_frame(blocks.repeat(8, 0).repeat(8, 1), side)
         settings, workspace = self.model.settings, _core.Workspace()
-        quick = Pass(settings.quick_keypoints, settings.quick_places)
-        for _ in range(2):
-            self._costs = Costs()
+        rows, columns = np.ogrid[:48, :64]
+        blocks = ((rows * 131 + columns * 71) ** 2 % 251).astype(np.uint8)
+        frame = as_frame(blocks.repeat(6, 0).repeat(6, 1), settings.side)
+        source = _source(frame.pixels)
+        for keypoints in (32, settings.quick_keypoints // 2):
+            self._costs, step = Costs(), Pass(keypoints, settings.quick_places)
             search = _Search(frame, workspace, Clock(_core.now_ms(), math.inf, self._costs), 1.0)
-            self._detect(search, _source(frame.pixels), Plan(*frame.size, 1, quick, ()))
-            self._look(search, quick, quick)
+            self._detect(search, source, Plan(*frame.size, 1, step, ()))
+            self._look(search, step, step)
             self._result(search, "unknown")
         self._idle.append(workspace)
 

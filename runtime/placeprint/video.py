@@ -20,7 +20,8 @@ _USUAL_RATE = 30.0
 class Video:
     """A video file, read once from its start. Frames come upright, as BGR."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, source: str | os.PathLike[str]) -> None:
+        path = Path(source)
         if not path.is_file():
             raise ImageError(f"{path}: there is no such video file. Check the path.")
         self._path = path
@@ -45,6 +46,7 @@ class Video:
             raise ImageError(f"{self._path}: is not a video that can be read. Save it as MP4.")
         if max(seconds, count / self._rate) < 0.9 * self.seconds - 1:
             raise ImageError(
-                f"{self._path}: is damaged (it ends at {seconds:.1f} of {self.seconds:.1f} seconds). "
+                f"{self._path}: "
+                f"is damaged (it ends at {seconds:.1f} of {self.seconds:.1f} seconds). "
                 "Copy it again from the camera."
             )

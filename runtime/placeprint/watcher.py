@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
 from placeprint.errors import OptionError
 from placeprint.frames import Pixels
@@ -24,6 +24,8 @@ class Sighting:
     changed: bool
     result: Result
     """Of this frame alone."""
+    info: dict[str, Any]
+    """The steadied place's place.toml."""
 
 
 class Watcher:
@@ -36,17 +38,21 @@ class Watcher:
         self._recognizer = recognizer
         self._steadier = Steadier(hold)
         self._hold = hold
+        self._info: dict[str, Any] = {}
 
     def update(self, result: Result, seconds: float) -> Sighting:
         """Steady one result, for callers who read the frames themselves."""
         changed = self._steadier.update(result, seconds)
-        return Sighting(seconds, self._steadier.place, changed, result)
+        place = self._steadier.place
+        if changed:
+            self._info = {} if place is None else result.info
+        return Sighting(seconds, place, changed, result, self._info)
 
     def watch(
         self, source: int | str | os.PathLike[str], every_frame: bool = False
     ) -> Iterator[Sighting]:
         """Watch a camera's index, "picamera" or a video file, and yield each change of place."""
-        self._steadier = Steadier(self._hold)
+        self._steadier, self._info = Steadier(self._hold), {}
         for seconds, frame in _frames(source):
             sighting = self.update(self._recognizer.recognize(frame, format="bgr"), seconds)
             if every_frame or sighting.changed:
@@ -63,7 +69,7 @@ def _frames(source: int | str | os.PathLike[str]) -> Iterator[tuple[float, Pixel
     else:
         from placeprint.video import Video
 
-        yield from Video(Path(source))
+        yield from Video(source)
         return
     with camera as read, contextlib.closing(cameras.newest_frames(read, name)) as frames:
         yield from frames

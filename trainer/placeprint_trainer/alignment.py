@@ -42,7 +42,7 @@ def align_photos(
     """Cover the photos with few groups, the largest first."""
     count = len(photos)
     strength, moves = _match_pairs(photos, codebook, background, settings)
-    groups = []
+    groups: list[Group] = []
     free = np.ones(count, bool)
     while free.any() and len(groups) < MAX_GROUPS:
         reach = np.minimum(strength, 1e3)[free]

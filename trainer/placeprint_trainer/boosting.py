@@ -37,7 +37,7 @@ def boost(
     rounds: int,
     rng: np.random.Generator,
 ) -> Iterator[tuple[Tree, NDArray[np.float64]]]:
-    """Each round's tree, and what each reference did for it. `profiles` is (views, 3, references)."""
+    """Each round's tree, and each reference's part in it. `profiles` is (views, 3, references)."""
     views, kinds, references = profiles.shape
     flat = profiles.reshape(views, -1)
     even = 1 / np.bincount(labels, minlength=places)[labels]

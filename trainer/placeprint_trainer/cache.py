@@ -7,10 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import load_file, save
 
-from placeprint.atomic import write_atomically
 from placeprint.errors import ImageError, cause
 from placeprint.folders import is_video
 from placeprint.images import read_image
@@ -24,6 +21,7 @@ from placeprint_trainer.features import (
 )
 from placeprint_trainer.library import starts_of
 from placeprint_trainer.stills import read_stills
+from placeprint_trainer.tensors import read_tensors, write_tensors
 
 
 @dataclass(frozen=True)
@@ -51,11 +49,8 @@ class KeypointCache:
 
     def fill(self, file: PhotoFile, views: int) -> bool:
         """See that the file's keypoints are here, with so many views. True if that took work."""
-        with (
-            contextlib.suppress(OSError, SafetensorError),
-            safe_open(self._path(file), "numpy") as stored,  # type: ignore[no-untyped-call]
-        ):
-            if stored.get_slice("moves").get_shape()[1] >= views + 2:
+        with contextlib.suppress(OSError, ValueError):
+            if read_tensors(self._path(file))["moves"].shape[1] >= views + 2:
                 return False
         if is_video(file.path):
             pictures = read_stills(file.path, SOURCE_SIDE)
@@ -75,11 +70,11 @@ class KeypointCache:
             "poses": np.concatenate([view.poses for view in found]),
             "descriptors": np.concatenate([view.descriptors for view in found]),
         }
-        write_atomically(self._path(file), save(arrays))
+        write_tensors(self._path(file), arrays)
         return True
 
     def read(self, file: PhotoFile, views: int) -> list[PhotoFeatures[np.uint8]]:
-        arrays = load_file(self._path(file))
+        arrays = read_tensors(self._path(file), check=False)  # `fill` has
         poses = iter(np.split(arrays["poses"], arrays["starts"][1:-1]))
         descriptors = iter(np.split(arrays["descriptors"], arrays["starts"][1:-1]))
         photos = []

@@ -7,6 +7,7 @@ the views of a spot then merge into one keypoint.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,7 +45,7 @@ class Sightings:
 
 
 def gather_sightings(photos: Sequence[PhotoFeatures[np.int8]], group: Group) -> Sightings:
-    parts = []
+    parts: list[tuple[NDArray[Any], ...]] = []
     for index, move in zip(group.photos, group.moves, strict=True):
         for view in photos[index].views:
             poses, inside = in_photo(view, photos[index].size)
@@ -96,7 +97,7 @@ def find_leaders(
 
 
 def merge_twins(seen: Sightings) -> tuple[Projected, Poses, NDArray[np.float64]]:
-    """One keypoint for each spot, with the mean descriptor and the summed importance of its twins."""
+    """One keypoint for each spot, with its twins' mean descriptor and summed importance."""
     count = len(seen.descriptors)
     sources, targets = link_twins(seen)
     importance = count * pagerank(count, sources, targets)

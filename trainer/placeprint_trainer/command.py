@@ -2,50 +2,61 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from placeprint.commands.options import (
+    PATH,
+)
 from placeprint.terminal import progress_bars, say, warn
 from placeprint_trainer.options import Options, Ranking, Selection
 
 
+@click.command()
+@click.argument("photos", type=PATH)
+@click.option(
+    "-o",
+    "--output",
+    type=PATH,
+    required=True,
+    metavar="RUN",
+    help="The run folder. Use it again to skip unchanged photos.",
+)
+@click.option(
+    "--seed",
+    default=Options.seed,
+    show_default=True,
+    metavar="N",
+    help="The same seed gives the same model.",
+)
+@click.option(
+    "--holdout",
+    default=Options.holdout,
+    metavar="SHARE",
+    help="Keep this share of the files back, such as 0.2, and test on them.",
+)
+@click.option(
+    "--select",
+    type=click.Choice([method.value for method in Selection]),
+    default=Options.select.value,
+    show_default=True,
+    help="How each place's keypoints are chosen.",
+)
+@click.option(
+    "--shortlist",
+    type=click.Choice([ranking.value for ranking in Ranking]),
+    default=Options.shortlist.value,
+    show_default=True,
+    help="Rank places by signatures and trees together, or by the trees alone.",
+)
 def train(
-    photos: Annotated[
-        Path,
-        typer.Argument(
-            metavar="PHOTOS",
-            readable=False,
-            help="One folder of photos for each place, or one picture for each.",
-        ),
-    ],
-    output: Annotated[
-        Path,
-        typer.Option(
-            "-o",
-            "--output",
-            metavar="RUN",
-            readable=False,
-            help="The run folder. Use it again to skip unchanged photos.",
-        ),
-    ],
-    seed: Annotated[
-        int, typer.Option(metavar="N", help="The same seed gives the same model.")
-    ] = Options.seed,
-    holdout: Annotated[
-        float,
-        typer.Option(metavar="SHARE", help="Keep this share of the files back, and test on them."),
-    ] = Options.holdout,
-    select: Annotated[
-        Selection, typer.Option(help="How each place's keypoints are chosen.")
-    ] = Options.select,
-    shortlist: Annotated[
-        Ranking,
-        typer.Option(help="Rank places by signatures and trees together, or by the trees alone."),
-    ] = Options.shortlist,
+    photos: Path, output: Path, seed: int, holdout: float, select: str, shortlist: str
 ) -> None:
-    """Learn the places in a folder of photos."""
-    options = Options(seed, holdout, select, shortlist)
+    """Learn the places in a folder of photos.
+
+    PHOTOS holds one folder of photos for each place, or one picture for each.
+    """
+    options = Options(seed, holdout, Selection(select), Ranking(shortlist))
     from placeprint_trainer import training
     from placeprint_trainer.parallel import Workers
 
@@ -55,4 +66,4 @@ def train(
         say(line)
     say(f"Next: placeprint export {shlex.quote(str(output))} -o my.places")
     if report.skipped:
-        raise typer.Exit(1)
+        raise SystemExit(1)

@@ -46,9 +46,9 @@ class Ensemble:
     def _joined(self) -> tuple[NDArray[np.int32], NDArray[np.int32], sparse.csr_array]:
         roots = np.cumsum([0, *(len(tree.nodes) for tree in self.trees)]).astype(np.int32)
         pairs = list(zip(self.trees, roots, strict=False))
-        nodes = np.concatenate([tree.nodes + np.int32([0, 0, root, root]) for tree, root in pairs])
+        nodes = np.concatenate([tree.nodes + np.array([0, 0, root, root]) for tree, root in pairs])
         leaf, place, weight = np.concatenate(
-            [tree.votes + np.int32([root, 0, 0]) for tree, root in pairs]
+            [tree.votes + np.array([root, 0, 0]) for tree, root in pairs]
         ).T
         return (
             nodes,

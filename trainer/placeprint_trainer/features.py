@@ -16,7 +16,7 @@ from placeprint_trainer.packing import Poses
 from placeprint_trainer.views import Homography
 
 EXTRACTOR = 1
-"""Names cached keypoints. Raise it with any change to SIFT, to the views or to how files are read."""
+"""Names cached keypoints. Raise it with any change to SIFT, the views or the reading of files."""
 SOURCE_SIDE = 960
 """Photos are read at this size or more, so that a view from nearer shows real detail."""
 VIEW_KEYPOINTS = 600

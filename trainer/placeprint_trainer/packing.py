@@ -31,7 +31,7 @@ class PackedTree(NamedTuple):
 
 def quantize(projected: Projected) -> NDArray[np.uint8]:
     """Codes from 0 to 15; code c stands for 8c - 60."""
-    return np.clip((projected.astype(np.int16) + 64) >> 3, 0, 15).astype(np.uint8)
+    return np.asarray(np.clip((projected.astype(np.int16) + 64) >> 3, 0, 15), np.uint8)
 
 
 def to_length(vectors: NDArray[np.floating]) -> Projected:

@@ -59,7 +59,7 @@ def choose_references(
     )
 
     measuring = as_references(candidates, 0, edges)
-    limit, seed = int(np.clip(_VIEWS_IN_ALL // count, 4, _MOST_VIEWS)), rng.integers(2**31)
+    limit, seed = int(np.clip(_VIEWS_IN_ALL // count, 4, _MOST_VIEWS)), int(rng.integers(2**31))
 
     def profiles_of(place: int) -> NDArray[np.int16]:
         views, workspace, rows = views_of(place), thread_workspace(), []

@@ -49,9 +49,12 @@ class Report:
             f"({self.extracted:,} new or changed)."
         )
         if self.skipped:
-            yield f"Skipped {counted(len(self.skipped), 'file')} that could not be read, named above."
+            yield (
+                f"Skipped {counted(len(self.skipped), 'file')} that could not be read, named above."
+            )
         yield from _section(
-            "Too little texture. Photograph these again, closer, sharp and well lit, with detail such as lettering or ornament in view:",
+            "Too little texture. Photograph these again, closer, sharp and well lit, with detail "
+            "such as lettering or ornament in view:",
             self.plain,
         )
         yield from _section(
@@ -59,20 +62,28 @@ class Report:
             [" and ".join(map(str, paths)) for paths in self.filed_twice],
         )
         yield from _section(
-            "These look alike. If they are one place, merge their folders; if not, photograph what tells them apart:",
+            "These look alike. "
+            "If they are one place, merge their folders; if not, photograph what tells them apart:",
             [f"{a} and {b}" for a, b in self.alike],
         )
         yield from _section(
-            "Much of these shows in other places too, such as a sign or a case, and is ignored. Photograph their own part closer:",
+            "Much of these shows in other places too, such as a sign or a case, and is ignored. "
+            "Photograph their own part closer:",
             self.shared,
         )
         if self.single:
-            yield f"Only one photo for {counted(len(self.single), 'place')}. Another, from the side or in other light, would help."
+            yield (
+                f"Only one photo for {counted(len(self.single), 'place')}. "
+                "Another, from the side or in other light, would help."
+            )
         if not (self.plain or self.filed_twice or self.alike or self.shared):
             yield "No place is short of texture, and no two look alike."
         if (held := self.held_back) is not None and held.photos:
             top1, right, wrong = (f"{100 * count / held.photos:.1f}%" for count in held[1:])
-            yield f"Accuracy on {counted(held.photos, 'held-back photo')}: top-1 {top1}, named right {right}, named wrong {wrong}."
+            yield (
+                f"Accuracy on {counted(held.photos, 'held-back photo')}: "
+                f"top-1 {top1}, named right {right}, named wrong {wrong}."
+            )
             yield "Train again without --holdout to use those photos too."
         elif held is not None:
             yield "Too few files to hold any back. Add photos, or raise --holdout."

@@ -1,18 +1,13 @@
-"""The run folder: a marker, a lock, the keypoint cache and one safetensors file (docs/format.md)."""
+"""The run folder: a marker, a lock, the keypoint cache and one file of arrays (docs/format.md)."""
 
 import contextlib
 import json
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from filelock import FileLock, Timeout
-from numpy.typing import NDArray
-from safetensors import SafetensorError
-from safetensors.numpy import load_file, save
 
 from placeprint.atomic import PARTIAL, write_atomically
 from placeprint.errors import RunError, cause
@@ -21,6 +16,7 @@ from placeprint.model_file import decode_settings
 from placeprint_trainer.ensemble import Ensemble, Tree
 from placeprint_trainer.library import PlaceKeypoints, starts_of
 from placeprint_trainer.run import Probe, Run, TrainedPlace
+from placeprint_trainer.tensors import Tensors, read_tensors, write_tensors
 from placeprint_trainer.vocabulary import Vocabulary
 
 FORMAT = 1
@@ -28,8 +24,6 @@ RUN_FILE = "run.safetensors"
 CACHE_FOLDER = "keypoints"
 _LOCK = ".lock"
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", _LOCK}
-
-Tensors = dict[str, NDArray[Any]]
 
 
 @contextlib.contextmanager
@@ -40,7 +34,8 @@ def claim(folder: Path) -> Iterator[None]:
             names = {path.name for path in folder.iterdir() if path.suffix != PARTIAL}
             if names - _LITTER:
                 raise RunError(
-                    f"{folder}: holds other files and is not a run folder. Give a new or empty folder."
+                    f"{folder}: holds other files and is not a run folder. "
+                    "Give a new or empty folder."
                 )
         folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(folder / _LOCK)
@@ -84,8 +79,7 @@ def write_run(run: Run, folder: Path) -> None:
     )
     _join(tensors, "probes", [{"poses": p.poses, "descriptors": p.descriptors} for p in run.probes])
     _join(tensors, "trees", [tree._asdict() for tree in run.ensemble.trees])
-    tensors = {name: np.ascontiguousarray(array) for name, array in tensors.items()}
-    write_atomically(folder / RUN_FILE, save({**tensors, "checksum": _checksum(tensors)}))
+    write_tensors(folder / RUN_FILE, tensors)
 
 
 def read_run(folder: Path) -> Run:
@@ -95,14 +89,13 @@ def read_run(folder: Path) -> Run:
         )
         raise RunError(f"{folder}: {state}. Make one with `placeprint train PHOTOS -o RUN`.")
     try:
-        tensors = load_file(folder / RUN_FILE)
+        tensors = read_tensors(folder / RUN_FILE)
         manifest = json.loads(tensors["manifest"].tobytes())
         if manifest["format"] > FORMAT:
             raise RunError(
-                f"{folder}: has format {manifest['format']}, which is newer than this placeprint's {FORMAT}. Upgrade placeprint."
+                f"{folder}: has format {manifest['format']}, which is newer than this "
+                f"placeprint's {FORMAT}. Upgrade placeprint."
             )
-        if tensors.pop("checksum") != _checksum(tensors):
-            raise ValueError("its checksum does not match")
         columns = zip(
             manifest["places"], _split(tensors, "keypoints"), _split(tensors, "places"), strict=True
         )
@@ -120,7 +113,7 @@ def read_run(folder: Path) -> Run:
             places,
             [Probe(place, held_out, (w, h), **rest) for (place, held_out, (w, h)), rest in probes],
         )
-    except (LookupError, OSError, SafetensorError, TypeError, ValueError) as error:
+    except (LookupError, OSError, TypeError, ValueError) as error:
         raise RunError(f"{folder / RUN_FILE}: is damaged ({cause(error)}). Train again.") from error
 
 
@@ -145,10 +138,3 @@ def _named(tensors: Tensors, group: str) -> Tensors:
         for name, array in tensors.items()
         if name.startswith(f"{group}.")
     }
-
-
-def _checksum(tensors: Tensors) -> NDArray[np.uint32]:
-    total = 0
-    for name in sorted(tensors):
-        total = zlib.crc32(tensors[name].reshape(-1).view(np.uint8).data, total)
-    return np.array([total], np.uint32)

@@ -62,7 +62,8 @@ def train(
     folders, settings = list_places(photos), Settings()
     if options.holdout and all(len(place.files) < 2 for place in folders):
         raise ImageError(
-            f"{photos}: has one file for each place, so none can be held back. Add photos, or leave out --holdout."
+            f"{photos}: has one file for each place, so none can be held back. "
+            "Add photos, or leave out --holdout."
         )
     with claim(folder), single_threaded_libraries():
         cache = KeypointCache(folder / CACHE_FOLDER, options.seed, settings)

@@ -99,7 +99,7 @@ def render_view(
     noise = rng.integers(-8, 9, view.shape, np.int8) * np.float32(
         rng.uniform(0, 0.04) * np.sqrt(view.mean())
     )
-    return np.clip(view + noise + 0.5, 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(view + noise + 0.5, 0, 255), np.uint8)
 
 
 def map_poses(poses: Poses, move: Homography) -> Poses:

@@ -1,40 +1,58 @@
 """`placeprint bench`"""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from placeprint.commands.options import Json, LiveBudget, ModelArgument
+from placeprint.commands.options import (
+    PATH,
+    json_option,
+    live_budget_option,
+)
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import progress_bars, say, say_json, say_table
 from placeprint_bench.accuracy import labelled_photos
 from placeprint_bench.benchmark import run_benchmark
-from placeprint_bench.commands.options import LabelledPhotos, Report, Unknown, check_report_path
+from placeprint_bench.commands.options import check_report_path, report_option, unknown_option
 from placeprint_bench.latency import QUERIES
 from placeprint_bench.latency_tables import benchmark_tables
 
 
+@click.command()
+@click.argument("model", type=PATH)
+@click.argument("photos", type=PATH)
+@live_budget_option
+@click.option(
+    "--peers",
+    type=PATH,
+    metavar="TRAINING_PHOTOS",
+    help="Also time OpenCV's SIFT and ORB, built from these.",
+)
+@unknown_option
+@click.option(
+    "--queries",
+    type=click.IntRange(1),
+    default=QUERIES,
+    show_default=True,
+    metavar="N",
+    help="Time at least this many frames.",
+)
+@report_option
+@json_option
 def bench(
-    model: ModelArgument,
-    photos: LabelledPhotos,
-    budget_ms: LiveBudget = None,
-    peers: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="TRAINING_PHOTOS",
-            readable=False,
-            help="Also time OpenCV's SIFT and ORB, built from these.",
-        ),
-    ] = None,
-    unknown: Unknown = None,
-    queries: Annotated[
-        int, typer.Option(metavar="N", min=1, help="Time at least this many frames.")
-    ] = QUERIES,
-    report: Report = None,
-    as_json: Json = False,
+    model: Path,
+    photos: Path,
+    budget_ms: float | None,
+    peers: Path | None,
+    unknown: Path | None,
+    queries: int,
+    report: Path | None,
+    as_json: bool,
 ) -> None:
-    """Measure a model's latency on this device, with its accuracy beside it."""
+    """Measure a model's latency on this device, with its accuracy beside it.
+
+    PHOTOS holds new photos, in one folder for each place.
+    """
     if report is not None:
         check_report_path(report)
         from placeprint_bench.latency_page import write_latency_page
@@ -53,4 +71,4 @@ def bench(
     if report is not None:
         write_latency_page(report, model.name, benchmark)
     if benchmark.figures["errors"]:
-        raise typer.Exit(1)
+        raise SystemExit(1)

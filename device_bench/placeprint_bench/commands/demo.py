@@ -6,10 +6,12 @@ import shlex
 import statistics
 import tempfile
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from placeprint.commands.options import (
+    PATH,
+)
 from placeprint.commands.recognize import in_words
 from placeprint.errors import WriteError
 from placeprint.recognizer import Recognizer
@@ -18,17 +20,15 @@ from placeprint.terminal import kilobytes, progress_bars, say, say_table
 _PLACES, _VIEWS, _STRANGERS = 12, 3, 8
 
 
-def demo(
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "-o",
-            "--output",
-            metavar="FOLDER",
-            help="Keep the photos, run and model in this new folder.",
-        ),
-    ] = None,
-) -> None:
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    type=PATH,
+    metavar="FOLDER",
+    help="Keep the photos, run and model in this new folder.",
+)
+def demo(output: Path | None) -> None:
     """Train, export and recognize a small synthetic town. It needs no download."""
     from placeprint_bench.accuracy import labelled_photos, score_photos, summarize
     from placeprint_bench.town import write_town
@@ -48,7 +48,8 @@ def demo(
         model = folder / "town.places"
         export_model(folder / "run", model)
         say(
-            f"Trained on one picture of each, and exported a model of {kilobytes(model.stat().st_size)}."
+            "Trained on one picture of each, and exported a model of "
+            f"{kilobytes(model.stat().st_size)}."
         )
         recognizer = Recognizer(model, math.inf)
         outcomes, _ = score_photos(
@@ -70,14 +71,17 @@ def demo(
     median = statistics.median(o.result.timings_ms["total"] for o in outcomes)
     say()
     say(
-        f"Of {known} new synthetic views, {counts.named_right} were named right and {counts.named_wrong} wrong."
+        f"Of {known} new synthetic views, {counts.named_right} were named right and "
+        f"{counts.named_wrong} wrong."
     )
     say(
-        f"Of {_STRANGERS} strangers, {counts.unknown_named} got a name. The median frame took {median:.1f} ms."
+        f"Of {_STRANGERS} strangers, {counts.unknown_named} got a name. "
+        f"The median frame took {median:.1f} ms."
     )
     if output is None:
         say("Next, with one folder of photos for each place: placeprint train PHOTOS -o run")
     else:
         say(
-            f"Next: placeprint recognize {shlex.join([str(model), str(folder / 'test')])} --draw drawn"
+            "Next: "
+            f"placeprint recognize {shlex.join([str(model), str(folder / 'test')])} --draw drawn"
         )

@@ -1,31 +1,42 @@
 """`placeprint evaluate`"""
 
-import math
 from dataclasses import asdict
+from pathlib import Path
 
-import typer
+import click
 
-from placeprint.commands.options import FileBudget, Json, MinConfidence, ModelArgument
+from placeprint.commands.options import PATH, file_budget_option, json_option, min_confidence_option
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import progress_bars, say, say_json, say_table
 from placeprint_bench import accuracy
-from placeprint_bench.commands.options import LabelledPhotos, Report, Unknown, check_report_path
+from placeprint_bench.commands.options import check_report_path, report_option, unknown_option
 
 
+@click.command()
+@click.argument("model", type=PATH)
+@click.argument("photos", type=PATH)
+@unknown_option
+@report_option
+@file_budget_option
+@min_confidence_option
+@json_option
 def evaluate(
-    model: ModelArgument,
-    photos: LabelledPhotos,
-    unknown: Unknown = None,
-    report: Report = None,
-    budget_ms: FileBudget = None,
-    min_confidence: MinConfidence = None,
-    as_json: Json = False,
+    model: Path,
+    photos: Path,
+    unknown: Path | None,
+    report: Path | None,
+    budget_ms: float,
+    min_confidence: float | None,
+    as_json: bool,
 ) -> None:
-    """Measure how often a model is right, wrong and silent."""
+    """Measure how often a model is right, wrong and silent.
+
+    PHOTOS holds new photos, in one folder for each place.
+    """
     if report is not None:
         check_report_path(report)
         from placeprint_bench.accuracy_page import write_accuracy_page
-    recognizer = Recognizer(model, math.inf if budget_ms is None else budget_ms, min_confidence)
+    recognizer = Recognizer(model, budget_ms, min_confidence)
     labelled = accuracy.labelled_photos(photos, unknown, recognizer.places)
     with progress_bars() as progress:
         outcomes, errors = accuracy.score_photos(
@@ -60,4 +71,4 @@ def evaluate(
     if report is not None:
         write_accuracy_page(report, model.name, outcomes, counts, recognizer.min_confidence)
     if errors:
-        raise typer.Exit(1)
+        raise SystemExit(1)

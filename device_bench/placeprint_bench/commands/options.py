@@ -1,27 +1,21 @@
 """Arguments and options that the measuring commands share."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from placeprint.commands.options import PATH
 from placeprint.errors import OptionError
 
-LabelledPhotos = Annotated[
-    Path,
-    typer.Argument(
-        metavar="PHOTOS", readable=False, help="New photos, in one folder for each place."
-    ),
-]
-Unknown = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="FOLDER", readable=False, help="Photos of other things, which should get no name."
-    ),
-]
-Report = Annotated[
-    Path | None, typer.Option(metavar="FILE.html", help="Also write one self-contained page.")
-]
+unknown_option = click.option(
+    "--unknown",
+    type=PATH,
+    metavar="FOLDER",
+    help="Photos of other things, which should get no name.",
+)
+report_option = click.option(
+    "--report", type=PATH, metavar="FILE.html", help="Also write one self-contained page."
+)
 
 
 def check_report_path(path: Path) -> None:

@@ -1,24 +1,35 @@
 """`placeprint reproduce`"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from placeprint.commands.options import Json
+from placeprint.commands.options import (
+    PATH,
+    json_option,
+)
 from placeprint.terminal import progress_bars, say, say_json, say_table
 
 
-def reproduce(
-    photo_set: Annotated[
-        Path, typer.Argument(metavar="SET", readable=False, help="A folder with train/ and test/.")
-    ],
-    figures: Annotated[
-        Path, typer.Option("-o", "--output", metavar="FOLDER", help="Where the figures go.")
-    ] = Path("figures"),
-    as_json: Json = False,
-) -> None:
-    """Measure both papers' methods, as written, beside the default."""
+@click.command()
+@click.argument("photo_set", metavar="SET", type=PATH)
+@click.option(
+    "-o",
+    "--output",
+    "figures",
+    type=PATH,
+    default="figures",
+    show_default=True,
+    metavar="FOLDER",
+    help="Where the figures go.",
+)
+@json_option
+def reproduce(photo_set: Path, figures: Path, as_json: bool) -> None:
+    """Measure both papers' methods, as written, beside the default.
+
+    SET is a folder with train/ and test/.
+    """
     from placeprint_bench.papers.reproduction import reproduce_set
     from placeprint_trainer.parallel import Workers
 
@@ -29,10 +40,11 @@ def reproduce(
     else:
         _say_tables(rows)
         say(
-            f"Times are for one photo on one thread, without SIFT. Figures: {', '.join(map(str, paths))}"
+            "Times are for one photo on one thread, without SIFT. Figures: "
+            f"{', '.join(map(str, paths))}"
         )
     if errors:
-        raise typer.Exit(1)
+        raise SystemExit(1)
 
 
 def _say_tables(rows: list[dict[str, Any]]) -> None:

@@ -3,10 +3,12 @@
 import math
 import statistics
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from placeprint.commands.options import (
+    PATH,
+)
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import say, say_table
 from placeprint_bench.accuracy import labelled_photos
@@ -18,9 +20,10 @@ from placeprint_bench.town import write_town
 _TESTED, _VIEWS, _STRANGERS, _ROUNDS = 100, 3, 200, 4
 
 
-def scale(
-    work: Path, sizes: Annotated[list[int], typer.Argument(help="Such as 100 1000 10000.")]
-) -> None:
+@click.command()
+@click.argument("work", type=PATH)
+@click.argument("sizes", type=int, nargs=-1, required=True)
+def scale(work: Path, sizes: tuple[int, ...]) -> None:
     """Draw, train and time a town of each size in WORK. A model that is already there is reused."""
     for size in sizes:
         town = work / str(size)
@@ -28,7 +31,8 @@ def scale(
             write_town(town, size, _VIEWS, _STRANGERS, _TESTED)
             cost = train_and_export(town / "train", town / "run", town / "town.places")
             say(
-                f"{size:,} places: trained and exported in {cost.seconds:.0f} s and {cost.peak_gb:.1f} GB"
+                f"{size:,} places: "
+                f"trained and exported in {cost.seconds:.0f} s and {cost.peak_gb:.1f} GB"
             )
 
     models = [work / str(size) / "town.places" for size in sizes]

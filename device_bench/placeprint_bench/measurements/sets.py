@@ -4,6 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import click
+
+from placeprint.commands.options import (
+    PATH,
+)
 from placeprint.folders import files_by_place, photos_in
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import say, say_table
@@ -23,7 +28,13 @@ _HEADINGS = (
 _OTHERS_PER_SET = 80
 
 
-def accuracy(photos: Path, work: Path, variants: bool = True) -> None:
+@click.command()
+@click.argument("photos", type=PATH)
+@click.argument("work", type=PATH)
+@click.option(
+    "--variants/--no-variants", default=True, help="Also small, random, half and one-place models."
+)
+def accuracy(photos: Path, work: Path, variants: bool) -> None:
     """Train each set under PHOTOS into WORK, and test it. PHOTOS/unknown holds strangers."""
     sets = sorted(folder for folder in photos.iterdir() if (folder / "train").is_dir())
     for folder in sets:

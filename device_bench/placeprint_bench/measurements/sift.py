@@ -6,9 +6,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import click
 import cv2
 import numpy as np
 
+from placeprint.commands.options import (
+    PATH,
+)
 from placeprint.folders import photos_in
 from placeprint.frames import Pixels, as_frame
 from placeprint.sift import extract_sift
@@ -60,6 +64,8 @@ def frame_of(path: Path) -> Pixels:
     )
 
 
+@click.command()
+@click.argument("photos", type=PATH)
 def sift(photos: Path) -> None:
     """On the photos in PHOTOS, as 640×480 grey, with one thread."""
     cv2.setNumThreads(1)

@@ -9,9 +9,13 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import click
 import cv2
 import numpy as np
 
+from placeprint.commands.options import (
+    PATH,
+)
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import say_table
 from placeprint_bench.accuracy import labelled_photos
@@ -23,6 +27,9 @@ _LONG_RUN = 20_000
 _STARTS = 21
 
 
+@click.command()
+@click.argument("model", type=PATH)
+@click.argument("photos", type=PATH)
 def stress(model: Path, photos: Path) -> None:
     """With MODEL on the labelled PHOTOS. Linux only."""
     recognizer = Recognizer(model, math.inf)
@@ -42,7 +49,8 @@ def _budgets(recognizer: Recognizer, queries: list[Query]) -> Iterator[tuple[str
         within = 1 - row["deadline_misses"] / row["queries"]
         yield (
             f"{row['share_of_median']:g}× the median ({row['budget_ms']:.2f} ms)",
-            f"{within:.1%} within, top-1 {row['top1']:.1%}, named {row['named_right']:.1%}, wrong {row['named_wrong']:.1%}",
+            f"{within:.1%} within, top-1 {row['top1']:.1%}, named {row['named_right']:.1%}, wrong "
+            f"{row['named_wrong']:.1%}",
         )
     budget, large = rows[-1]["budget_ms"], np.asarray(cv2.resize(queries[0].pixels, (4000, 3000)))
     colour = np.dstack([large] * 3)

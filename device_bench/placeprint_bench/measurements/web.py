@@ -8,6 +8,11 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+import click
+
+from placeprint.commands.options import (
+    PATH,
+)
 from placeprint.frames import Pixels
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import say, say_table
@@ -19,7 +24,7 @@ _TURNS, _ROUNDS = 7, 4
 
 
 def write_cases(site: Path, recognizer: Recognizer, frames: Sequence[Pixels]) -> None:
-    """Put grey frames in a site's folder, with the reference cases that list them and our answers."""
+    """Put grey frames in a site's folder, with reference cases that give our answers to them."""
     cases = []
     for number, frame in enumerate(frames):
         (site / f"{number}.grey").write_bytes(frame.tobytes())
@@ -35,6 +40,9 @@ def write_cases(site: Path, recognizer: Recognizer, frames: Sequence[Pixels]) ->
     (site / "cases.json").write_text(json.dumps({"frames": cases}))
 
 
+@click.command()
+@click.argument("model", type=PATH)
+@click.argument("photos", type=PATH)
 def web(model: Path, photos: Path) -> None:
     """With MODEL on the labelled PHOTOS. Run it from the source folder, after `make web`."""
     recognizer = Recognizer(model, math.inf)

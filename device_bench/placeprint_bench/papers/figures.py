@@ -15,7 +15,7 @@ _PLACES, _CURVES = 4, 12
 def profiles_figure(
     profiles: NDArray[np.float32], labels: NDArray[np.intp], names: Sequence[str]
 ) -> Figure:
-    """The profiles that one reference induces for the first places, and their first two components."""
+    """The profiles that one reference induces for the first places, and two components."""
     shown = labels < _PLACES
     centred = profiles[shown] - profiles[shown].mean(0)
     components = centred @ np.linalg.svd(centred)[2][:2].T

@@ -25,13 +25,15 @@ class Reproduction(NamedTuple):
 def reproduce_set(folder: Path, figures: Path, workers: Workers) -> Reproduction:
     if not ((folder / "train").is_dir() and (folder / "test").is_dir()):
         raise ImageError(
-            f"{folder}: has no train/ and test/. Give a folder with both, each with one folder for each place."
+            f"{folder}: has no train/ and test/. "
+            "Give a folder with both, each with one folder for each place."
         )
     files = files_by_place(folder / "train")
     names, errors = list(files), list[str]()
     if len(names) < 2:
         raise ImageError(
-            f"{folder / 'train'}: has one place, and the papers' methods tell places apart. Add another."
+            f"{folder / 'train'}: has one place, and the papers' methods tell places apart. "
+            "Add another."
         )
     tested = [photo for photo in labelled_photos(folder / "test", None, names) if photo.place]
     figures.mkdir(parents=True, exist_ok=True)
@@ -42,7 +44,8 @@ def reproduce_set(folder: Path, figures: Path, workers: Workers) -> Reproduction
         test = describe_photos(tested, names, errors, workers)
         if lacking := [name for place, name in enumerate(names) if place not in train.labels]:
             raise ImageError(
-                f"{folder / 'train' / lacking[0]}: has no usable photo. Add one, or remove the folder."
+                f"{folder / 'train' / lacking[0]}: has no usable photo. "
+                "Add one, or remove the folder."
             )
         if not test.descriptors:
             raise ImageError(f"{folder / 'test'}: has no usable photo. Add some.")

@@ -3,39 +3,36 @@
 import re
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from placeprint.commands.inspect import say_sizes
+from placeprint.commands.options import (
+    PATH,
+)
 from placeprint.errors import OptionError
 from placeprint.terminal import counted, say
 
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
 
 
-def export(
-    run: Annotated[
-        Path, typer.Argument(metavar="RUN", readable=False, help="A folder made by `train`.")
-    ],
-    output: Annotated[
-        Path,
-        typer.Option("-o", "--output", metavar="MODEL", readable=False, help="The file to write."),
-    ],
-    max_size: Annotated[
-        str | None,
-        typer.Option(
-            metavar="SIZE",
-            help="Fit the model to this, such as 300kB. [default: 20 kB a place plus 150 kB]",
-        ),
-    ] = None,
-    budget_ms: Annotated[
-        float | None,
-        typer.Option(
-            metavar="MS", help="The deadline for a frame that the model stores. [default: 100]"
-        ),
-    ] = None,
-) -> None:
+@click.command()
+@click.argument("run", type=PATH)
+@click.option(
+    "-o", "--output", type=PATH, required=True, metavar="MODEL", help="The file to write."
+)
+@click.option(
+    "--max-size",
+    metavar="SIZE",
+    help="Fit the model to this, such as 300kB. [default: 20 kB a place plus 150 kB]",
+)
+@click.option(
+    "--budget-ms",
+    type=float,
+    metavar="MS",
+    help="The deadline for a frame that the model stores. [default: 100]",
+)
+def export(run: Path, output: Path, max_size: str | None, budget_ms: float | None) -> None:
     """Turn a run folder into one model file."""
     limit = None if max_size is None else parse_size(max_size)
     from placeprint_export.exporting import export_model
@@ -43,7 +40,8 @@ def export(
     model = export_model(run, output, limit, budget_ms)
     say_sizes(model, output.stat().st_size)
     say(
-        f"Wrote {output}: {counted(len(model.places), 'place')}. The runtime's scores match the trainer's."
+        f"Wrote {output}: {counted(len(model.places), 'place')}. "
+        "The runtime's scores match the trainer's."
     )
 
 

@@ -2,27 +2,22 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from placeprint.commands.options import ModelArgument
+from placeprint.commands.options import (
+    PATH,
+)
 from placeprint.terminal import say
 
 
-def site(
-    model: ModelArgument,
-    output: Annotated[
-        Path,
-        typer.Option(
-            "-o", "--output", metavar="FOLDER", readable=False, help="The folder to write."
-        ),
-    ],
-    title: Annotated[
-        str | None,
-        typer.Option(metavar="TEXT", help="The site's name. [default: the model's file name]"),
-    ] = None,
-) -> None:
+@click.command()
+@click.argument("model", type=PATH)
+@click.option(
+    "-o", "--output", type=PATH, required=True, metavar="FOLDER", help="The folder to write."
+)
+@click.option("--title", metavar="TEXT", help="The site's name. [default: the model's file name]")
+def site(model: Path, output: Path, title: str | None) -> None:
     """Write a static site that recognizes the model's places through a phone's camera."""
     from placeprint_export.site import write_site
 

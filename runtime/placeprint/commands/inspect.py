@@ -1,17 +1,23 @@
 """`placeprint inspect`"""
 
 from dataclasses import asdict
+from pathlib import Path
+from typing import Any
 
+import click
 import numpy as np
 
-from placeprint.commands.options import Json, ModelArgument
+from placeprint.commands.options import PATH, json_option
 from placeprint.model import Model
 from placeprint.model_file import FORMAT
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import counted, kilobytes, say, say_json, say_table
 
 
-def inspect(model: ModelArgument, as_json: Json = False) -> None:
+@click.command()
+@click.argument("model", type=PATH)
+@json_option
+def inspect(model: Path, as_json: bool) -> None:
     """List a model's places, the size of each part, and its settings."""
     loaded, size = Recognizer(model).model, model.stat().st_size
     columns = zip(
@@ -22,7 +28,7 @@ def inspect(model: ModelArgument, as_json: Json = False) -> None:
         loaded.info,
         strict=True,
     )
-    places = [
+    places: list[dict[str, Any]] = [
         dict(zip(("name", "keypoints", "views", "quality", "info"), row, strict=True))
         for row in columns
     ]

@@ -1,29 +1,31 @@
-"""Arguments and options that several commands share."""
+"""Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-ModelArgument = Annotated[
-    Path, typer.Argument(metavar="MODEL", help="A file made by `export`.", readable=False)
-]
-Json = Annotated[
-    bool, typer.Option("--json", help="Print JSON, and nothing else, on standard output.")
-]
-MinConfidence = Annotated[
-    float | None,
-    typer.Option(
-        metavar="C", help="Name a place only from this confidence, 0 to 1. [default: 0.9]"
-    ),
-]
-FileBudget = Annotated[
-    float | None,
-    typer.Option(
-        metavar="MS", help="A deadline for each photo. Without one, answers always repeat."
-    ),
-]
-LiveBudget = Annotated[
-    float | None,
-    typer.Option(metavar="MS", help="A deadline for each frame, or inf. [default: the model's]"),
-]
+PATH = click.Path(readable=False, path_type=Path)
+"""Unchecked, so that the code that uses a path can say what is wrong with it."""
+
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print JSON, and nothing else, on standard output."
+)
+min_confidence_option = click.option(
+    "--min-confidence",
+    type=float,
+    metavar="C",
+    help="Name a place only from this confidence, 0 to 1. [default: 0.9]",
+)
+file_budget_option = click.option(
+    "--budget-ms",
+    type=float,
+    metavar="MS",
+    default=float("inf"),
+    help="A deadline for each photo. Without one, answers always repeat.",
+)
+live_budget_option = click.option(
+    "--budget-ms",
+    type=float,
+    metavar="MS",
+    help="A deadline for each frame, or inf. [default: the model's]",
+)

@@ -1,13 +1,11 @@
 """`placeprint recognize`"""
 
-import math
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from placeprint.commands.options import FileBudget, Json, MinConfidence, ModelArgument
+from placeprint.commands.options import PATH, file_budget_option, json_option, min_confidence_option
 from placeprint.errors import ImageError
 from placeprint.folders import photos_in
 from placeprint.recognizer import Recognizer
@@ -15,23 +13,28 @@ from placeprint.result import Result
 from placeprint.terminal import say, say_json, warn
 
 
+@click.command()
+@click.argument("model", type=PATH)
+@click.argument("photos", metavar="PHOTO...", nargs=-1, required=True)
+@file_budget_option
+@min_confidence_option
+@click.option(
+    "--draw",
+    type=PATH,
+    metavar="FOLDER",
+    help="Save each photo here with its inliers, outline and name.",
+)
+@json_option
 def recognize(
-    model: ModelArgument,
-    photos: Annotated[
-        list[str], typer.Argument(metavar="PHOTO...", help="Photos, or folders of them.")
-    ],
-    budget_ms: FileBudget = None,
-    min_confidence: MinConfidence = None,
-    draw: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FOLDER", help="Save each photo here with its inliers, outline and name."
-        ),
-    ] = None,
-    as_json: Json = False,
+    model: Path,
+    photos: tuple[str, ...],
+    budget_ms: float,
+    min_confidence: float | None,
+    draw: Path | None,
+    as_json: bool,
 ) -> None:
-    """Name the place in each photo, or say why not."""
-    recognizer = Recognizer(model, math.inf if budget_ms is None else budget_ms, min_confidence)
+    """Name the place in each photo or folder of photos, or say why not."""
+    recognizer = Recognizer(model, budget_ms, min_confidence)
     failed = False
     for source, error in list(_expand(photos)):
         try:
@@ -53,7 +56,7 @@ def recognize(
 
             save_drawing(Path(source), result, draw)
     if failed:
-        raise typer.Exit(1)
+        raise SystemExit(1)
 
 
 def in_words(result: Result) -> str:
@@ -64,7 +67,7 @@ def in_words(result: Result) -> str:
     return f"no place ({result.reason})"
 
 
-def _expand(arguments: list[str]) -> Iterator[tuple[str, ImageError | None]]:
+def _expand(arguments: tuple[str, ...]) -> Iterator[tuple[str, ImageError | None]]:
     for argument in arguments:
         try:
             found = (

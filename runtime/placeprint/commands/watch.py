@@ -1,34 +1,49 @@
 """`placeprint watch`"""
 
 from datetime import datetime
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
-from placeprint.commands.options import Json, LiveBudget, MinConfidence, ModelArgument
+from placeprint.commands.options import (
+    PATH,
+    json_option,
+    live_budget_option,
+    min_confidence_option,
+)
 from placeprint.commands.recognize import in_words
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import say, say_json
 from placeprint.watcher import HOLD_SECONDS, Watcher
 
 
+@click.command()
+@click.argument("model", type=PATH)
+@click.argument("source")
+@live_budget_option
+@min_confidence_option
+@click.option(
+    "--hold",
+    default=HOLD_SECONDS,
+    show_default=True,
+    metavar="SECONDS",
+    help="Keep a place this long after it was last seen.",
+)
+@click.option("--every-frame", is_flag=True, help="Print a line for every frame.")
+@json_option
 def watch(
-    model: ModelArgument,
-    source: Annotated[
-        str, typer.Argument(metavar="SOURCE", help="A camera's index, `picamera`, or a video file.")
-    ],
-    budget_ms: LiveBudget = None,
-    min_confidence: MinConfidence = None,
-    hold: Annotated[
-        float,
-        typer.Option(metavar="SECONDS", help="Keep a place this long after it was last seen."),
-    ] = HOLD_SECONDS,
-    every_frame: Annotated[
-        bool, typer.Option("--every-frame", help="Print a line for every frame.")
-    ] = False,
-    as_json: Json = False,
+    model: Path,
+    source: str,
+    budget_ms: float | None,
+    min_confidence: float | None,
+    hold: float,
+    every_frame: bool,
+    as_json: bool,
 ) -> None:
-    """Watch a camera or a video, and print a line when the place changes."""
+    """Watch a camera or a video, and print a line when the place changes.
+
+    SOURCE is a camera's index, `picamera`, or a video file.
+    """
     watcher = Watcher(Recognizer(model, budget_ms, min_confidence), hold)
     live = source.isdecimal() or source == "picamera"
     for seen in watcher.watch(int(source) if source.isdecimal() else source, every_frame):
@@ -37,6 +52,7 @@ def watch(
             when = {"source": source, "time": now, "seconds": round(seen.seconds, 3)}
             steadied = {
                 "place": seen.place,
+                "info": seen.info,
                 "frame_place": seen.result.place,
                 "changed": seen.changed,
             }

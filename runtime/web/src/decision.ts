@@ -4,6 +4,7 @@ import type { Curve, Settings } from "./settings.js";
 import type { Shortlist } from "./shortlist.js";
 
 const SURE = 2;
+const TIE = 0.8;
 
 export interface Verdict {
   place: number;
@@ -68,7 +69,9 @@ export function decide(
     (a, b) => (offCentre(b, size) < offCentre(a, size) ? b : a),
     strongest,
   );
-  const best = ranking.find((v) => v === central || !sideBySide(central, v))!;
+  const leader = ranking.find((v) => v === central || !sideBySide(central, v))!;
+  const best =
+    verdicts.find((v) => v.evidence > TIE * leader.evidence && !sideBySide(leader, v)) ?? leader;
   const others = ranking.filter((verdict) => verdict !== best);
   const rival = others.find((v) => v.evidence < needed || !sideBySide(best, v))?.evidence ?? 0;
 

@@ -3,6 +3,7 @@ import * as ort from "onnxruntime-web/wasm";
 
 import { damaged, PlaceprintError } from "./errors.js";
 import type { Model } from "./model.js";
+import { isEnsemble } from "./onnx_check.js";
 import { unpack } from "./unpack.js";
 
 export type Voter = (profiles: Float32Array) => Promise<Float32Array>;
@@ -23,6 +24,8 @@ export async function openForest(
   ).catch(() => {
     throw damaged("the trees cannot be unpacked within their limit");
   });
+  if (!isEnsemble(onnx, model.places.length))
+    throw damaged("the trees are not one ensemble over its places");
   ort.env.wasm.wasmBinary = await unpack(packedRuntime, "gzip", MAX_UNPACKED).catch(() => {
     throw new PlaceprintError("download", "The file onnxruntime.bin is damaged. Reload the page.");
   });

@@ -84,7 +84,8 @@ export class Pipeline {
   private async search(search: Search): Promise<Reason> {
     const { settings, places } = this.model;
     const { clock, cut } = search;
-    if (Math.max(search.pixels.width, search.pixels.height) < settings.least_side) return "too_few_keypoints";
+    if (Math.max(search.pixels.width, search.pixels.height) < settings.least_side)
+      return "too_few_keypoints";
     const plan = planFrame(
       sourceOf(search.pixels),
       places.length,
@@ -147,7 +148,11 @@ export class Pipeline {
       const wanted = shortlist.places.slice(0, step.places);
       const verdicts = this.verify(wanted, count, clock.deadline);
       verified = verdicts.length;
-      clock.lap("verify", verifyUnits(added, count, wanted.length, settings), verified === wanted.length);
+      clock.lap(
+        "verify",
+        verifyUnits(added, count, wanted.length, settings),
+        verified === wanted.length,
+      );
       if (verified >= search.verified) {
         Object.assign(search, { shortlist, verified });
         if (verified)

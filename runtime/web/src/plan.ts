@@ -55,13 +55,25 @@ export function shortlistUnits(newKeypoints: number, places: number): number {
   return newKeypoints + 300 + 0.4 * places;
 }
 
-export function verifyUnits(newKeypoints: number, keypoints: number, places: number, settings: Settings): number {
+export function verifyUnits(
+  newKeypoints: number,
+  keypoints: number,
+  places: number,
+  settings: Settings,
+): number {
   const thorough = Math.min(places, settings.quick_places);
-  const screening = places > thorough ? 0.6 * Math.min(keypoints, settings.quick_keypoints) * places : 0;
+  const screening =
+    places > thorough ? 0.6 * Math.min(keypoints, settings.quick_keypoints) * places : 0;
   return 1.5 * newKeypoints + (keypoints + 40) * thorough + screening;
 }
 
-function passMs(step: Pass, described: number, places: number, settings: Settings, costs: Stages): number {
+function passMs(
+  step: Pass,
+  described: number,
+  places: number,
+  settings: Settings,
+  costs: Stages,
+): number {
   const added = step.keypoints - described;
   return (
     costs.describe * added +

@@ -1,0 +1,53 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+CORE := $(shell find runtime/core -type f)
+CXX_SOURCES := $(shell find runtime/core tests -name '*.h' -o -name '*.cpp')
+NODE_MODULES := runtime/web/node_modules/.package-lock.json
+
+.PHONY: demo install test lint lint-web format web dist test-install test-arm
+
+demo: install
+	$(BIN)/placeprint demo
+
+install: $(VENV)/.installed
+
+$(VENV)/.installed: pyproject.toml $(CORE)
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable ".[train,dev]"
+	touch $@
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/clang-format --dry-run --Werror $(CXX_SOURCES)
+
+format: install
+	$(BIN)/ruff format .
+	$(BIN)/clang-format -i $(CXX_SOURCES)
+
+# The targets from here on need Node 20 or later.
+$(NODE_MODULES): runtime/web/package-lock.json
+	cd runtime/web && npm ci --ignore-scripts --no-audit --no-fund
+
+lint-web: $(NODE_MODULES)
+	cd runtime/web && npm run --silent check
+
+web: install $(NODE_MODULES)
+	$(BIN)/pip install --quiet "ziglang>=0.17,<0.18"
+	PYTHON=$(BIN)/python node runtime/web/build.js
+
+dist: web
+	rm -rf dist
+	$(BIN)/python -m build
+
+test-install: dist
+	$(BIN)/pytest -m install
+
+# Debian on x86-64, with g++-aarch64-linux-gnu and qemu-user.
+test-arm: install
+	PATH=$(BIN):$$PATH tests/arm/runtime-under-qemu build/arm

@@ -1,0 +1,148 @@
+"""Projection, distances, profiles, signatures, the kd-tree and geometry, each against NumPy."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from placeprint import _core
+from placeprint.decision import Verdict
+from placeprint_trainer.library import PlaceKeypoints, pack_library
+from placeprint_trainer.packing import pack_tree, quantize, to_length
+from placeprint_trainer.signatures import as_references
+from placeprint_trainer.views import camera_move, map_poses
+
+
+def descriptors(count, seed):
+    return to_length(np.random.default_rng(seed).normal(size=(count, 48)) * np.linspace(2, 0.7, 48))
+
+
+def stored(rows):
+    return 8 * quantize(rows).astype(int) - 60
+
+
+def distances(queries, rows):
+    return ((queries[:, None].astype(int) - stored(rows)) ** 2).sum(2) // 16
+
+
+def signs(signature):
+    return np.unpackbits(
+        np.ascontiguousarray(signature).view(np.uint8), axis=-1, bitorder="little"
+    ).astype(int)
+
+
+def test_projection(workspace):
+    rng = np.random.default_rng(0)
+    matrix, offset = (
+        rng.integers(-4096, 4097, (48, 128), np.int16),
+        rng.integers(-9999, 9999, 48, np.int32),
+    )
+    sift = rng.integers(
+        0, 256, (50, 128), np.uint8
+    )  # many above 127, where byte multiplies saturate
+    exact = sift.astype(float) @ matrix.T - offset
+    exact *= 112 / np.linalg.norm(exact, axis=1, keepdims=True)
+    assert np.abs(workspace.project(_core.Projection(matrix, offset), sift) - exact).max() < 0.501
+
+
+def test_profiles_and_signature_come_from_the_one_distance_matrix(workspace):
+    queries, rows = descriptors(151, 1), descriptors(192, 2)
+    edges = np.random.default_rng(3).integers(900, 1600, (2, 128), np.int16)
+    references = as_references(rows, 64, edges)
+    for part in queries[:70], queries[70:]:
+        workspace.load(part)
+        profiles, signature, held = workspace.measure(references, 2)
+
+    matrix = distances(queries, rows)
+    shares = (matrix[:, None, 64:] < edges).mean(0) * 4096
+    assert np.abs(profiles.reshape(3, 128)[:2] - shares).max() < 1.1
+    assert np.array_equal(profiles.reshape(3, 128)[2], matrix[:, 64:].min(0))
+
+    joins = np.zeros((151, 64), int)
+    np.put_along_axis(joins, np.argsort(matrix[:, :64], axis=1, kind="stable")[:, :2], 1, 1)
+    residuals = joins.T @ queries - joins.sum(0)[:, None] * stored(rows[:64])
+    assert np.array_equal(signs(signature), np.column_stack([residuals[:, :47] > 0, joins.any(0)]))
+    assert held == joins.any(0).sum()
+
+
+@pytest.mark.parametrize("count", [1, 16, 37])
+def test_likeness_is_the_cubed_agreement_of_shared_words(workspace, count):
+    rows = np.random.default_rng(count).integers(-32768, 32768, (count, 128, 3), np.int16)
+    query = rows[0] ^ np.int16(0x0102)
+    a, b = signs(query), signs(rows)
+    lead = np.maximum(47 - 2 * (a != b)[..., :47].sum(2), 0) * a[:, 47] * b[..., 47]
+    assert np.array_equal(workspace.compare(_core.Signatures(rows, 128), query), (lead**3).sum(1))
+
+
+@given(st.integers(1, 700), st.integers(1, 70))
+def test_the_whole_tree_equals_exhaustive_search(workspace, size, count):
+    rows, queries = descriptors(size, size), descriptors(count, count)
+    tree = pack_tree(rows)
+    workspace.clear()
+    workspace.load(queries)
+    nearest, found = workspace.search(tree.searchable())
+    matrix = distances(queries, rows[tree.order])
+    assert np.array_equal(found, matrix.min(1))
+    assert np.array_equal(nearest, matrix.argmin(1))
+
+
+def test_a_margin_finds_every_neighbour_within_it_and_skips_leaves(workspace):
+    rows = descriptors(2000, 0)
+    near = (stored(rows[:300]) + np.random.default_rng(1).integers(-6, 7, (300, 48))).astype(
+        np.int8
+    )
+    tree, far = pack_tree(rows), descriptors(300, 2)
+    workspace.load(np.concatenate([near, far]))
+    nearest, found = workspace.search(tree.searchable(), 6)
+    assert np.array_equal(tree.order[nearest[:300]], np.arange(300))
+    assert (found[300:] > distances(far, rows).min(1)).any()
+
+
+def verdict_on(workspace, seen, rows=slice(None), photos=None):
+    rng = np.random.default_rng(0)
+    poses = rng.uniform((0, 0, 2, 0), (640, 480, 6, 6.28), (200, 4)).astype(np.float32)
+    own = descriptors(200, 5)
+    photos = np.zeros(200, np.uint8) if photos is None else photos
+    library = pack_library([PlaceKeypoints(own, poses, photos, np.array([[640, 480]] * 2))])
+    workspace.clear()
+    workspace.load(own[rows], seen(poses[rows].copy()), 640, 480)
+    return Verdict(
+        *workspace.verify(
+            library.searchable(), pack_tree(descriptors(256, 6)).searchable(), [0], 256
+        )[0]
+    )
+
+
+MOVE = camera_move((640, 480), 0.8, 35, -10, 25, (0.03, 0))
+
+
+def test_geometry_recovers_a_homography_among_outliers(workspace):
+    def seen(poses):
+        moved = map_poses(poses, MOVE)
+        moved[100:, :2] = moved[100:][::-1, :2]
+        return moved
+
+    verdict = verdict_on(workspace, seen)
+    inliers = np.frombuffer(verdict.inliers, np.int32)
+    corners = np.float32([[0, 0, 1, 0], [640, 0, 1, 0], [640, 480, 1, 0], [0, 480, 1, 0]])
+    assert (inliers < 100).sum() >= 95 and (inliers >= 100).sum() <= 3
+    assert np.abs(np.reshape(verdict.outline, (4, 2)) - map_poses(corners, MOVE)[:, :2]).max() < 6
+
+
+def test_scrambled_or_mirrored_matches_are_no_evidence(workspace):
+    assert verdict_on(workspace, lambda p: np.random.default_rng(1).permutation(p)).evidence < 6
+    assert (
+        verdict_on(
+            workspace, lambda p: p * np.float32([-1, 1, 1, 1]) + np.float32([640, 0, 0, 0])
+        ).evidence
+        < 0.15 * verdict_on(workspace, lambda p: p).evidence
+    )
+
+
+def test_a_keypoint_counts_once_and_geometry_holds_within_one_photo(workspace):
+    once = verdict_on(workspace, lambda p: p, np.arange(20))
+    assert verdict_on(workspace, lambda p: p, np.arange(20).repeat(5)).evidence == pytest.approx(
+        once.evidence
+    )
+    split = verdict_on(workspace, lambda p: p, photos=(np.arange(200) >= 120).astype(np.uint8))
+    assert np.frombuffer(split.inliers, np.int32).max() < 120

@@ -1,0 +1,99 @@
+"""Each way to install, in a clean environment outside the checkout. It takes minutes and needs a
+package index, so it runs only with `make test-install`."""
+
+import json
+import subprocess
+import sys
+import tarfile
+
+import pytest
+
+from placeprint_bench.town import place_name
+from support import ROOT, assert_refused, cli, json_lines
+
+pytestmark = pytest.mark.install
+
+
+@pytest.fixture(scope="module")
+def dist():
+    (wheel,), (sdist,) = (ROOT / "dist").glob("*.whl"), (ROOT / "dist").glob("*.tar.gz")
+    return {"wheel": wheel, "sdist": sdist, "git": f"git+{ROOT.as_uri()}"}
+
+
+def install(folder, *requirements):
+    subprocess.run([sys.executable, "-m", "venv", folder / "env"], check=True)
+    python = folder / "env/bin/python"
+    subprocess.run(
+        [python, "-m", "pip", "install", "--quiet", "--no-compile", *requirements],
+        check=True,
+        cwd=folder,
+    )
+    return python
+
+
+def assert_recognizes(python, model, town_folder, cwd):
+    done = cli(
+        "recognize",
+        model,
+        town_folder / "test" / place_name(1),
+        "--json",
+        "--draw",
+        "drawn",
+        python=python,
+        cwd=cwd,
+    )
+    assert [line["place"] for line in json_lines(done)] == [
+        place_name(1)
+    ] * 2 and done.returncode == 0
+
+
+@pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
+def test_the_main_job_runs(dist, town_folder, tmp_path, source):
+    address = dist[source] if source == "git" else dist[source].as_uri()
+    python = install(tmp_path, f"placeprint[train] @ {address}")
+    for arguments in (
+        ("train", town_folder / "train", "-o", "run"),
+        ("export", "run", "-o", "m.places"),
+    ):
+        assert cli(*arguments, python=python, cwd=tmp_path).returncode == 0
+    assert_recognizes(python, "m.places", town_folder, tmp_path)
+    done = cli("site", "m.places", "-o", "site", python=python, cwd=tmp_path)
+    if source == "git":
+        assert_refused(done, "make dist")
+    else:
+        assert "localhost" in done.stdout and (tmp_path / "site/core.wasm").is_file()
+
+
+def test_the_device_install_at_its_floors(dist, model, town_folder, tmp_path):
+    python = install(
+        tmp_path, dist["wheel"], "numpy==1.24.2", "pillow==11.3.0", "click==8.1.3", "rich==13.3.1"
+    )
+    listed = json.loads(subprocess.check_output([python, "-m", "pip", "list", "--format=json"]))
+    assert not {"scikit-learn", "scipy", "onnx", "skl2onnx"} & {
+        package["name"] for package in listed
+    }
+    assert_recognizes(python, model, town_folder, tmp_path)
+    test = town_folder / "test"
+    for arguments in (
+        ("--help",),
+        ("inspect", model),
+        ("evaluate", model, test),
+        ("bench", model, test, "--queries", "12", "--peers", town_folder / "train"),
+    ):
+        done = cli(*arguments, python=python, cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+    for arguments in (
+        ("demo",),
+        ("train", test, "-o", "run"),
+        ("export", "run", "-o", "m"),
+        ("reproduce", town_folder),
+        ("evaluate", model, test, "--report", "r.html"),
+    ):
+        assert_refused(cli(*arguments, python=python, cwd=tmp_path), '".[train]"')
+
+
+def test_the_sdist_holds_no_dependencies(dist):
+    with tarfile.open(dist["sdist"]) as archive:
+        assert not [
+            name for name in archive.getnames() if "node_modules" in name or ".venv" in name
+        ]

@@ -1,0 +1,40 @@
+"""Named arrays in a safetensors file, written atomically and with a checksum."""
+
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
+
+from placeprint.atomic import write_atomically
+
+Tensors = dict[str, NDArray[Any]]
+
+
+def write_tensors(path: Path, tensors: Tensors) -> None:
+    # safetensors silently saves a transposed array wrong.
+    tensors = {name: np.ascontiguousarray(array) for name, array in tensors.items()}
+    write_atomically(path, save({**tensors, "checksum": np.array([_checksum(tensors)], np.uint32)}))
+
+
+def read_tensors(path: Path, check: bool = True) -> Tensors:
+    """Raises OSError, or ValueError if the file is damaged."""
+    try:
+        tensors = load_file(path)
+    except SafetensorError as error:
+        raise ValueError("it is cut short, or of another kind") from error
+    stored = tensors.pop("checksum", np.empty(0)).tolist()
+    if check and stored != [_checksum(tensors)]:
+        raise ValueError("its checksum does not match")
+    return tensors
+
+
+def _checksum(tensors: Tensors) -> int:
+    """CRC-32 of the arrays' bytes, in order of name."""
+    total = 0
+    for name in sorted(tensors):
+        total = zlib.crc32(tensors[name].reshape(-1).view(np.uint8).data, total)
+    return total
