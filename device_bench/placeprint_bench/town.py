@@ -54,8 +54,8 @@ def facade(index: int) -> Pixels:
 def photograph(index: int, shot: int) -> Pixels:
     """A façade from somewhere in the street, with clutter, other light, blur and noise."""
     rng = np.random.default_rng([index, 1, shot])
-    scene = np.full((HEIGHT, WIDTH, 3), _colour(rng, 150, 230), np.uint8)
-    scene[int(HEIGHT * 0.8) :] = _colour(rng, 70, 110)
+    scene = np.full((HEIGHT, WIDTH, 3), np.add((150, 185, 220), rng.integers(-30, 30)), np.uint8)
+    scene[int(HEIGHT * 0.8) :] = rng.integers(70, 110)
     for _ in range(60):
         x, y, width, height = rng.integers((0, 60, 8, 8), (WIDTH, HEIGHT, 70, 90))
         scene[y : y + height, x : x + width] = _colour(rng, 50, 200)

@@ -81,7 +81,9 @@ def check_parity(loaded: Recognizer, model: Model, ensemble: Ensemble, probes: l
             cues = matcher.cues(workspace)
             assert cues is not None
             scores.append(
-                np.concatenate([*cues, [matcher.verify(workspace, [probe.place])[0].evidence]])
+                np.concatenate(
+                    [*cues, [matcher.verify(workspace, [max(probe.place, 0)])[0].evidence]]
+                )
             )
         if not np.array_equal(scores[0], scores[1]):
             raise ModelError(

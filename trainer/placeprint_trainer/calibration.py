@@ -20,8 +20,13 @@ from placeprint_trainer.run import Probe
 
 _FLOOR = Settings.threshold
 """Few places say little about strangers, so the threshold never falls below the default."""
-_OVERLAP = 1.5
-"""Times the floor: places that give each other this much do show some of the same things."""
+_TAIL = 1.3
+"""What one stranger in a hundred gathers, over what one in ten does."""
+_PLAIN_CHANCE = 5.0
+"""Where one in ten gathers more than this, places share whole patterns, and the tail is longer."""
+FEW_PLACES = 4
+"""With fewer, mirrored photos stand in as strangers too. A symmetric place matches its own mirror
+image, and nothing tells that from a neighbour, so the threshold is then also capped."""
 _TREE_WEIGHTS = (0.0, 0.125, 0.25, 0.5)
 """Tried for the trees' votes, as their spread over that of the likeness."""
 
@@ -72,14 +77,18 @@ def chance_levels(trials: Sequence[Trial], places: int) -> tuple[float, float]:
     """The threshold, and the evidence that a stranger usually gathers.
 
     Neighbours that truly overlap are no strangers to each other, and would push the threshold up
-    for all. So they are left out of the first measure. The second, the third-best wrong place,
-    ignores a neighbour or two by itself, and rises where a whole set looks alike.
+    for all, so they are left out. They show by standing far above a trial's third-best place,
+    which is chance at work. Where a whole set looks alike, that rises too, and they stay in.
     """
+
+    def overlap(trial: Trial) -> float:
+        return max(1.5 * _FLOOR, 3 * trial.others[2][0]) if len(trial.others) > 2 else 5 * _FLOOR
+
     overlapping = {
         frozenset((trial.place, other))
         for trial in trials
         for evidence, other in trial.others
-        if evidence > _OVERLAP * _FLOOR
+        if evidence > overlap(trial)
     }
     best = [
         max(
@@ -88,10 +97,14 @@ def chance_levels(trials: Sequence[Trial], places: int) -> tuple[float, float]:
         )
         for trial in trials
     ]
-    third = [trial.others[2][0] if len(trial.others) > 2 else 0.0 for trial in trials]
     # The more places there are, the likelier the best of them is to be lucky.
     floor = _FLOOR + 0.25 * math.log2(max(places / 32, 1))
-    threshold = max(floor, 1.35 * np.quantile(best, 0.9), 1.6 * np.quantile(third, 0.95))
+    # The 90th percentile is steady where the 99th is not, and few trials call for more caution.
+    caution = _TAIL * (1 + 1 / math.sqrt(len(trials)))
+    lucky = float(np.quantile(best, 0.9))
+    threshold = max(floor, caution * lucky * math.sqrt(max(lucky / _PLAIN_CHANCE, 1)))
+    if places < FEW_PLACES:
+        threshold = min(threshold, 3 * _FLOOR)
     usual = np.clip(np.median(best), 0.4 * threshold, 0.7 * threshold)
     return round(float(threshold), 2), float(usual)
 

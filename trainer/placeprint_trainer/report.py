@@ -137,7 +137,7 @@ def build_report(
         (-evidence, min(trial.place, other), max(trial.place, other))
         for trial in trials
         for evidence, other in trial.others[:2]
-        if evidence >= _ALIKE * threshold
+        if evidence >= _ALIKE * threshold and trial.place >= 0
     )
     weakest = sorted(run.places, key=lambda place: place.quality)
     return Report(

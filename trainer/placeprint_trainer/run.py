@@ -32,6 +32,7 @@ class Probe:
     """The keypoints of one picture, kept to calibrate on."""
 
     place: int
+    """Or -1, for a mirror image, which is a stranger to every place."""
     held_out: bool
     """A view that nothing was trained on, rather than a training photo, which is only of use as a
     stranger to the other places."""

@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from placeprint import _core
 from placeprint.errors import ImageError
 from placeprint.settings import Settings
 from placeprint_trainer.alignment import align_photos
 from placeprint_trainer.cache import KeypointCache
-from placeprint_trainer.calibration import calibrate
+from placeprint_trainer.calibration import FEW_PLACES, calibrate
 from placeprint_trainer.cut import cut_model, default_cut
-from placeprint_trainer.features import PhotoFeatures, project
+from placeprint_trainer.features import PhotoFeatures, project, thread_workspace
 from placeprint_trainer.holdout import try_held_back
 from placeprint_trainer.intake import Place, take_in
 from placeprint_trainer.library import PlaceKeypoints
@@ -27,7 +28,7 @@ from placeprint_trainer.run import Probe, Run, TrainedPlace
 from placeprint_trainer.run_folder import CACHE_FOLDER, claim, write_run
 from placeprint_trainer.selection import Candidates, order_by_worth, place_candidates
 from placeprint_trainer.signatures import Signature, place_signatures, signature_baselines
-from placeprint_trainer.vocabulary import Vocabulary, fit_vocabulary, generic_features
+from placeprint_trainer.vocabulary import Vocabulary, fit_vocabulary, generic_features, mirrored
 
 _SAMPLED_PHOTOS = 240
 """Photos that the vocabulary is fitted on and that give the probes, spread over the places."""
@@ -131,7 +132,22 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
             job.places, keypoints, signatures, baselines, strict=True
         )
     ]
+    if len(job.places) < FEW_PLACES:
+        probes += [_mirror_image(photo, projector) for _, photo in sample]
     return Run(job.settings, vocabulary, references, edges, ensemble, places, probes), shared
+
+
+def _mirror_image(photo: PhotoFeatures[np.uint8], projector: _core.Projection) -> Probe:
+    own = photo.views[0]
+    x, y, scale, angle = own.poses.T
+    poses = np.column_stack([photo.size[0] - x, y, scale, (np.pi - angle) % (2 * np.pi)])
+    return Probe(
+        -1,
+        False,
+        photo.size,
+        poses,
+        thread_workspace().project(projector, mirrored(own.descriptors)),
+    )
 
 
 def _sample_photos(job: _Job) -> Sample:

@@ -27,6 +27,8 @@ VIEWPOINTS = (
     (0.75, 0, -32),
     (0.3, 0, 0),
 )
+_SHEET = 1536
+"""The side of the sheets that clutter and noise are cut from."""
 
 
 def camera_move(
@@ -65,7 +67,12 @@ def visitor_move(size: tuple[int, int], rng: np.random.Generator) -> Homography:
 
 @functools.cache
 def _clutter() -> Pixels:
-    return texture(np.random.default_rng(0), 2048, 2048, shapes=4000)
+    return texture(np.random.default_rng(0), _SHEET, _SHEET, shapes=2200)
+
+
+@functools.cache
+def _noise() -> Pixels:
+    return np.random.default_rng(0).integers(0, 17, (_SHEET, _SHEET), np.uint8)
 
 
 def render_view(
@@ -87,19 +94,25 @@ def render_view(
     x, y = size[0] / small.shape[1], size[1] / small.shape[0]
     to_size = np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
     if cluttered:
-        left, top = rng.integers(0, 2048 - max(size), 2)
+        left, top = rng.integers(0, _SHEET - max(size), 2)
         canvas = _clutter()[top : top + size[1], left : left + size[0]].copy()
     else:
-        canvas = np.full(size[::-1], small.mean(), np.uint8)
+        canvas = np.full(size[::-1], cv2.mean(small)[0], np.uint8)
     cv2.warpPerspective(small, move @ to_size, size, canvas, borderMode=cv2.BORDER_TRANSPARENT)
 
     tones = 255 * np.linspace(0, 1, 256) ** (1.8 ** rng.uniform(-1, 1))
-    view = cv2.LUT(canvas, tones.astype(np.float32))
-    view = cv2.GaussianBlur(view, (0, 0), rng.uniform(0.3, 1.4))
-    noise = rng.integers(-8, 9, view.shape, np.int8) * np.float32(
-        rng.uniform(0, 0.04) * np.sqrt(view.mean())
+    view = cv2.GaussianBlur(
+        cv2.LUT(canvas, np.rint(tones).astype(np.uint8)), (0, 0), rng.uniform(0.3, 1.4)
     )
-    return np.asarray(np.clip(view + noise + 0.5, 0, 255), np.uint8)
+    strength, (left, top) = (
+        rng.uniform(0, 0.04) * math.sqrt(cv2.mean(view)[0]),
+        rng.integers(0, _SHEET - max(size), 2),
+    )
+    return np.asarray(
+        cv2.addWeighted(
+            view, 1, _noise()[top : top + size[1], left : left + size[0]], strength, -8 * strength
+        )
+    )
 
 
 def map_poses(poses: Poses, move: Homography) -> Poses:

@@ -83,6 +83,11 @@ def fit_projection(
     return np.ascontiguousarray(matrix, np.int16), offset.astype(np.int32)
 
 
+def mirrored(descriptors: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The descriptors of the picture's mirror image."""
+    return descriptors.reshape(-1, 4, 4, 8)[:, ::-1, :, -np.arange(8)].reshape(-1, 128)
+
+
 def negative(descriptors: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """The descriptors of the picture's negative: every keypoint turns half round."""
     return descriptors.reshape(-1, 16, 8)[:, ::-1].reshape(-1, 128)
@@ -109,10 +114,13 @@ def fit_vocabulary(
     centres = kmeans.fit(workspace.project(projection, pool).astype(np.float32)).cluster_centers_
 
     # A place's own keypoints in the background would be their own rivals, so each gives few. The
-    # rest are from negatives of the photos, which have their grain, and from generic pictures.
+    # rest are from their mirror images and negatives, which have their grain, and from generic ones.
     real = own[: min(_BACKGROUND_PER_PLACE * places, len(own) // 20, BACKGROUND)]
-    negatives = negative(own[len(real) :][: (BACKGROUND - len(real)) // 2])
-    background = np.concatenate([real, negatives, other])[:BACKGROUND]
+    third = (BACKGROUND - len(real)) // 3
+    altered = own[len(real) :][: 2 * third]
+    background = np.concatenate([real, mirrored(altered[::2]), negative(altered[1::2]), other])[
+        :BACKGROUND
+    ]
     return Vocabulary(
         matrix, offset, np.rint(centres).astype(np.int8), workspace.project(projection, background)
     )
