@@ -56,7 +56,7 @@ def test_max_size_is_met_from_the_least_up(town_folder, model, tmp_path):
     with pytest.raises(ModelError):
         exporting.export_model(run, path, least - 1)
     counts = []
-    for limit in least, least + 1234, 136_000, 400_000:
+    for limit in least, least + 1234, 136_000, 300_000:
         counts.append(sum(exporting.export_model(run, path, limit).keypoint_counts()))
         assert 0.95 * limit < path.stat().st_size <= limit
         if limit >= 136_000:

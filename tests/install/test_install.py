@@ -20,15 +20,25 @@ def dist():
     return {"wheel": wheel, "sdist": sdist, "git": f"git+{ROOT.as_uri()}"}
 
 
-def install(folder, *requirements):
-    subprocess.run([sys.executable, "-m", "venv", folder / "env"], check=True)
-    python = folder / "env/bin/python"
-    subprocess.run(
-        [python, "-m", "pip", "install", "--quiet", "--no-compile", *requirements],
-        check=True,
-        cwd=folder,
-    )
-    return python
+def pip(python, *arguments):
+    subprocess.run([python, "-m", "pip", "--quiet", *arguments], check=True, cwd=python.parent)
+
+
+def new_environment(folder):
+    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    return folder / "bin/python"
+
+
+@pytest.fixture(scope="module")
+def desktop(tmp_path_factory):
+    """The three sources share it, so that the dependencies are installed only once."""
+    return new_environment(tmp_path_factory.mktemp("desktop"))
+
+
+@pytest.fixture
+def python(desktop):
+    yield desktop
+    pip(desktop, "uninstall", "--yes", "placeprint")
 
 
 def assert_recognizes(python, model, town_folder, cwd):
@@ -48,9 +58,9 @@ def assert_recognizes(python, model, town_folder, cwd):
 
 
 @pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
-def test_the_main_job_runs(dist, town_folder, tmp_path, source):
+def test_the_main_job_runs(dist, python, town_folder, tmp_path, source):
     address = dist[source] if source == "git" else dist[source].as_uri()
-    python = install(tmp_path, f"placeprint[train] @ {address}")
+    pip(python, "install", f"placeprint[train] @ {address}")
     for arguments in (
         ("train", town_folder / "train", "-o", "run"),
         ("export", "run", "-o", "m.places"),
@@ -65,9 +75,9 @@ def test_the_main_job_runs(dist, town_folder, tmp_path, source):
 
 
 def test_the_device_install_at_its_floors(dist, model, town_folder, tmp_path):
-    python = install(
-        tmp_path, dist["wheel"], "numpy==1.24.2", "pillow==11.3.0", "click==8.1.3", "rich==13.3.1"
-    )
+    python = new_environment(tmp_path / "device")
+    floors = "numpy==1.24.2", "pillow==11.3.0", "click==8.1.3", "rich==13.3.1"
+    pip(python, "install", dist["wheel"], *floors)
     listed = json.loads(subprocess.check_output([python, "-m", "pip", "list", "--format=json"]))
     assert not {"scikit-learn", "scipy", "onnx", "skl2onnx"} & {
         package["name"] for package in listed

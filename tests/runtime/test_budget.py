@@ -107,7 +107,7 @@ def test_no_name_while_a_close_runner_up_is_unverified(monkeypatch, model):
     assert (result.place, result.reason, result.cut) == (
         None,
         "out_of_time",
-        ["keypoints", "places"],
+        ["places"],
     )
     assert result.candidates[0].place == place_name(3)
 

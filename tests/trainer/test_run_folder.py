@@ -90,7 +90,7 @@ def test_a_run_inside_the_photo_folder_is_no_place(photos):
 def test_a_damaged_or_unfinished_run_is_refused(town_folder, tmp_path):
     run = shutil.copytree(town_folder / "run", tmp_path / "run")
     data = (run / "run.safetensors").read_bytes()
-    for damaged in data[:-1], data[:-9000] + bytes(1000) + data[-8000:]:
+    for damaged in data[:-1], data[:-1] + bytes([data[-1] ^ 1]):
         (run / "run.safetensors").write_bytes(damaged)
         with pytest.raises(RunError, match="is damaged"):
             read_run(run)

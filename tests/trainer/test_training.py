@@ -143,7 +143,7 @@ def test_the_threshold_rises_where_all_look_alike_but_not_for_a_neighbour():
     floor = Settings.threshold
     assert chance_levels(trials(3, 2, 2), 30)[0] == chance_levels(trials(40, 3, 2), 30)[0] == floor
     assert chance_levels(trials(), 1)[0] == floor < chance_levels(trials(3, 2, 2), 1000)[0]
-    assert chance_levels(trials(8, 3, 2), 30)[0] > 8
+    assert chance_levels(trials(8, 3, 2), 30)[0] > 12
     assert chance_levels(trials(20, 18, 16), 30)[0] > 20
 
 

@@ -6,16 +6,22 @@ bool compare(const Signatures& stored, const int16_t* signature, int32_t* likene
              const Stop& stop) {
   constexpr int kSigns = kDimensions - 1;
   const I16 zero = i16(0);
-  const int16_t* lanes = stored.lanes.data();
+  uint16_t held[kMaxReferences];
+  int count = 0;
+  for (int word = 0; word < stored.words; ++word)
+    if (signature[word * kWordParts + 2] < 0) held[count++] = static_cast<uint16_t>(word);
   for (int first = 0; first < stored.count; first += kBlock) {
     if (first % (8 * kBlock) == 0 && stop.reached()) return false;
     I32 even = i32(0), odd = i32(0);
-    for (int word = 0; word < stored.words; ++word, lanes += kWordParts * kBlock) {
-      const int16_t* own = signature + word * kWordParts;
+    const int16_t* block =
+        stored.lanes.data() + static_cast<size_t>(first) * stored.words * kWordParts;
+    for (int n = 0; n < count; ++n) {
+      const int16_t *own = signature + held[n] * kWordParts,
+                    *lanes = block + held[n] * kWordParts * kBlock;
       const I16 last = load(lanes + 2 * kBlock), own_last = i16(own[2]);
       const I16 differing = count_bits(load(lanes) ^ i16(own[0]),
                                        load(lanes + kBlock) ^ i16(own[1]), last ^ own_last);
-      const I16 lead = max(i16(kSigns) - differing - differing, zero) & ((last & own_last) < zero);
+      const I16 lead = max(i16(kSigns) - differing - differing, zero) & (last < zero);
       const I16 square = lead * lead;
       even = even + dot_pairs(square, lead & as_pairs(i32(0xffff)));
       odd = odd + dot_pairs(square, lead & as_pairs(i32(-0x10000)));

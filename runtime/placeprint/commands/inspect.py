@@ -55,7 +55,8 @@ def inspect(model: Path, as_json: bool) -> None:
     say()
     say_sizes(loaded, size)
     say()
-    say_table(("Setting", "Value"), settings.items(), text_columns=2)
+    plain_settings = ((name, value) for name, value in settings.items() if "curve" not in name)
+    say_table(("Setting", "Value"), plain_settings)
 
 
 def part_sizes(model: Model, size: int) -> dict[str, int]:

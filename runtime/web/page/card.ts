@@ -41,6 +41,6 @@ export function showOutline(
 ): void {
   const overlay = byId("overlay");
   overlay.setAttribute("viewBox", `0 0 ${width} ${height}`);
-  overlay.setAttribute("preserveAspectRatio", fill ? "xMidYMid slice" : "xMidYMid meet");
+  overlay.setAttribute("preserveAspectRatio", fill ? "xMidYMid slice" : "xMinYMin meet");
   byId("outline").setAttribute("points", outline?.join(" ") ?? "");
 }

@@ -125,16 +125,19 @@ test("a new model replaces the kept one, but half of one does not", async (t) =>
     return page.getByRole("listitem").count();
   };
   await offline(page);
+  const release = (await page.evaluate(() => caches.keys())).find((name) => name.includes("page"));
   const newer = fs.readFileSync(work("newer/model.places"));
   fs.writeFileSync(path.join(folder, "model.places"), newer.subarray(0, newer.length / 2));
   assert.equal(await places(), expected.places);
   fs.cpSync(work("newer"), folder, { recursive: true });
   assert.equal(await places(), 2);
-  await page.evaluate(async () => {
-    const old = (await caches.keys()).find((name) => name.startsWith("placeprint page"));
+  const replaced = await page.evaluate(async (old) => {
     await (await navigator.serviceWorker.ready).update();
-    while (await caches.has(old)) await new Promise((resolve) => setTimeout(resolve, 50));
-  });
+    for (let wait = 0; wait < 300 && (await caches.has(old)); wait++)
+      await new Promise((resolve) => setTimeout(resolve, 100));
+    return !(await caches.has(old));
+  }, release);
+  assert.ok(replaced);
   site.stop();
   assert.equal(await places(), 2);
   assert.equal(await page.title(), "<Newer>");
