@@ -20,26 +20,33 @@ class Costs:
 
     def __init__(self) -> None:
         self.per_unit = dict.fromkeys(Stages._fields, 0.0)
+        self._trust = 1.0
 
     def learn(self, stage: str, ms: float, units: float, finished: bool) -> None:
         seen, known = ms / max(units, 1), self.per_unit[stage]
+        self._trust = 1.0
         if not known:
             self.per_unit[stage] = seen
         elif finished or seen > known:
             self.per_unit[stage] = known + _LEARNING_RATE * (min(seen, _SURPRISE * known) - known)
 
     def doubt(self) -> None:
-        """Called when nothing fitted. Otherwise costs from a slow spell would never be retried."""
-        for stage in self.per_unit:
-            self.per_unit[stage] *= 0.98
+        """Called when nothing fitted, or costs from a slow spell would never be tried again.
+
+        The next stage that runs ends the doubt, so hopeless budgets mislead one plan at most.
+        """
+        self._trust = max(0.98 * self._trust, 0.02)
+
+    def expected(self) -> Stages:
+        return Stages(*(cost * self._trust for cost in self.per_unit.values()))
 
 
 class Clock:
     """Times the stages of one frame, and says when kernels must stop."""
 
     def __init__(self, start_ms: float, budget_ms: float, costs: Costs) -> None:
-        self.costs = Stages(*costs.per_unit.values())
-        closing = _CLOSING_KEYPOINTS * self.costs.describe
+        self.costs = costs.expected()
+        closing = _CLOSING_KEYPOINTS * costs.per_unit["describe"]
         self.deadline = start_ms + budget_ms * (1 - _SLACK) - closing
         self.timings_ms = dict.fromkeys(Stages._fields, 0.0)
         self._learner = costs

@@ -101,7 +101,9 @@ def decide(
 
     unverified = shortlist.scores[len(verdicts) : len(verdicts) + 1]
     close = settings.close_share * shortlist.scores[shortlist.places.index(best.place)]
-    clear = share < settings.clear_lead and not any(score >= close for score in unverified)
+    # The second place always counts as close: among a few places, scores cannot show a tie.
+    pending = any(score >= close or len(verdicts) < 2 for score in unverified)
+    clear = share < settings.clear_lead and not pending
     settled = reason == "matched" and clear and best.evidence >= _SURE * settings.threshold
     # A place that gave way to the best ranks, and scores, no higher than it.
     rest = [v._replace(evidence=best.evidence) if v.evidence > best.evidence else v for v in others]

@@ -26,7 +26,7 @@ def is_photo(path: Path) -> bool:
     from placeprint.images import is_picture
 
     ending = path.suffix.lower()
-    if ending in _PHOTO_ENDINGS:
+    if ending in _PHOTO_ENDINGS or not path.exists():
         return True
     return ending not in _SIDECAR_ENDINGS and not is_video(path) and is_picture(path)
 
@@ -74,6 +74,8 @@ def files_by_place(
     """One place for each sub-folder or, in a flat folder, for each file's stem."""
     folders, files = visible_entries(folder)
     loose = list(filter(wanted, files))
+    if broken := [path for path in loose if not path.exists()]:
+        raise ImageError(f"{broken[0]}: is a link to something missing. Mend or remove it.")
     if folders and loose:
         raise ImageError(
             f"{loose[0]}: lies beside the folders of places, so its place is unclear. "

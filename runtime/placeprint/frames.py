@@ -82,7 +82,7 @@ def _luma_plane(buffer: object, size: tuple[int, int] | None) -> Frame:
     width, height = size
     rows = height + (height + 1) // 2
     if isinstance(buffer, bytes | bytearray | memoryview):
-        buffer = np.frombuffer(buffer, np.uint8)
+        buffer = np.asarray(memoryview(buffer))
     if isinstance(buffer, np.ndarray) and buffer.ndim == 1 and buffer.size % rows == 0:
         buffer = buffer.reshape(rows, buffer.size // rows)
     if not (

@@ -1,8 +1,10 @@
 """Image files, read by Pillow into upright grey pixels."""
 
+import contextlib
 import io
 import math
 import os
+import struct
 from pathlib import Path
 
 import numpy as np
@@ -37,10 +39,13 @@ def open_upright(source: ImageFile, side: int, mode: str) -> tuple[Image.Image, 
     try:
         if isinstance(source, Image.Image):
             return _upright(source, source.size, side, mode)
-        path_or_bytes = (
-            Path(source) if isinstance(source, str | os.PathLike) else io.BytesIO(source)
-        )
-        with Image.open(path_or_bytes, formats=_FORMATS) as image:
+        # Given a path, Pillow maps an uncompressed TIFF, and then scrambles one that is turned.
+        with (
+            Path(source).open("rb")
+            if isinstance(source, str | os.PathLike)
+            else io.BytesIO(source) as file,
+            Image.open(file, formats=_FORMATS) as image,
+        ):
             stored = image.size
             wanted = tuple(math.ceil(n * side / max(stored)) for n in stored)
             drafted = image.draft(mode, (wanted[0], wanted[1]))
@@ -73,7 +78,9 @@ def _upright(
         rows = image.crop((0, top, image.width, min(top + band, image.height)))
         small.paste(_opaque(rows, white).convert(mode).reduce(factor), (0, top // factor))
 
-    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+    orientation = 1
+    with contextlib.suppress(SyntaxError, ValueError, struct.error):  # whole pixels, broken EXIF
+        orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     small.getexif()[ExifTags.Base.Orientation] = orientation
     ImageOps.exif_transpose(small, in_place=True)
     return small, (size[1], size[0]) if orientation in (5, 6, 7, 8) else size
@@ -84,6 +91,8 @@ def _opaque(image: Image.Image, white: float) -> Image.Image:
     if image.mode[0] in "IF":
         levels = np.nan_to_num(np.asarray(image, np.float32)) * (255 / (white or 1))
         return Image.fromarray(np.rint(levels).clip(0, 255).astype(np.uint8))
+    if image.mode == "LAB":
+        return image.getchannel("L")
     if image.has_transparency_data:
         return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     return image
@@ -93,8 +102,8 @@ def is_picture(path: Path) -> bool:
     """Whether Pillow knows the file's header, whatever its name."""
     try:
         Image.open(path, formats=_FORMATS).close()
-    except (UnidentifiedImageError, FileNotFoundError):
-        return False
-    except Exception:  # it is one, but damaged or too large: reading it will say which
+    except Image.DecompressionBombError:
         return True
+    except Exception:  # a note that starts with "BM" gets as far as the BMP reader
+        return False
     return True

@@ -73,7 +73,7 @@ def read_model(path: str | os.PathLike[str]) -> Model:
             raise ModelError(f"{path}: is over 2 GB, so it is no model. {_WAY_OUT}")
         with open(path, "rb") as file:
             data = file.read()
-    except OSError as error:
+    except (OSError, ValueError) as error:
         raise ModelError(f"{path}: cannot be opened ({cause(error)}). Check the path.") from error
     with refusing(path):
         return _decode(data, path)

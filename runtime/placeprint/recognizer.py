@@ -50,7 +50,8 @@ class Recognizer:
     ) -> Result:
         """Recognize a path, encoded bytes, a Pillow image or a uint8 array.
 
-        The budget runs from pixels in to result out, so decoding a file comes before it.
+        The budget runs from pixels in to result out, so reading a file or a Pillow image
+        comes before it.
         `math.inf` lifts it, and the same picture then always gets the same answer.
         """
         start = _core.now_ms()

@@ -3,8 +3,7 @@
 import contextlib
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 from placeprint.errors import OptionError
 from placeprint.frames import Pixels
@@ -19,13 +18,15 @@ HOLD_SECONDS = 2.0
 class Sighting:
     seconds: float
     """Since the camera was opened, or into the video."""
-    place: str | None
-    """The steadied place."""
+    steady: Result
+    """For the steadied place: the last result that named it, or this frame's with no place."""
     changed: bool
     result: Result
     """Of this frame alone."""
-    info: dict[str, Any]
-    """The steadied place's place.toml."""
+
+    @property
+    def place(self) -> str | None:
+        return self.steady.place
 
 
 class Watcher:
@@ -38,21 +39,22 @@ class Watcher:
         self._recognizer = recognizer
         self._steadier = Steadier(hold)
         self._hold = hold
-        self._info: dict[str, Any] = {}
+        self._steady = Result(None, "unknown")
 
     def update(self, result: Result, seconds: float) -> Sighting:
         """Steady one result, for callers who read the frames themselves."""
         changed = self._steadier.update(result, seconds)
-        place = self._steadier.place
-        if changed:
-            self._info = {} if place is None else result.info
-        return Sighting(seconds, place, changed, result, self._info)
+        if result.place == self._steadier.place:
+            self._steady = result
+        elif self._steadier.place is None:  # named in this frame, but not yet in enough of them
+            self._steady = replace(result, place=None, reason="unknown", outline=None, info={})
+        return Sighting(seconds, self._steady, changed, result)
 
     def watch(
         self, source: int | str | os.PathLike[str], every_frame: bool = False
     ) -> Iterator[Sighting]:
         """Watch a camera's index, "picamera" or a video file, and yield each change of place."""
-        self._steadier, self._info = Steadier(self._hold), {}
+        self._steadier = Steadier(self._hold)
         for seconds, frame in _frames(source):
             sighting = self.update(self._recognizer.recognize(frame, format="bgr"), seconds)
             if every_frame or sighting.changed:

@@ -104,7 +104,7 @@ def test_approximate_neighbours_are_nearly_the_exact_ones():
     points = np.random.default_rng(0).normal(size=(3000, 5)).astype(np.float32)
     exact = np.argsort(squared_distances(points[:200], points), axis=1)[:, :4]
     assert np.array_equal(Neighbours(points).query(points[:200], 4), exact)
-    assert 0.95 < (Neighbours(points, exact_up_to=100).query(points[:200], 4) == exact).mean()
+    assert (Neighbours(points, exact_up_to=100).query(points[:200], 4) == exact).mean() > 0.95
     assert Neighbours(points[:2]).query(points[:1], 3).tolist() == [[0, 1, -1]]
 
 

@@ -48,7 +48,8 @@ def expected(program):
 def test_every_form_here_agrees_under_the_sanitizers(tmp_path, expected):
     if platform.system() != "Linux":
         pytest.skip("the sanitizer flags are for Linux")
-    flags = "-O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"
+    flags = "-O1 -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all "
+    flags += "-fsanitize=address,undefined,float-cast-overflow"
     forms = digests(build(tmp_path, f"-DCMAKE_CXX_FLAGS={flags}"))
     assert forms == dict.fromkeys(forms, expected) and "portable" in forms
 

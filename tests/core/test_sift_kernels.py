@@ -92,7 +92,7 @@ def test_a_blob_is_found_between_pixels_and_at_its_scale(workspace, x, y, sigma)
 
 
 def gradients(workspace, keypoint, side, spacing, angle):
-    """Around the keypoint, as x + iy, in the layer below its own. Only for keypoints well inside one."""
+    """Around the keypoint, as x + iy, in the layer below its own."""
     octave, layer = divmod(round(3 * np.log2(keypoint[2] / 1.6)) - 1, 3)
     steps = np.arange(side) - side // 2
     points = (

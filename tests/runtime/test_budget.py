@@ -95,21 +95,29 @@ def test_a_cut_frame_can_be_named_but_is_never_called_unknown(monkeypatch, model
     assert (stranger.place, stranger.reason) == (None, "out_of_time") and stranger.candidates
 
 
-def test_no_name_while_a_close_runner_up_is_unverified(monkeypatch, model):
-    recognizer = Recognizer(model, math.inf)
+@pytest.mark.parametrize(
+    ("verified", "scores", "named"),
+    [(2, [1, 0.9, 0.1], True), (2, [1, 0.9, 0.8], False), (1, [1, 0.1, 0.1], False)],
+)
+def test_no_name_while_a_close_runner_up_is_unverified(
+    monkeypatch, recognizer, verified, scores, named
+):
     verify, shortlist = Matcher.verify, Matcher.shortlist
-    monkeypatch.setattr(Matcher, "verify", lambda *arguments: verify(*arguments)[:1])
-    assert recognizer.recognize(photograph(3, 1)).place == place_name(3)
-    monkeypatch.setattr(
-        Matcher, "shortlist", lambda *a: shortlist(*a)._replace(scores=[1.0, 0.9, 0, 0, 0, 0])
-    )
+    monkeypatch.setattr(Matcher, "verify", lambda *arguments: verify(*arguments)[:verified])
+    monkeypatch.setattr(Matcher, "shortlist", lambda *a: shortlist(*a)._replace(scores=scores))
     result = recognizer.recognize(photograph(3, 1))
-    assert (result.place, result.reason, result.cut) == (
-        None,
-        "out_of_time",
-        ["places"],
-    )
+    assert (result.reason, result.cut) == ("matched" if named else "out_of_time", ["places"])
     assert result.candidates[0].place == place_name(3)
+
+
+def test_hopeless_budgets_do_not_spoil_what_was_learnt():
+    costs = Costs()
+    costs.learn("detect", 1.0, 1, True)
+    for _ in range(1000):
+        costs.doubt()
+    assert 0 < costs.expected().detect < 0.1
+    costs.learn("detect", 0.2, 1, False)
+    assert costs.expected().detect == 1
 
 
 def test_a_second_pass_shrinks_to_fit():

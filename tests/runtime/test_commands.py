@@ -38,9 +38,12 @@ def test_recognize_goes_on_past_a_bad_photo(model, town_folder, tmp_path):
     }
 
 
-def test_no_place_is_an_answer(model, town_folder):
-    done = cli("recognize", model, town_folder / "unknown")
-    assert done.returncode == 0 and done.stdout.count("no place (") == 4
+def test_no_place_is_an_answer(model, tmp_path):
+    save_photo(tmp_path / "blank.jpg", facade(0) * 0)
+    done = cli("recognize", model, tmp_path)
+    assert done.returncode == 0 and done.stdout.endswith(
+        "blank.jpg: no place (too_few_keypoints)\n"
+    )
 
 
 def test_wrong_calls_and_bad_models(model, town_folder):

@@ -51,7 +51,7 @@ def test_yuv420_with_padded_rows(recognizer):
     buffer = np.random.default_rng(0).integers(0, 256, (720, 704), np.uint8)
     buffer[:480, :640] = GREY
     assert np.shares_memory(as_frame(buffer, 640, "yuv420", (640, 480)).pixels, buffer)
-    for form in buffer, buffer.ravel(), buffer.tobytes():
+    for form in buffer, buffer.ravel(), buffer.tobytes(), memoryview(buffer[:, :640]):
         assert recognizer.recognize(form, format="yuv420", size=(640, 480)) == recognizer.recognize(
             GREY
         )

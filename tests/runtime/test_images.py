@@ -39,6 +39,8 @@ FILES = {
     ),
     "palette": lambda: encoded(PICTURE.quantize(255), "PNG"),
     "alpha": lambda: encoded(ink_on_nothing(), "PNG"),
+    "broken exif": lambda: encoded(PICTURE, "PNG", exif=b"Exif\0\0garbagegarbage"),
+    "lab": lambda: encoded(Image.merge("LAB", [PICTURE.convert("L")] * 3), "TIFF"),
     "16-bit png": lambda: encoded(DEEP, "PNG"),
     "16-bit tiff": lambda: encoded(DEEP, "TIFF"),
     **{
@@ -73,13 +75,17 @@ STORED = {
 
 @pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "WEBP", "AVIF", "HEIF"])
 @pytest.mark.parametrize("orientation", STORED)
-def test_orientation_is_applied_once(format, orientation):
-    upright, exif = PICTURE.resize((256, 192)), Image.Exif()
+def test_orientation_is_applied_once(tmp_path, format, orientation):
+    upright, exif = (
+        PICTURE.resize((256, 192)).convert("L" if format == "TIFF" else "RGB"),
+        Image.Exif(),
+    )
     exif[0x0112] = orientation
     data = encoded(
         upright.transpose(Image.Transpose[STORED[orientation]]), format, exif=exif.tobytes()
     )
-    for source in data, Image.open(io.BytesIO(data)):
+    (tmp_path / "photo").write_bytes(data)
+    for source in data, tmp_path / "photo", Image.open(io.BytesIO(data)):
         pixels, size = read_image(source, 64)
         assert size == (256, 192)
         assert np.abs(pixels - np.asarray(upright.convert("L").reduce(4), float)).mean() < 3

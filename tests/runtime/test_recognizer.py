@@ -64,7 +64,7 @@ def test_info_comes_back_and_cannot_change_the_model(recognizer):
 def test_min_confidence_moves_the_threshold(model):
     frame = photograph(1, 0)[200:330, 250:400]
     confidence = Recognizer(model, math.inf).recognize(frame).confidence
-    assert 0 < confidence
+    assert confidence > 0
     assert Recognizer(model, math.inf, min_confidence=confidence).recognize(
         frame
     ).place == place_name(1)

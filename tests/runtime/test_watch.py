@@ -66,11 +66,13 @@ def test_a_video_prints_each_change_with_its_time(model, walk):
     ]
     lines = json_lines(cli("watch", model, walk, "--every-frame", "--json", "--budget-ms", "inf"))
     assert len(lines) == 65 and {line["source"] for line in lines} == {str(walk)}
-    assert [lines[12][key] for key in ("place", "frame_place", "reason")] == [
+    assert [lines[12][key] for key in ("place", "reason", "frame_place", "frame_reason")] == [
         place_name(0),
+        "matched",
         None,
         "too_few_keypoints",
     ]
+    assert all((line["place"] is None) == (line["reason"] != "matched") for line in lines)
     assert lines[12]["info"]["opened"] == "1902-05-01"
 
 

@@ -47,6 +47,7 @@ def test_names_come_back_unchanged_and_litter_changes_nothing(tmp_path):
         f"{NAMES[0]}/a.THM",
     ):
         save_photo(messy / hidden, facade(9))
+    (first / "notes.txt").write_text("BMW museum, entrance on the left of the square")
     (first / "up").symlink_to(messy)
     assert not train_model(messy, messy.parent).skipped
     assert (messy.parent / "model.places").read_bytes() == (
@@ -92,6 +93,9 @@ def test_missing_and_empty_folders(tmp_path):
     assert_refused(cli("train", tmp_path, "-o", tmp_path / "run"), tmp_path, "no photos")
     (tmp_path / "hall").mkdir()
     assert_refused(cli("train", tmp_path, "-o", tmp_path / "run"), "hall", "no photos")
+    (tmp_path / "away").symlink_to(tmp_path / "unmounted")
+    with pytest.raises(ImageError, match="away: is a link to something missing"):
+        list_places(tmp_path)
     assert not (tmp_path / "run").exists()
 
 

@@ -56,6 +56,12 @@ def test_the_report_and_ambiguity(tmp_path):
         assert {candidate.place for candidate in result.candidates[:2]} == {"twin a", "twin b"}
 
 
+def test_three_copies_of_a_place_are_ambiguous_too(tmp_path):
+    places = {str(gain): (facade(1) * gain).astype(np.uint8) for gain in (1, 0.9, 0.8)}
+    assert len(train_model(write_places(tmp_path / "photos", places), tmp_path).alike) == 3
+    assert load(tmp_path).recognize(photograph(1, 0)).reason == "ambiguous"
+
+
 def test_a_model_of_one_blank_photo_names_nothing(tmp_path):
     report = train_model(
         write_places(tmp_path / "photos", {"wall": np.zeros((90, 90, 3), np.uint8)}), tmp_path

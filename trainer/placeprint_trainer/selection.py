@@ -23,6 +23,8 @@ CANDIDATES = 1600
 """Kept for a place with one view. It is about three times what the default size holds."""
 _COMMON_POWER = 0.5
 """On the divisor of equation 3. At the paper's 1, rare but unsteady keypoints crowd in."""
+_COPY = 0.95
+"""A place that shares more of its keypoints than this has nothing of its own."""
 _BOOSTED = 100
 _BOOSTING_VIEWS = 40
 
@@ -74,14 +76,27 @@ def order_by_worth(
     library = pack_library([place.keypoints for place in places]).searchable()
     background = pack_tree(vocabulary.background).searchable()
 
-    def order(index: int) -> tuple[PlaceKeypoints, float]:
-        place, common = places[index], commonness[index]
+    def look(index: int) -> NDArray[np.bool_]:
+        return find_shared(
+            places[index].keypoints, commonness[index].look_alikes, library, background, settings
+        )
+
+    masks = workers.map("Seeking shared signs", look, range(len(places)))
+    shares = [mask.sum() / max(len(mask), 1) for mask in masks]
+    ordered = []
+    for index, (place, common) in enumerate(zip(places, commonness, strict=True)):
         worth = place.importance
         if method is Selection.PAGERANK:
             worth = worth / common.importance**_COMMON_POWER  # Gao and Lim, equation 3
         rows = np.argsort(-worth, kind="stable")
-        shared = find_shared(place.keypoints, common.look_alikes, library, background, settings)
-        return place.keypoints.take(rows[~shared[rows]]), shared.sum() / max(len(shared), 1)
-
-    ordered = workers.map("Ranking keypoints", order, range(len(places)))
+        # Copies of one place keep everything, and so stay each other's rivals.
+        copy = shares[index] > _COPY and any(
+            shares[other] > _COPY for other in common.look_alikes[:2]
+        )
+        ordered.append(
+            (
+                place.keypoints.take(rows if copy else rows[~masks[index][rows]]),
+                0 if copy else shares[index],
+            )
+        )
     return [keypoints for keypoints, _ in ordered], [share for _, share in ordered]

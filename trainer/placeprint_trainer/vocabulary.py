@@ -114,7 +114,7 @@ def fit_vocabulary(
     centres = kmeans.fit(workspace.project(projection, pool).astype(np.float32)).cluster_centers_
 
     # A place's own keypoints in the background would be their own rivals, so each gives few. The
-    # rest are from their mirror images and negatives, which have their grain, and from generic ones.
+    # rest are from their mirror images and negatives, which have their grain, or are generic.
     real = own[: min(_BACKGROUND_PER_PLACE * places, len(own) // 20, BACKGROUND)]
     third = (BACKGROUND - len(real)) // 3
     altered = own[len(real) :][: 2 * third]

@@ -50,13 +50,12 @@ def watch(
         now = datetime.now().astimezone().isoformat(timespec="milliseconds")
         if as_json:
             when = {"source": source, "time": now, "seconds": round(seen.seconds, 3)}
-            steadied = {
-                "place": seen.place,
-                "info": seen.info,
+            own = {
                 "frame_place": seen.result.place,
-                "changed": seen.changed,
+                "frame_reason": seen.result.reason,
+                "timings_ms": seen.result.timings_ms,
             }
-            say_json(when | seen.result.to_dict() | steadied)
+            say_json(when | seen.steady.to_dict() | own | {"changed": seen.changed})
             continue
         stamp = now if live else f"{seen.seconds // 60:02.0f}:{seen.seconds % 60:06.3f}"
         frame = f"  [this frame: {in_words(seen.result)}]" if every_frame else ""

@@ -86,6 +86,7 @@ async function watch(recognizer: Recognizer): Promise<never> {
       }));
     if (result && watching()) {
       const now = performance.now();
+      showProblem("");
       const changed = steadier.update(result, now / 1000);
       if (steadier.place === null && (changed || now - hinted > HINT_MS)) {
         showHint(HINTS[result.reason]);

@@ -12,10 +12,12 @@ const zeros = (): Stages => ({ shrink: 0, detect: 0, describe: 0, shortlist: 0, 
 
 export class Costs {
   readonly perUnit = zeros();
+  private trust = 1;
 
   learn(stage: Stage, ms: number, units: number, finished: boolean): void {
     const seen = Math.max(ms, LEAST_MS) / Math.max(units, 1);
     const known = this.perUnit[stage];
+    this.trust = 1;
     if (!known) this.perUnit[stage] = seen;
     else if (finished || seen > known) {
       this.perUnit[stage] = known + LEARNING_RATE * (Math.min(seen, SURPRISE * known) - known);
@@ -23,7 +25,13 @@ export class Costs {
   }
 
   doubt(): void {
-    for (const stage of Object.keys(this.perUnit) as Stage[]) this.perUnit[stage] *= 0.98;
+    this.trust = Math.max(0.98 * this.trust, 0.02);
+  }
+
+  expected(): Stages {
+    const costs = { ...this.perUnit };
+    for (const stage of Object.keys(costs) as Stage[]) costs[stage] *= this.trust;
+    return costs;
   }
 }
 
@@ -38,8 +46,8 @@ export class Clock {
     budgetMs: number,
     private readonly learner: Costs,
   ) {
-    this.costs = { ...learner.perUnit };
-    this.deadline = start + budgetMs * (1 - SLACK) - CLOSING_KEYPOINTS * this.costs.describe;
+    this.costs = learner.expected();
+    this.deadline = start + budgetMs * (1 - SLACK) - CLOSING_KEYPOINTS * learner.perUnit.describe;
     this.last = start;
   }
 

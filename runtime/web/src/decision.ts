@@ -84,7 +84,8 @@ export function decide(
 
   const unverified = shortlist.scores.slice(verdicts.length, verdicts.length + 1);
   const close = settings.close_share * shortlist.scores[shortlist.places.indexOf(best.place)];
-  const clear = share < settings.clear_lead && !unverified.some((score) => score >= close);
+  const pending = unverified.some((score) => score >= close || verdicts.length < 2);
+  const clear = share < settings.clear_lead && !pending;
   const settled = reason === "matched" && clear && best.evidence >= SURE * settings.threshold;
   const rest = others.map((v) => ({ ...v, evidence: Math.min(v.evidence, best.evidence) }));
   return { reason, confidence, ranking: [best, ...rest], clear, settled };
