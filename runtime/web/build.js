@@ -32,7 +32,14 @@ const onnxruntime = fs.readFileSync(
 );
 fs.writeFileSync(`${out}/onnxruntime.bin`, gzipSync(onnxruntime, { level: 9 }));
 
-const options = { bundle: true, minify: true, target: "es2020", outdir: out, logLevel: "warning" };
+const options = {
+  absWorkingDir: import.meta.dirname,
+  bundle: true,
+  minify: true,
+  target: "es2020",
+  outdir: out,
+  logLevel: "warning",
+};
 await build({
   ...options,
   format: "esm",
