@@ -12,7 +12,7 @@ from placeprint.shortlist import Shortlist
 
 _SURE = 2.0
 """Times the threshold: evidence that a deeper look would not overturn."""
-_TIE = 0.8
+_TIE = 0.7
 """The share of the best evidence from which another place is level with it."""
 
 

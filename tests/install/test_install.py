@@ -17,7 +17,7 @@ pytestmark = pytest.mark.install
 @pytest.fixture(scope="module")
 def dist():
     (wheel,), (sdist,) = (ROOT / "dist").glob("*.whl"), (ROOT / "dist").glob("*.tar.gz")
-    return {"wheel": wheel, "sdist": sdist, "git": f"git+{ROOT.as_uri()}"}
+    return {"wheel": wheel, "sdist": sdist, "git": f"git+file://localhost{ROOT.as_posix()}"}
 
 
 def pip(python, *arguments):

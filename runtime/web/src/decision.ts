@@ -4,7 +4,7 @@ import type { Curve, Settings } from "./settings.js";
 import type { Shortlist } from "./shortlist.js";
 
 const SURE = 2;
-const TIE = 0.8;
+const TIE = 0.7;
 
 export interface Verdict {
   place: number;
