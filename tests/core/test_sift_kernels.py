@@ -67,15 +67,23 @@ def test_keypoints_are_the_extrema_that_are_not_edges(workspace):
             abs(d) > 16
         )
         for s, y, x in np.argwhere(extreme[1:4, 4:-4, 4:-4]) + np.array([1, 4, 4]):
-            p = d[s, y - 1 : y + 2, x - 1 : x + 2]
-            xx, yy, xy = p[1] @ [1, -2, 1], p[:, 1] @ [1, -2, 1], [1, 0, -1] @ p @ [1, 0, -1] / 4
-            if (xx + yy) ** 2 < 12.1 * (xx * yy - xy**2):
-                expected.append((x * 2**octave, y * 2**octave, 2**octave))
+            cube = d[s - 1 : s + 2, y - 1 : y + 2, x - 1 : x + 2]
+            slopes = np.gradient(cube)
+            hessian = np.array([np.gradient(slope) for slope in slopes])[..., 1, 1, 1]
+            hessian[np.diag_indices(3)] *= 2  # differences one sample apart, not two
+            if np.trace(hessian[1:, 1:]) ** 2 < 12.1 * np.linalg.det(hessian[1:, 1:]):
+                ds, dy, dx = -np.linalg.pinv(hessian) @ np.array(slopes)[:, 1, 1, 1]
+                settled = (
+                    max(abs(dx), abs(dy)) < 0.6
+                    and abs(ds) < 1.5
+                    and (cube == d[s, y, x]).sum() == 1
+                )
+                expected.append((x, y, x + dx, y + dy, 2**octave, settled))
     expected = np.array(expected)
-    gaps = np.abs(found[:, None, :2] - expected[:, :2]).max(2) / expected[:, 2]
+    in_octave = found[:, None, :2] / expected[:, 4:5]
     assert len(found) > 150
-    assert (gaps.min(1) < 3.5).all()
-    assert (gaps.min(0) < 1).mean() > 0.8  # refinement moves some, and drops the unsteady
+    assert (np.abs(in_octave - expected[:, :2]).max(2).min(1) < 3.5).all()
+    assert (np.abs(in_octave - expected[:, 2:4]).max(2).min(0)[expected[:, 5] == 1] < 0.01).all()
 
 
 @pytest.mark.parametrize(
