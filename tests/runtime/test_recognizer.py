@@ -61,19 +61,13 @@ def test_info_comes_back_and_cannot_change_the_model(recognizer):
     assert json.loads(json.dumps(result.to_dict()))["info"] == result.info
 
 
-def test_min_confidence_moves_the_threshold(model):
-    frame = photograph(1, 0)[200:330, 250:400]
-    confidence = Recognizer(model, math.inf).recognize(frame).confidence
-    assert confidence > 0
-    assert Recognizer(model, math.inf, min_confidence=confidence).recognize(
-        frame
-    ).place == place_name(1)
-    stranger = Recognizer(model, math.inf).recognize(photograph(100, 0))
-    assert (
-        Recognizer(model, math.inf, stranger.confidence).recognize(photograph(100, 0)).place
-        == stranger.candidates[0].place
-    )
-    assert Recognizer(model, math.inf, 1).recognize(cv2.resize(frame, (70, 60))).place is None
+def test_min_confidence_moves_the_threshold(model, recognizer):
+    frames = (photograph(stranger, 0) for stranger in range(100, 120))
+    frame = next(f for f in frames if 0 < recognizer.recognize(f).confidence < 0.9)
+    doubtful = recognizer.recognize(frame)
+    loose = Recognizer(model, math.inf, min_confidence=doubtful.confidence)
+    assert doubtful.place is None and loose.recognize(frame).place == doubtful.candidates[0].place
+    assert loose.recognize(frame, min_confidence=doubtful.confidence + 0.01).place is None
 
 
 @pytest.mark.parametrize(
