@@ -16,12 +16,12 @@ from placeprint.model import Model
 from placeprint.model_file import MAX_BYTES, encode_model, is_model
 from placeprint.recognizer import Recognizer
 from placeprint_export.onnx_trees import pack_trees
-from placeprint_trainer.calibration import calibrate
-from placeprint_trainer.cut import cut_model, default_cut, least_size, plan_cut
-from placeprint_trainer.ensemble import Ensemble
+from placeprint_trainer.calibration.chance import calibrate
 from placeprint_trainer.parallel import Workers
-from placeprint_trainer.run import Probe
-from placeprint_trainer.run_folder import read_run
+from placeprint_trainer.run.contents import Probe
+from placeprint_trainer.run.cut import cut_model, default_cut, least_size, plan_cut
+from placeprint_trainer.run.folder import read_run
+from placeprint_trainer.shortlist.ensemble import Ensemble
 
 _CHECKED_PROBES = 40
 

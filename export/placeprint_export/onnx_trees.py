@@ -13,7 +13,7 @@ from skl2onnx.common.data_types import FloatTensorType
 from sklearn.base import BaseEstimator
 
 from placeprint.forest import INPUT, OUTPUT
-from placeprint_trainer.ensemble import Ensemble
+from placeprint_trainer.shortlist.ensemble import Ensemble
 
 _ALIAS = "PlaceprintBoostedProfileTrees"
 

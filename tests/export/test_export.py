@@ -11,7 +11,7 @@ from placeprint_bench.town import photograph, place_name
 from placeprint_export import exporting
 from placeprint_export.commands.export import parse_size
 from placeprint_export.onnx_trees import pack_trees
-from placeprint_trainer.run_folder import read_run
+from placeprint_trainer.run.folder import read_run
 from support import assert_refused, cli
 
 

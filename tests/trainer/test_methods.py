@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from placeprint_trainer import boosting
-from placeprint_trainer.adaboost import boost_keypoints
-from placeprint_trainer.candidates import Sightings, merge_twins
-from placeprint_trainer.distinctiveness import find_commonness
-from placeprint_trainer.ensemble import Ensemble, Tree
 from placeprint_trainer.packing import to_length
-from placeprint_trainer.pagerank import pagerank
 from placeprint_trainer.parallel import Workers
-from placeprint_trainer.views import camera_move, map_poses
+from placeprint_trainer.selection.boosted_keypoints import boost_keypoints
+from placeprint_trainer.selection.commonness import find_commonness
+from placeprint_trainer.selection.pagerank import pagerank
+from placeprint_trainer.selection.spots import Sightings, merge_twins
+from placeprint_trainer.shortlist import boosted_trees
+from placeprint_trainer.shortlist.ensemble import Ensemble, Tree
+from placeprint_trainer.views.synthetic import camera_move, map_poses
 
 
 def random_descriptors(count, seed=0):
@@ -77,7 +77,7 @@ def test_our_trees_branch_as_scikit_learn_s_do():
     cart = DecisionTreeClassifier(max_depth=6, random_state=0).fit(
         profiles, rng.integers(0, 9, 300)
     )
-    tree = Tree(boosting._nodes_of(cart, np.arange(6)), np.empty((0, 3)))
+    tree = Tree(boosted_trees._nodes_of(cart, np.arange(6)), np.empty((0, 3)))
     assert np.array_equal(tree.leaves(unseen), cart.apply(unseen))
 
 
@@ -86,7 +86,7 @@ def test_boosting_finds_the_references_that_tell_places_apart():
     labels = np.arange(8).repeat(30)
     profiles = rng.integers(400, 600, (240, 3, 64)).astype(np.int16)
     profiles[np.arange(240), 2, labels] = 100
-    rounds = list(boosting.boost(profiles[::2], labels[::2], 8, 60, rng))
+    rounds = list(boosted_trees.boost(profiles[::2], labels[::2], 8, 60, rng))
     assert (np.argsort(-sum(gains for _, gains in rounds))[:7] < 8).all()
     votes = Ensemble([tree for tree, _ in rounds], 8).predict(profiles[1::2].reshape(120, -1))
     assert (votes.argmax(1) == labels[1::2]).mean() > 0.85

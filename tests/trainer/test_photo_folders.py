@@ -9,8 +9,8 @@ import pytest
 
 from placeprint import ImageError
 from placeprint_bench.town import facade, photograph, save_photo
-from placeprint_trainer.photos import list_places, read_info
-from placeprint_trainer.stills import read_stills
+from placeprint_trainer.photos.listing import list_places, read_info
+from placeprint_trainer.photos.stills import read_stills
 from support import assert_refused, cli, load, train_model, write_places, write_video
 
 NAMES = ['St. Mary\'s, "the old" [b]', "金閣寺", unicodedata.normalize("NFD", "Café <i>"), "مسجد"]

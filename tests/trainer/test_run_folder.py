@@ -4,8 +4,8 @@ import pytest
 
 from placeprint.errors import RunError
 from placeprint_bench.town import facade, photograph, save_photo
-from placeprint_trainer import cache
-from placeprint_trainer.run_folder import claim, read_run
+from placeprint_trainer.run.folder import claim, read_run
+from placeprint_trainer.views import cache
 from support import assert_refused, cli, load, train_model, write_places
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from placeprint.settings import Settings
 from placeprint_bench.town import facade, photograph, place_name
-from placeprint_trainer.calibration import Trial, chance_levels, evidence_curve
+from placeprint_trainer.calibration.chance import Trial, chance_levels, evidence_curve
 from placeprint_trainer.options import Ranking, Selection
 from support import assert_refused, cli, load, train_model, write_places
 

@@ -10,13 +10,13 @@ import numpy as np
 from placeprint.decision import Verdict
 from placeprint.model import Model, core_parts
 from placeprint.terminal import counted
-from placeprint_trainer.cache import KeypointCache
-from placeprint_trainer.calibration import Trial
-from placeprint_trainer.features import thread_workspace
-from placeprint_trainer.holdout import HeldBack
-from placeprint_trainer.intake import Intake, Place
+from placeprint_trainer.calibration.chance import Trial
+from placeprint_trainer.calibration.holdout import HeldBack
 from placeprint_trainer.parallel import Workers
-from placeprint_trainer.run import Run
+from placeprint_trainer.photos.intake import Intake, Place
+from placeprint_trainer.run.contents import Run
+from placeprint_trainer.views.cache import KeypointCache
+from placeprint_trainer.views.keypoints import thread_workspace
 
 _WEAK = 2.5
 """Times the threshold: a place whose own synthetic views gather less will miss real ones."""

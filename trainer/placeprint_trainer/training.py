@@ -10,24 +10,24 @@ from numpy.typing import NDArray
 from placeprint import _core
 from placeprint.errors import ImageError
 from placeprint.settings import Settings
-from placeprint_trainer.alignment import align_photos
-from placeprint_trainer.cache import KeypointCache
-from placeprint_trainer.calibration import FEW_PLACES, calibrate
-from placeprint_trainer.cut import cut_model, default_cut
-from placeprint_trainer.features import PhotoFeatures, project, thread_workspace
-from placeprint_trainer.holdout import try_held_back
-from placeprint_trainer.intake import Place, take_in
+from placeprint_trainer.calibration.chance import FEW_PLACES, calibrate
+from placeprint_trainer.calibration.holdout import try_held_back
 from placeprint_trainer.library import PlaceKeypoints
 from placeprint_trainer.options import Options, Ranking, Selection
 from placeprint_trainer.packing import pack_tree
 from placeprint_trainer.parallel import Workers, single_threaded_libraries
-from placeprint_trainer.photos import list_places
-from placeprint_trainer.references import FUSED, LONE, choose_references
+from placeprint_trainer.photos.intake import Place, take_in
+from placeprint_trainer.photos.listing import list_places
 from placeprint_trainer.report import Report, build_report, measure_quality
-from placeprint_trainer.run import Probe, Run, TrainedPlace
-from placeprint_trainer.run_folder import CACHE_FOLDER, claim, write_run
-from placeprint_trainer.selection import Candidates, order_by_worth, place_candidates
-from placeprint_trainer.signatures import Signature, place_signatures, signature_baselines
+from placeprint_trainer.run.contents import Probe, Run, TrainedPlace
+from placeprint_trainer.run.cut import cut_model, default_cut
+from placeprint_trainer.run.folder import CACHE_FOLDER, claim, write_run
+from placeprint_trainer.selection.like_photos import align_photos
+from placeprint_trainer.selection.worth import Candidates, order_by_worth, place_candidates
+from placeprint_trainer.shortlist.references import FUSED, LONE, choose_references
+from placeprint_trainer.shortlist.signatures import Signature, place_signatures, signature_baselines
+from placeprint_trainer.views.cache import KeypointCache
+from placeprint_trainer.views.keypoints import PhotoFeatures, project, thread_workspace
 from placeprint_trainer.vocabulary import Vocabulary, fit_vocabulary, generic_features, mirrored
 
 _SAMPLED_PHOTOS = 240

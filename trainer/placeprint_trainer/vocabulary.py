@@ -11,10 +11,15 @@ from sklearn.decomposition import PCA
 
 from placeprint import _core
 from placeprint.settings import Settings
-from placeprint_trainer.features import PhotoFeatures, extract_features, in_photo, thread_workspace
 from placeprint_trainer.packing import Projected
-from placeprint_trainer.signatures import as_references
-from placeprint_trainer.textures import texture
+from placeprint_trainer.shortlist.signatures import as_references
+from placeprint_trainer.views.keypoints import (
+    PhotoFeatures,
+    extract_features,
+    in_photo,
+    thread_workspace,
+)
+from placeprint_trainer.views.textures import texture
 
 WORDS = 512
 """With 256, a frame's keypoints crowd each word, and the shortlist misses twice as often."""

@@ -17,7 +17,7 @@ from placeprint.folders import photos_in
 from placeprint.frames import Pixels, as_frame
 from placeprint.sift import extract_sift
 from placeprint.terminal import say_table
-from placeprint_trainer.views import Homography, camera_move
+from placeprint_trainer.views.synthetic import Homography, camera_move
 
 SIZE, KEYPOINTS = (640, 480), 600
 WARPS = {

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from placeprint_bench.papers.neighbours import Neighbours
 from placeprint_bench.papers.photo_set import Descriptors
-from placeprint_trainer.pagerank import pagerank
+from placeprint_trainer.selection.pagerank import pagerank
 
 LINKS = 10
 """The k of the graph, which the paper leaves open. Each link is equally likely."""

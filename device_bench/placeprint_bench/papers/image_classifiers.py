@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from placeprint_bench.papers.photo_set import Descriptors, Photos, squared_distances
-from placeprint_trainer.adaboost import WeakLearners, boost_keypoints
+from placeprint_trainer.selection.boosted_keypoints import WeakLearners, boost_keypoints
 
 KEYPOINTS = 100
 # Left open by the paper, and bounded so that sets of thousands of photos stay within minutes.

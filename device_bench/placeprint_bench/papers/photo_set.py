@@ -14,8 +14,8 @@ from placeprint.plan import working_size
 from placeprint.settings import Settings
 from placeprint.terminal import warn
 from placeprint_bench.accuracy import Labelled
-from placeprint_trainer.features import find_keypoints
 from placeprint_trainer.parallel import Workers
+from placeprint_trainer.views.keypoints import find_keypoints
 
 KEYPOINTS = 500
 

@@ -11,7 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from placeprint_bench.papers.photo_set import Descriptors
 from placeprint_bench.papers.profiles import distance_profiles
-from placeprint_trainer.boosting import samme_alpha
+from placeprint_trainer.shortlist.boosted_trees import samme_alpha
 
 ROUNDS = 100
 

@@ -13,8 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from placeprint_trainer.alignment import Group
-from placeprint_trainer.features import PhotoFeatures, in_photo
 from placeprint_trainer.library import PlaceKeypoints
 from placeprint_trainer.packing import (
     POSITION_RANGE,
@@ -24,8 +22,10 @@ from placeprint_trainer.packing import (
     pack_tree,
     to_length,
 )
-from placeprint_trainer.pagerank import pagerank
-from placeprint_trainer.views import map_poses
+from placeprint_trainer.selection.like_photos import Group
+from placeprint_trainer.selection.pagerank import pagerank
+from placeprint_trainer.views.keypoints import PhotoFeatures, in_photo
+from placeprint_trainer.views.synthetic import map_poses
 
 LINKED_VIEWS = 24
 """The most views of a group in which each keypoint's twin is sought."""

@@ -11,9 +11,9 @@ from placeprint import _core
 from placeprint.frames import Pixels
 from placeprint.plan import working_size
 from placeprint.settings import Settings
-from placeprint_trainer import views
 from placeprint_trainer.packing import Poses
-from placeprint_trainer.views import Homography
+from placeprint_trainer.views import synthetic
+from placeprint_trainer.views.synthetic import Homography
 
 EXTRACTOR = 1
 """Names cached keypoints. Raise it with any change to SIFT, the views or the reading of files."""
@@ -55,7 +55,7 @@ def thread_workspace() -> _core.Workspace:
 
 def views_per_photo(photos: int) -> int:
     """Real photos are better than synthetic views, so a place with many needs few."""
-    return max(1, min(len(views.VIEWPOINTS), _VIEWS_PER_PLACE // photos))
+    return max(1, min(len(synthetic.VIEWPOINTS), _VIEWS_PER_PLACE // photos))
 
 
 def find_keypoints(
@@ -75,15 +75,15 @@ def extract_features(
     size = working_size(pixels.shape[1], pixels.shape[0], settings.side, settings.enlargement)
     found = [find_keypoints(pixels, size, settings.deep_keypoints, np.eye(3))]
     # Each photo starts elsewhere in the list, so that together they cover it.
-    start = int(np.random.default_rng(seed).integers(len(views.VIEWPOINTS)))
+    start = int(np.random.default_rng(seed).integers(len(synthetic.VIEWPOINTS)))
     for index in range(count):
         rng = np.random.default_rng([*seed, 1, index])
-        move = views.training_move(size, start + index, rng)
-        picture = views.render_view(pixels, size, move, rng, cluttered=False)
+        move = synthetic.training_move(size, start + index, rng)
+        picture = synthetic.render_view(pixels, size, move, rng, cluttered=False)
         found.append(find_keypoints(picture, size, VIEW_KEYPOINTS, move))
     rng = np.random.default_rng([*seed, 2])
-    move = views.visitor_move(size, rng)
-    picture = views.render_view(pixels, size, move, rng, cluttered=True)
+    move = synthetic.visitor_move(size, rng)
+    picture = synthetic.render_view(pixels, size, move, rng, cluttered=True)
     return PhotoFeatures(
         size, find_keypoints(picture, size, settings.deep_keypoints, move), tuple(found)
     )
@@ -91,7 +91,7 @@ def extract_features(
 
 def in_photo(view: View[Value], size: tuple[int, int]) -> tuple[Poses, NDArray[np.bool_]]:
     """A view's keypoints mapped back to their photo, and which of them lie well inside it."""
-    poses = views.map_poses(view.poses, np.linalg.inv(view.move).astype(np.float64))
+    poses = synthetic.map_poses(view.poses, np.linalg.inv(view.move).astype(np.float64))
     if np.array_equal(view.move, np.eye(3)):
         return poses, np.ones(len(poses), bool)
     reach = 2 * poses[:, 2:3]

@@ -9,8 +9,8 @@ from scipy.spatial import KDTree
 from placeprint import _core
 from placeprint.decision import Verdict
 from placeprint.settings import Settings
-from placeprint_trainer.features import thread_workspace
 from placeprint_trainer.library import PlaceKeypoints
+from placeprint_trainer.views.keypoints import thread_workspace
 
 SHARERS = 2
 """Other places that must show a thing too. With only one, the two are rivals at run time."""

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from placeprint._core import EDGES, LEAF
-from placeprint_trainer.boosting import boost
-from placeprint_trainer.ensemble import Ensemble
-from placeprint_trainer.features import thread_workspace
 from placeprint_trainer.library import PlaceKeypoints
 from placeprint_trainer.packing import Projected, quantize
 from placeprint_trainer.parallel import Workers
-from placeprint_trainer.signatures import as_references
+from placeprint_trainer.shortlist.boosted_trees import boost
+from placeprint_trainer.shortlist.ensemble import Ensemble
+from placeprint_trainer.shortlist.signatures import as_references
+from placeprint_trainer.views.keypoints import thread_workspace
 
 _EDGE_QUANTILES = (0.00025, 0.001)
 """Of the distances to all keypoints. Equal bins would spend themselves on the far, dull bulk."""

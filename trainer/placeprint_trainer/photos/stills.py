@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from placeprint.errors import ImageError
 from placeprint.frames import Pixels
-from placeprint.plan import working_size
 from placeprint.video import Video
 
 MAX_SECONDS = 180
@@ -49,7 +48,8 @@ def read_stills(path: Path, side: int) -> list[Pixels]:
 
 
 def _grey(frame: Pixels, side: int) -> Pixels:
-    size = working_size(frame.shape[1], frame.shape[0], side, 1)
+    zoom = min(1, side / max(frame.shape[:2]))
+    size = max(1, round(frame.shape[1] * zoom)), max(1, round(frame.shape[0] * zoom))
     return np.asarray(
         cv2.resize(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY), size, interpolation=cv2.INTER_AREA)
     )

@@ -13,10 +13,10 @@ from placeprint.atomic import PARTIAL, write_atomically
 from placeprint.errors import RunError, cause
 from placeprint.folders import RUN_MARKER
 from placeprint.model_file import decode_settings
-from placeprint_trainer.ensemble import Ensemble, Tree
 from placeprint_trainer.library import PlaceKeypoints, starts_of
-from placeprint_trainer.run import Probe, Run, TrainedPlace
-from placeprint_trainer.tensors import Tensors, read_tensors, write_tensors
+from placeprint_trainer.run.contents import Probe, Run, TrainedPlace
+from placeprint_trainer.run.tensors import Tensors, read_tensors, write_tensors
+from placeprint_trainer.shortlist.ensemble import Ensemble, Tree
 from placeprint_trainer.vocabulary import Vocabulary
 
 FORMAT = 1

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from placeprint import _core
 from placeprint.shortlist import signature_scales
-from placeprint_trainer.features import PhotoFeatures, thread_workspace
 from placeprint_trainer.packing import Projected, pack_blocks, quantize
+from placeprint_trainer.views.keypoints import PhotoFeatures, thread_workspace
 
 Signature = NDArray[np.int16]
 """(words, 3), or a stack of those."""

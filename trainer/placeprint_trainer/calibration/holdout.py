@@ -10,9 +10,9 @@ from placeprint.frames import as_frame
 from placeprint.matcher import Voter
 from placeprint.model import Model
 from placeprint.pipeline import Pipeline
-from placeprint_trainer.intake import Place
 from placeprint_trainer.parallel import Workers
-from placeprint_trainer.stills import read_stills
+from placeprint_trainer.photos.intake import Place
+from placeprint_trainer.photos.stills import read_stills
 
 
 class HeldBack(NamedTuple):

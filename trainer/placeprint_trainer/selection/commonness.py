@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from placeprint_trainer.library import starts_of
 from placeprint_trainer.packing import Projected, nearest, pack_tree
-from placeprint_trainer.pagerank import pagerank
 from placeprint_trainer.parallel import Workers
+from placeprint_trainer.selection.pagerank import pagerank
 
 BATCH = 256
 """The most places in one graph, which keeps time linear in their number."""

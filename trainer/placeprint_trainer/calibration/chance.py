@@ -14,9 +14,9 @@ import numpy as np
 from placeprint.matcher import Cues, Matcher, Voter
 from placeprint.model import Model
 from placeprint.settings import Curve, Settings
-from placeprint_trainer.features import thread_workspace
 from placeprint_trainer.parallel import Workers
-from placeprint_trainer.run import Probe
+from placeprint_trainer.run.contents import Probe
+from placeprint_trainer.views.keypoints import thread_workspace
 
 _FLOOR = Settings.threshold
 """Few places say little about strangers, so the threshold never falls below the default."""

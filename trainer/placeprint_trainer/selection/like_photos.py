@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from placeprint import _core
 from placeprint.settings import Settings
-from placeprint_trainer.features import PhotoFeatures, thread_workspace
 from placeprint_trainer.library import PlaceKeypoints, pack_library
-from placeprint_trainer.signatures import likeness_matrix, signature_of
-from placeprint_trainer.views import Homography
+from placeprint_trainer.shortlist.signatures import likeness_matrix, signature_of
+from placeprint_trainer.views.keypoints import PhotoFeatures, thread_workspace
+from placeprint_trainer.views.synthetic import Homography
 
 PARTNERS = 16
 """The most photos that one photo is tried against."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.tree import DecisionTreeClassifier
 
-from placeprint_trainer.ensemble import Tree
+from placeprint_trainer.shortlist.ensemble import Tree
 
 DEPTH = 6
 """onnxruntime's loading time grows with the nodes, so leaves vote for many places instead."""

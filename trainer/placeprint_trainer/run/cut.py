@@ -11,7 +11,7 @@ from placeprint._core import BLOCK, DIMENSIONS
 from placeprint.model import Arrays, Model
 from placeprint_trainer.library import pack_library, starts_of
 from placeprint_trainer.packing import pack_blocks, pack_tree, quantize
-from placeprint_trainer.run import Run
+from placeprint_trainer.run.contents import Run
 
 BYTES_PER_PLACE, FIXED_BYTES = 19_800, 148_000
 """The default size, just inside 20 kB a place plus 150 kB."""

@@ -7,16 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from placeprint.settings import Settings
-from placeprint_trainer.adaboost import boost_keypoints
-from placeprint_trainer.alignment import Group
-from placeprint_trainer.candidates import find_candidates, sample_sightings
-from placeprint_trainer.distinctiveness import find_commonness
-from placeprint_trainer.features import PhotoFeatures
 from placeprint_trainer.library import PlaceKeypoints, pack_library
 from placeprint_trainer.options import Selection
 from placeprint_trainer.packing import PackedTree, nearest, pack_tree
 from placeprint_trainer.parallel import Workers
-from placeprint_trainer.shared import find_shared
+from placeprint_trainer.selection.boosted_keypoints import boost_keypoints
+from placeprint_trainer.selection.commonness import find_commonness
+from placeprint_trainer.selection.like_photos import Group
+from placeprint_trainer.selection.shared_parts import find_shared
+from placeprint_trainer.selection.spots import find_candidates, sample_sightings
+from placeprint_trainer.views.keypoints import PhotoFeatures
 from placeprint_trainer.vocabulary import Vocabulary
 
 CANDIDATES = 1600

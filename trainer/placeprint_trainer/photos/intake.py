@@ -9,10 +9,10 @@ import numpy as np
 
 from placeprint.errors import ImageError
 from placeprint.folders import is_video
-from placeprint_trainer.cache import KeypointCache, PhotoFile, identify
-from placeprint_trainer.features import PhotoFeatures, views_per_photo
 from placeprint_trainer.parallel import Workers
-from placeprint_trainer.photos import PlaceFolder
+from placeprint_trainer.photos.listing import PlaceFolder
+from placeprint_trainer.views.cache import KeypointCache, PhotoFile, identify
+from placeprint_trainer.views.keypoints import PhotoFeatures, views_per_photo
 
 _PHOTOS_IN_A_VIDEO = 8
 """What a video counts as, before it is read, when synthetic views are shared out."""

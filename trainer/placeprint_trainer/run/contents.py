@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from placeprint.settings import Settings
-from placeprint_trainer.ensemble import Ensemble
 from placeprint_trainer.library import PlaceKeypoints
 from placeprint_trainer.packing import Poses, Projected
-from placeprint_trainer.signatures import Signature
+from placeprint_trainer.shortlist.ensemble import Ensemble
+from placeprint_trainer.shortlist.signatures import Signature
 from placeprint_trainer.vocabulary import Vocabulary
 
 

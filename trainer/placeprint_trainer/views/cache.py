@@ -12,16 +12,16 @@ from placeprint.errors import ImageError, cause
 from placeprint.folders import is_video
 from placeprint.images import read_image
 from placeprint.settings import Settings
-from placeprint_trainer.features import (
+from placeprint_trainer.library import starts_of
+from placeprint_trainer.photos.stills import read_stills
+from placeprint_trainer.run.tensors import read_tensors, write_tensors
+from placeprint_trainer.views.keypoints import (
     EXTRACTOR,
     SOURCE_SIDE,
     PhotoFeatures,
     View,
     extract_features,
 )
-from placeprint_trainer.library import starts_of
-from placeprint_trainer.stills import read_stills
-from placeprint_trainer.tensors import read_tensors, write_tensors
 
 
 @dataclass(frozen=True)

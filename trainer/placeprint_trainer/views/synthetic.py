@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from placeprint.frames import Pixels
 from placeprint_trainer.packing import Poses
-from placeprint_trainer.textures import texture
+from placeprint_trainer.views.textures import texture
 
 Homography = NDArray[np.float64]
 """(3, 3)"""

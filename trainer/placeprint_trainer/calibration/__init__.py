@@ -1,0 +1,1 @@
+"""Stage 5: what is enough to name a place, found by running the engine."""

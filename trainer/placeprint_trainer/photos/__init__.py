@@ -1,0 +1,1 @@
+"""Stage 1: the folder of photos, and what can be used of it."""

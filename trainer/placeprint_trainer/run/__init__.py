@@ -1,0 +1,1 @@
+"""Stage 6: the run folder, and cutting it to a model's size."""

@@ -1,0 +1,1 @@
+"""Stage 3: which keypoints stand for each place, and in what order."""

@@ -1,0 +1,1 @@
+"""Stage 4: the signatures, references and trees that rank the places."""

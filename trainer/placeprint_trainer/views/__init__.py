@@ -1,0 +1,1 @@
+"""Stage 2: synthetic views of each photo, and their keypoints."""
