@@ -3,6 +3,7 @@
 import functools
 import math
 import tempfile
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,13 +22,18 @@ from placeprint_trainer.parallel import Workers
 from placeprint_trainer.run.contents import Probe
 from placeprint_trainer.run.cut import cut_model, default_cut, least_size, plan_cut
 from placeprint_trainer.run.folder import read_run
+from placeprint_trainer.run.origin import bring_up_to_date
 from placeprint_trainer.shortlist.ensemble import Ensemble
 
 _CHECKED_PROBES = 40
 
 
 def export_model(
-    folder: Path, path: Path, max_size: int | None = None, budget_ms: float | None = None
+    folder: Path,
+    path: Path,
+    max_size: int | None = None,
+    budget_ms: float | None = None,
+    on_stale: Callable[[str], None] = lambda message: None,
 ) -> Model:
     """Write the model to `path`, in at most `max_size` bytes. A failure leaves `path` as it was."""
     if budget_ms is not None and not 0 < budget_ms <= 1e9:
@@ -36,7 +42,8 @@ def export_model(
         )
     if path.is_file() and path.stat().st_size and not is_model(path):
         raise ModelError(f"{path}: exists and is not a model, so it stays. Give another name.")
-    run = read_run(folder)
+    trained = read_run(folder)
+    run = bring_up_to_date(trained, folder, on_stale)
     features = run.profile_edges.shape[1] * (_core.EDGES + 1)
 
     @functools.cache
@@ -55,7 +62,7 @@ def export_model(
     model, ensemble = cut_model(run, cut, packed(cut.trees)), run.ensemble.leading(cut.trees)
     settings = (
         run.settings
-        if max_size is None
+        if max_size is None and run is trained
         else calibrate(model, ensemble.vote, run.probes, Workers())[0]
     )
     model = replace(model, settings=replace(settings, budget_ms=budget_ms or settings.budget_ms))

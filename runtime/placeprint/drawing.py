@@ -9,8 +9,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from placeprint.atomic import write_atomically
-from placeprint.frames import ImageFile
-from placeprint.images import open_upright
+from placeprint.images import ImageFile, open_upright
 from placeprint.result import Result
 from placeprint.terminal import plain
 

@@ -2,33 +2,33 @@
 
 import os
 import sys
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from placeprint import _core
 from placeprint.errors import ImageError
+from placeprint.pixels import Frame, Pixels
 
 if TYPE_CHECKING:
-    import PIL.Image
+    from placeprint.images import ImageFile
 
-Pixels: TypeAlias = NDArray[np.uint8]
-ImageFile: TypeAlias = "str | os.PathLike[str] | bytes | bytearray | memoryview | PIL.Image.Image"
+__all__ = ["Frame", "Picture", "PixelFormat", "Pixels", "as_frame", "is_file"]
+
+Picture: TypeAlias = "ImageFile | NDArray[Any]"
 PixelFormat: TypeAlias = Literal["rgb", "bgr", "yuv420"]
 
 _SHAPES = "(height, width) for grey, (height, width, 3) for RGB or (height, width, 4) for RGBA"
 
 
-class Frame(NamedTuple):
-    pixels: Pixels
-    """(height, width) grey or (height, width, 3) RGB, with any strides."""
-    size: tuple[int, int]
-    """The upright picture's own width and height. A large file's pixels are already shrunk."""
+def is_file(image: Picture, format: PixelFormat) -> bool:
+    """Whether it has to be decoded, rather than being pixels already."""
+    return format in ("rgb", "bgr") and not isinstance(image, np.ndarray)
 
 
 def as_frame(
-    image: "ImageFile | Pixels",
+    image: Picture,
     side: int,
     format: PixelFormat = "rgb",
     size: tuple[int, int] | None = None,

@@ -6,12 +6,15 @@ import math
 import os
 import struct
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from placeprint.errors import ImageError, cause
-from placeprint.frames import Frame, ImageFile
+from placeprint.pixels import Frame
+
+ImageFile: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | Image.Image
 
 # Pillow knows more formats, but some of those hand the file to another program.
 _FORMATS = ["JPEG", "PNG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "AVIF"]

@@ -3,12 +3,10 @@
 import os
 from numbers import Real
 
-import numpy as np
-
 from placeprint import _core
 from placeprint.errors import OptionError
 from placeprint.forest import Forest
-from placeprint.frames import ImageFile, PixelFormat, Pixels, as_frame
+from placeprint.frames import Picture, PixelFormat, as_frame, is_file
 from placeprint.model import Model
 from placeprint.model_file import read_model, refusing
 from placeprint.pipeline import Pipeline
@@ -41,14 +39,14 @@ class Recognizer:
 
     def recognize(
         self,
-        image: "ImageFile | Pixels",
+        image: Picture,
         budget_ms: float | None = None,
         *,
         min_confidence: float | None = None,
         format: PixelFormat = "rgb",
         size: tuple[int, int] | None = None,
     ) -> Result:
-        """Recognize a path, encoded bytes, a Pillow image or a uint8 array.
+        """Recognize a path, an open file, encoded bytes, a Pillow image or an array.
 
         The budget runs from pixels in to result out, so reading a file or a Pillow image
         comes before it.
@@ -58,7 +56,7 @@ class Recognizer:
         budget_ms = _checked_budget(budget_ms, self.budget_ms)
         min_confidence = _checked_confidence(min_confidence, self.min_confidence)
         frame = as_frame(image, self.model.settings.side, format, size)
-        if format != "yuv420" and not isinstance(image, np.ndarray):
+        if is_file(image, format):
             start = _core.now_ms()
         return self._pipeline.run(frame, start, budget_ms, min_confidence)
 

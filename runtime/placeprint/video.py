@@ -12,7 +12,7 @@ os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
 import cv2
 
 from placeprint.errors import ImageError
-from placeprint.frames import Pixels
+from placeprint.pixels import Pixels
 
 _USUAL_RATE = 30.0
 

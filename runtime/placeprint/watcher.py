@@ -1,14 +1,12 @@
 """Watching a camera or a video, and telling when the place changes."""
 
-import contextlib
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from placeprint.errors import OptionError
-from placeprint.frames import Pixels
 from placeprint.recognizer import Recognizer
 from placeprint.result import Result
+from placeprint.sources import Source, timed_frames
 from placeprint.steady import Steadier
 
 HOLD_SECONDS = 2.0
@@ -50,28 +48,10 @@ class Watcher:
             self._steady = replace(result, place=None, reason="unknown", outline=None, info={})
         return Sighting(seconds, self._steady, changed, result)
 
-    def watch(
-        self, source: int | str | os.PathLike[str], every_frame: bool = False
-    ) -> Iterator[Sighting]:
-        """Watch a camera's index, "picamera" or a video file, and yield each change of place."""
+    def watch(self, source: Source, every_frame: bool = False) -> Iterator[Sighting]:
+        """Watch a camera, a stream or a video file, and yield each change of place."""
         self._steadier = Steadier(self._hold)
-        for seconds, frame in _frames(source):
+        for seconds, frame in timed_frames(source):
             sighting = self.update(self._recognizer.recognize(frame, format="bgr"), seconds)
             if every_frame or sighting.changed:
                 yield sighting
-
-
-def _frames(source: int | str | os.PathLike[str]) -> Iterator[tuple[float, Pixels]]:
-    from placeprint import cameras
-
-    if isinstance(source, int):
-        name, camera = f"Camera {source}", cameras.opencv_camera(source)
-    elif source == "picamera":
-        name, camera = "The Pi camera", cameras.pi_camera()
-    else:
-        from placeprint.video import Video
-
-        yield from Video(source)
-        return
-    with camera as read, contextlib.closing(cameras.newest_frames(read, name)) as frames:
-        yield from frames

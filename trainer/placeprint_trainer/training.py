@@ -22,6 +22,7 @@ from placeprint_trainer.report import Report, build_report, measure_quality
 from placeprint_trainer.run.contents import Probe, Run, TrainedPlace
 from placeprint_trainer.run.cut import cut_model, default_cut
 from placeprint_trainer.run.folder import CACHE_FOLDER, claim, write_run
+from placeprint_trainer.run.origin import write_origin
 from placeprint_trainer.selection.like_photos import align_photos
 from placeprint_trainer.selection.worth import Candidates, order_by_worth, place_candidates
 from placeprint_trainer.shortlist.references import FUSED, LONE, choose_references
@@ -59,8 +60,8 @@ def train(
     workers: Workers,
     on_skip: Callable[[str], None] = lambda message: None,
 ) -> Report:
-    """Train on `photos` and write the run to `folder`. `on_skip` hears of each unreadable file."""
-    folders, settings = list_places(photos), Settings()
+    """Train on `photos` and write the run to `folder`. `on_skip` hears of each file left out."""
+    folders, settings = list_places(photos, on_skip), Settings()
     if options.holdout and all(len(place.files) < 2 for place in folders):
         raise ImageError(
             f"{photos}: has one file for each place, so none can be held back. "
@@ -79,6 +80,7 @@ def train(
         places = [replace(place, quality=q) for place, q in zip(run.places, quality, strict=True)]
         run = replace(run, settings=settings, places=places)
         write_run(run, folder)
+        write_origin(folder, photos, intake.files)
         cache.keep_only(
             file for place in intake.places for file in (*place.files, *place.held_back)
         )

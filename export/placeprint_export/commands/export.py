@@ -11,7 +11,7 @@ from placeprint.commands.options import (
     PATH,
 )
 from placeprint.errors import OptionError
-from placeprint.terminal import counted, say
+from placeprint.terminal import counted, say, warn
 
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
 
@@ -37,7 +37,7 @@ def export(run: Path, output: Path, max_size: str | None, budget_ms: float | Non
     limit = None if max_size is None else parse_size(max_size)
     from placeprint_export.exporting import export_model
 
-    model = export_model(run, output, limit, budget_ms)
+    model = export_model(run, output, limit, budget_ms, warn)
     say_sizes(model, output.stat().st_size)
     say(
         f"Wrote {output}: {counted(len(model.places), 'place')}. "

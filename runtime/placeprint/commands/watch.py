@@ -13,6 +13,7 @@ from placeprint.commands.options import (
 )
 from placeprint.commands.recognize import in_words
 from placeprint.recognizer import Recognizer
+from placeprint.sources import is_live, shown_name
 from placeprint.terminal import say, say_json
 from placeprint.watcher import HOLD_SECONDS, Watcher
 
@@ -42,14 +43,15 @@ def watch(
 ) -> None:
     """Watch a camera or a video, and print a line when the place changes.
 
-    SOURCE is a camera's index, `picamera`, or a video file.
+    SOURCE is a camera's index or device, `picamera`, an rtsp:// or http:// address, or a video.
     """
     watcher = Watcher(Recognizer(model, budget_ms, min_confidence), hold)
-    live = source.isdecimal() or source == "picamera"
-    for seen in watcher.watch(int(source) if source.isdecimal() else source, every_frame):
+    watched = int(source) if source.isdecimal() else source
+    live, name = is_live(watched), shown_name(source)
+    for seen in watcher.watch(watched, every_frame):
         now = datetime.now().astimezone().isoformat(timespec="milliseconds")
         if as_json:
-            when = {"source": source, "time": now, "seconds": round(seen.seconds, 3)}
+            when = {"source": name, "time": now, "seconds": round(seen.seconds, 3)}
             own = {
                 "frame_place": seen.result.place,
                 "frame_reason": seen.result.reason,

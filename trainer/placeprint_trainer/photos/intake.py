@@ -43,6 +43,8 @@ class Place:
 @dataclass
 class Intake:
     places: list[Place] = field(default_factory=list)
+    files: list[PhotoFile] = field(default_factory=list)
+    """Every file that could be opened, whether it is used or not."""
     skipped: dict[Path, str] = field(default_factory=dict)
     """Files that cannot be read, and why."""
     extracted: set[str] = field(default_factory=set)
@@ -77,15 +79,17 @@ def take_in(
         except ImageError as error:
             skip(job[0].path, error)
 
+    infos = {folder.name: folder.read_info() for folder in folders}
     paths = [path for folder in folders for path in folder.files]
     known = {file.path: file for file in workers.map("Reading files", try_identify, paths) if file}
+    intake.files = list(known.values())
     # A damaged file changes how views are shared out, so go round again: the model is then the
     # very one that the folder gives without that file.
     stage, skipped = "Finding keypoints", -1
     while skipped != len(intake.skipped):
         skipped = len(intake.skipped)
         usable = [[known[p] for p in folder.files if p not in intake.skipped] for folder in folders]
-        intake.places = _split(folders, usable, holdout, np.random.default_rng(seed))
+        intake.places = _split(folders, infos, usable, holdout, np.random.default_rng(seed))
         jobs: dict[str, tuple[PhotoFile, int]] = {}
         for place in sorted(intake.places, key=lambda place: -place.views):
             views = place.views
@@ -98,6 +102,7 @@ def take_in(
 
 def _split(
     folders: Sequence[PlaceFolder],
+    infos: dict[str, dict[str, Any]],
     usable: Sequence[list[PhotoFile]],
     holdout: float,
     rng: np.random.Generator,
@@ -117,5 +122,7 @@ def _split(
         owed -= count
         held = set(rng.permutation(len(distinct))[:count].tolist())
         kept = [file for i, file in enumerate(distinct) if i not in held]
-        places.append(Place(folder.name, folder.info, kept, [distinct[i] for i in sorted(held)]))
+        places.append(
+            Place(folder.name, infos[folder.name], kept, [distinct[i] for i in sorted(held)])
+        )
     return places

@@ -2,7 +2,7 @@
 
 import json
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,10 +18,15 @@ class PlaceFolder:
     name: str
     files: Sequence[Path]
     """Photos and videos, sorted."""
-    info: dict[str, Any]
+    folder: Path | None
+
+    def read_info(self) -> dict[str, Any]:
+        return read_info(self.folder) if self.folder else {}
 
 
-def list_places(folder: Path) -> list[PlaceFolder]:
+def list_places(
+    folder: Path, on_left_out: Callable[[str], None] = lambda message: None
+) -> list[PlaceFolder]:
     places = []
     for name, files in files_by_place(
         folder, lambda path: is_video(path) or is_photo(path)
@@ -29,7 +34,7 @@ def list_places(folder: Path) -> list[PlaceFolder]:
         if not files:
             raise ImageError(f"{folder / name}: holds no photos. Add one, or remove the folder.")
         flat = files[0].parent == folder
-        places.append(PlaceFolder(name, files, {} if flat else read_info(folder / name)))
+        places.append(PlaceFolder(name, files, None if flat else folder / name))
     return places
 
 

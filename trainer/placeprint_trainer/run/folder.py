@@ -22,6 +22,8 @@ from placeprint_trainer.vocabulary import Vocabulary
 FORMAT = 1
 RUN_FILE = "run.safetensors"
 CACHE_FOLDER = "keypoints"
+UNFINISHED = "unfinished.txt"
+"""Stays behind when a training is killed or fails, beside whatever run was there before."""
 _LOCK = ".lock"
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", _LOCK}
 
@@ -53,7 +55,9 @@ def claim(folder: Path) -> Iterator[None]:
             write_atomically(folder / RUN_MARKER, b"A run folder, written by `placeprint train`.\n")
         for path in folder.glob(f".{RUN_FILE}.*{PARTIAL}"):
             path.unlink()
+        write_atomically(folder / UNFINISHED, b"A training was started and has not finished.\n")
         yield
+        (folder / UNFINISHED).unlink(missing_ok=True)
     finally:
         lock.release()
 

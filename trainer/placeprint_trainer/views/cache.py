@@ -31,12 +31,21 @@ class PhotoFile:
     path: Path
     digest: str
     """SHA-256 of its content."""
+    stamp: str
+    """As `stamp_of` gave it before the content was read."""
+
+
+def stamp_of(path: Path) -> str:
+    """Changes whenever the file is written."""
+    status = path.stat()
+    return f"{status.st_size} {status.st_mtime_ns}"
 
 
 def identify(path: Path) -> PhotoFile:
     try:
+        stamp = stamp_of(path)
         with path.open("rb") as file:
-            return PhotoFile(path, hashlib.file_digest(file, "sha256").hexdigest())
+            return PhotoFile(path, hashlib.file_digest(file, "sha256").hexdigest(), stamp)
     except OSError as error:
         raise ImageError(f"{path}: cannot be opened ({cause(error)}). Check the file.") from error
 

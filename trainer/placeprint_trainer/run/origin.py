@@ -1,0 +1,100 @@
+"""Which photos a run came from, so that an export is current or says that it is not."""
+
+import json
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeAlias
+
+from placeprint.atomic import write_atomically
+from placeprint.errors import ImageError, RunError, cause
+from placeprint.terminal import counted
+from placeprint_trainer.photos.listing import PlaceFolder, list_places
+from placeprint_trainer.run.contents import Run
+from placeprint_trainer.run.folder import UNFINISHED
+from placeprint_trainer.views.cache import PhotoFile, identify, stamp_of
+
+ORIGIN_FILE = "origin.json"
+
+Known: TypeAlias = dict[str, tuple[str, str]]
+"""Each file's stamp and digest, by its path within the photo folder."""
+
+
+def write_origin(folder: Path, photos: Path, files: Iterable[PhotoFile]) -> None:
+    """Note the photo folder from the run folder and in full, since either may be moved."""
+    paths = [str(photos.resolve())]
+    if photos.resolve().anchor == folder.resolve().anchor:
+        paths.insert(0, os.path.relpath(photos.resolve(), folder.resolve()))
+    known = {_within(photos, file.path): (file.stamp, file.digest) for file in files}
+    write_atomically(folder / ORIGIN_FILE, json.dumps({"photos": paths, "files": known}).encode())
+
+
+def bring_up_to_date(run: Run, folder: Path, on_stale: Callable[[str], None]) -> Run:
+    """The run with its places' texts as they are now, or `run` itself if none was edited.
+
+    `on_stale` hears of what only a training can bring up to date.
+    """
+    if (folder / UNFINISHED).exists():
+        raise RunError(
+            f"{folder}: its last training has not finished, so the model would be an older one. "
+            f"Train again or, to export the older one, delete {folder / UNFINISHED}."
+        )
+    if not (folder / ORIGIN_FILE).exists():
+        return run
+    paths, known = _read_origin(folder)
+    photos = next((p for p in paths if any(os.path.lexists(p / name) for name in known)), None)
+    if photos is None:
+        on_stale(
+            f"The photos are no longer at {paths[-1]}, so the texts are those of the training."
+        )
+        return run
+    try:
+        folders = list_places(photos)
+    except ImageError as error:
+        on_stale(f"The model has the photos and texts of the last training, because: {error}")
+        return run
+    if changed := _changed_files(photos, folders, known):
+        on_stale(
+            f"The model is not current: {counted(len(changed), 'file')} in {photos} came, went or "
+            f"changed since the training, such as {changed[0]}. Train again."
+        )
+    now = {place.name: place for place in folders}
+    places = [replace(p, info=now[p.name].read_info()) if p.name in now else p for p in run.places]
+    edited = any(new.info != old.info for new, old in zip(places, run.places, strict=True))
+    return replace(run, places=places) if edited else run
+
+
+def _read_origin(folder: Path) -> tuple[list[Path], Known]:
+    try:
+        origin = json.loads((folder / ORIGIN_FILE).read_bytes())
+        known = {name: (stamp, digest) for name, (stamp, digest) in origin["files"].items()}
+        return [(folder / path).resolve() for path in origin["photos"]], known
+    except (AttributeError, LookupError, OSError, TypeError, ValueError) as error:
+        raise RunError(
+            f"{folder / ORIGIN_FILE}: is damaged ({cause(error)}). Train again, or delete it."
+        ) from error
+
+
+def _changed_files(photos: Path, folders: list[PlaceFolder], known: Known) -> list[str]:
+    """A file that was only copied or renamed within its place gives the same model."""
+    before = {(_place_of(name), digest): name for name, (_, digest) in known.items()}
+    now = {}
+    for path in (path for place in folders for path in place.files):
+        name = _within(photos, path)
+        stamp, digest = known.get(name, ("", ""))
+        try:
+            now[_place_of(name), digest if stamp == stamp_of(path) else identify(path).digest] = (
+                name
+            )
+        except (ImageError, OSError):
+            continue  # a training could not read it either
+    return sorted({(before | now)[key] for key in before.keys() ^ now.keys()})
+
+
+def _within(photos: Path, path: Path) -> str:
+    return path.relative_to(photos).as_posix()
+
+
+def _place_of(name: str) -> str:
+    return name.partition("/")[0]
