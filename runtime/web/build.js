@@ -7,6 +7,8 @@ import { gzipSync } from "node:zlib";
 
 import { build } from "esbuild";
 
+import { buildGuide } from "./build-guide.js";
+
 process.chdir(import.meta.dirname);
 const out = "../../export/placeprint_export/web";
 fs.rmSync(out, { recursive: true, force: true });
@@ -45,14 +47,7 @@ await build({
   format: "esm",
   entryPoints: { placeprint: "src/index.ts", worker: "src/worker.ts" },
 });
-// Classic scripts: unlike modules, they also run from a file, and can then say what is wrong.
-await build({
-  ...options,
-  format: "iife",
-  define: { "import.meta.url": "location.href" },
-  entryPoints: ["page/page.ts", "page/service-worker.ts", "page/page.css"],
-});
-fs.copyFileSync("page/index.html", `${out}/index.html`);
+await buildGuide(options);
 run(
   process.execPath,
   "node_modules/typescript/bin/tsc src/index.ts --declaration --emitDeclarationOnly".split(" "),

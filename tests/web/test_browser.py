@@ -1,16 +1,13 @@
-"""Makes what the browser tests in runtime/web/test need, and runs them."""
+"""Makes what the library's tests in runtime/web/test need, and runs them."""
 
 import json
-import os
-import shutil
-import subprocess
 import zlib
 from dataclasses import asdict, replace
 
-import cv2
 import numpy as np
 import pytest
 
+from node_runner import run_node
 from placeprint import ModelError, Recognizer, Result
 from placeprint.decision import Verdict, decide
 from placeprint.model_file import encode_model
@@ -18,36 +15,11 @@ from placeprint.plan import Source, Stages, plan_frame, plan_second_pass
 from placeprint.settings import Settings
 from placeprint.shortlist import Shortlist
 from placeprint.steady import Steadier
-from placeprint_bench import town
 from placeprint_bench.accuracy import labelled_photos
 from placeprint_bench.latency import decode_queries
 from placeprint_bench.measurements.web import write_cases
-from placeprint_export.site import WEB_FILES, write_site
-from support import ROOT, load
-
-WEB = ROOT / "runtime/web"
-
-
-@pytest.fixture(autouse=True)
-def _needs_the_web_tools():
-    if not (WEB_FILES.is_dir() and (WEB / "node_modules").is_dir()):
-        pytest.skip("the web files are not built: run `make web`")
-    if not (os.environ.get("CHROMIUM") or shutil.which("chromium")):
-        pytest.skip("chromium is not installed")
-
-
-def run_node(script, *options, **paths):
-    environment = os.environ | {name: str(path) for name, path in paths.items()}
-    done = subprocess.run(
-        ["node", "--test-reporter=tap", *options, WEB / "test" / script],
-        env=environment,
-        capture_output=True,
-        text=True,
-        timeout=600,
-    )
-    assert done.returncode == 0 and "# fail 0" in done.stdout and "# pass 0" not in done.stdout, (
-        done.stdout + done.stderr
-    )
+from placeprint_export.site import write_site
+from support import load
 
 
 def write_refused_models(site, model):
@@ -158,39 +130,3 @@ def test_the_repeated_functions_agree_with_python(tmp_path):
     }
     (tmp_path / "cases.json").write_text(json.dumps(cases))
     run_node("functions.test.js", CASES=tmp_path / "cases.json")
-
-
-def check_page(model, pictures, work, *options, **expected):
-    """`pictures` are RGB: two known places and a stranger."""
-    write_site(model, work / "site")
-    write_site(ROOT / "tests/fixtures/format-1/synthetic.places", work / "newer", "<Newer>")
-    with (work / "camera.y4m").open("wb") as video:
-        video.write(b"YUV4MPEG2 W640 H480 F5:1 Ip A1:1 C420jpeg\n")
-        for picture, seconds in zip(pictures, (3, 3, 5), strict=True):
-            frame = cv2.cvtColor(cv2.resize(picture, (640, 480)), cv2.COLOR_RGB2YUV_I420)
-            video.write((b"FRAME\n" + frame.tobytes()) * 5 * seconds)
-    town.save_photo(work / "known.jpg", pictures[0])
-    town.save_photo(work / "stranger.jpg", pictures[2])
-    (work / "expected.json").write_text(json.dumps(expected))
-    run_node("page.test.js", *options, WORK=work)
-
-
-def test_the_page_on_the_town(model, tmp_path):
-    pictures = [town.photograph(place, 0) for place in (0, 2, 77)]
-    titles = ["The <b>Old</b> Bakery", town.place_name(2)]
-    check_page(
-        model, pictures, tmp_path, titles=titles, places=6, links=["https://example.org/bakery"]
-    )
-
-
-def test_the_page_on_a_video_of_stockholm(photos, trained, tmp_path):
-    paths = *sorted(photos.glob("stockholm/test/*/*"))[:2], photos / "unknown/zurich-000.jpg"
-    pictures = [cv2.imread(str(path))[:, :, ::-1] for path in paths]
-    only = "--test-name-pattern=the camera's places"
-    check_page(
-        trained("stockholm") / "model.places",
-        pictures,
-        tmp_path,
-        only,
-        titles=["building-01", "building-02"],
-    )

@@ -1,0 +1,8 @@
+import pytest
+
+from node_runner import need_web_tools
+
+
+@pytest.fixture(autouse=True)
+def _needs_the_web_tools():
+    need_web_tools()
