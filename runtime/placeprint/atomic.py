@@ -18,7 +18,7 @@ def write_atomically(path: Path, data: bytes | bytearray, *, durable: bool = Tru
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with partial.open("xb") as file:
-            if target.exists():
+            with contextlib.suppress(OSError):  # a new file, or a drive without modes, such as FAT
                 partial.chmod(target.stat().st_mode)
             file.write(data)
             if durable:

@@ -57,7 +57,7 @@ def newest_frames(read: Read, name: str) -> Generator[tuple[float, Pixels], None
 
 @contextlib.contextmanager
 def opencv_camera(index: int) -> Iterator[Read]:
-    from placeprint.video import cv2  # type: ignore[attr-defined]
+    from placeprint.opencv import cv2
 
     capture = cv2.VideoCapture(min(index, 99))
     reading = threading.Lock()

@@ -1,5 +1,7 @@
 """The errors that placeprint raises. Each message names the cause and the way out."""
 
+RAW_FILE = "is a camera's raw file. Export it as JPEG to use it."
+
 
 class PlaceprintError(Exception):
     """The base of every error that placeprint raises."""

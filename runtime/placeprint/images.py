@@ -5,19 +5,23 @@ import io
 import math
 import os
 import struct
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeAlias
+from typing import IO, TypeAlias
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
-from placeprint.errors import ImageError, cause
-from placeprint.pixels import Frame
+from placeprint.errors import RAW_FILE, ImageError, cause
+from placeprint.flattening import flattened
+from placeprint.pixels import Frame, top_bits
 
-ImageFile: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | Image.Image
+ImageFile: TypeAlias = (
+    str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | Image.Image
+)
 
 # Pillow knows more formats, but some of those hand the file to another program.
-_FORMATS = ["JPEG", "PNG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "AVIF"]
+_FORMATS = ["JPEG", "PNG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "AVIF", "JPEG2000"]
 try:
     from pillow_heif import register_heif_opener
 except ImportError:
@@ -27,7 +31,10 @@ else:
     _FORMATS.append("HEIF")
     _WAY_OUT = "Save it as JPEG, PNG, WebP, TIFF, BMP, AVIF or HEIC."
 
-_BAND_PIXELS = 1 << 21  # converted at a time, so that a huge photo is never held twice
+_NOT_READ = {b"\xff\x0a": "JPEG XL", b"\0\0\0\x0cJXL ": "JPEG XL", b"%PDF": "PDF", b"%!PS": "EPS"}
+_JPEG_END = b"\xff\xd9"
+_JPEG_FILLING = b"".join(bytes([*range(37, 250, 3), 0xFF, restart]) for restart in range(208, 216))
+"""Arbitrary picture data, with every restart marker that a decoder may be waiting for."""
 
 
 def read_image(source: ImageFile, side: int) -> Frame:
@@ -38,67 +45,26 @@ def read_image(source: ImageFile, side: int) -> Frame:
 
 def open_upright(source: ImageFile, side: int, mode: str) -> tuple[Image.Image, tuple[int, int]]:
     """The picture in `mode`, shrunk as by `read_image`, and its full upright size."""
-    name = os.fspath(source) if isinstance(source, str | os.PathLike) else "The image"
+    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    name = os.fspath(name) if isinstance(name, str | os.PathLike) else "The image"
     try:
         if isinstance(source, Image.Image):
-            return _upright(source, source.size, side, mode)
-        # Given a path, Pillow maps an uncompressed TIFF, and then scrambles one that is turned.
-        with (
-            Path(source).open("rb")
-            if isinstance(source, str | os.PathLike)
-            else io.BytesIO(source) as file,
-            Image.open(file, formats=_FORMATS) as image,
-        ):
-            stored = image.size
-            wanted = tuple(math.ceil(n * side / max(stored)) for n in stored)
-            drafted = image.draft(mode, (wanted[0], wanted[1]))
-            image.load()
-            return _upright(image, stored if drafted else image.size, side, mode)
+            return _upright(source, source.size, _orientation(source), side, mode)
+        with _opened(source, name) as file:
+            return _decoded(file, name, side, mode)
+    except ImageError:
+        raise
     except Image.DecompressionBombError as error:
         limit = 2 * (Image.MAX_IMAGE_PIXELS or 0) / 1e6
         raise ImageError(f"{name}: has over {limit:.0f} megapixels. Shrink the photo.") from error
-    except UnidentifiedImageError as error:
-        raise ImageError(f"{name}: is not a picture that can be read. {_WAY_OUT}") from error
+    except MemoryError as error:
+        raise ImageError(f"{name}: needs more memory than is free. Shrink the photo.") from error
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
         raise ImageError(f"{name}: cannot be opened ({cause(error)}). Check the path.") from error
     except Exception as error:  # each of Pillow's decoders has its own way of failing
         raise ImageError(
             f"{name}: is damaged ({cause(error)}). Copy it again from the camera, or remove it."
         ) from error
-
-
-def _upright(
-    image: Image.Image, size: tuple[int, int], side: int, mode: str
-) -> tuple[Image.Image, tuple[int, int]]:
-    if 0 in image.size:
-        raise ValueError("it has no pixels")
-    factor = max(1, max(image.size) // side)
-    small = Image.new(mode, (-(-image.width // factor), -(-image.height // factor)))
-    # Floats and 32-bit integers have no agreed range, so their own brightest pixel is white.
-    white = np.max(image.getextrema()) if image.mode in ("F", "I") else 65535
-    band = factor * max(1, _BAND_PIXELS // (image.width * factor))
-    for top in range(0, image.height, band):
-        rows = image.crop((0, top, image.width, min(top + band, image.height)))
-        small.paste(_opaque(rows, white).convert(mode).reduce(factor), (0, top // factor))
-
-    orientation = 1
-    with contextlib.suppress(SyntaxError, ValueError, struct.error):  # whole pixels, broken EXIF
-        orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
-    small.getexif()[ExifTags.Base.Orientation] = orientation
-    ImageOps.exif_transpose(small, in_place=True)
-    return small, (size[1], size[0]) if orientation in (5, 6, 7, 8) else size
-
-
-def _opaque(image: Image.Image, white: float) -> Image.Image:
-    """8 bits a channel, over white: Pillow's own conversion clips deep greys and drops alpha."""
-    if image.mode[0] in "IF":
-        levels = np.nan_to_num(np.asarray(image, np.float32)) * (255 / (white or 1))
-        return Image.fromarray(np.rint(levels).clip(0, 255).astype(np.uint8))
-    if image.mode == "LAB":
-        return image.getchannel("L")
-    if image.has_transparency_data:
-        return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image
 
 
 def is_picture(path: Path) -> bool:
@@ -110,3 +76,125 @@ def is_picture(path: Path) -> bool:
     except Exception:  # a note that starts with "BM" gets as far as the BMP reader
         return False
     return True
+
+
+def stored_size(path: Path) -> tuple[int, int] | None:
+    """Width and height from the header, if it can be read."""
+    with contextlib.suppress(Exception), Image.open(path, formats=_FORMATS) as image:
+        return image.size
+    return None
+
+
+@contextlib.contextmanager
+def _opened(source: ImageFile, name: str) -> Iterator[IO[bytes]]:
+    """A file that can be read from its start again. The caller's own is left open."""
+    assert not isinstance(source, Image.Image)
+    with contextlib.ExitStack() as stack:
+        # Given a path, Pillow maps an uncompressed TIFF, and then scrambles one that is turned.
+        if isinstance(source, str | os.PathLike):
+            source = stack.enter_context(Path(source).open("rb"))
+        elif isinstance(source, bytes | bytearray | memoryview):
+            source = io.BytesIO(source)
+        if getattr(source, "closed", False) or isinstance(source, io.TextIOBase):
+            raise ImageError(f'{name}: is closed, or open as text. Open it with mode "rb".')
+        seekable = hasattr(source, "seekable") and source.seekable()
+        yield source if seekable else io.BytesIO(source.read())
+
+
+def _decoded(
+    file: IO[bytes], name: str, side: int, mode: str
+) -> tuple[Image.Image, tuple[int, int]]:
+    try:
+        image = Image.open(file, formats=_FORMATS)
+    except UnidentifiedImageError as error:
+        start = _content(file, 8)
+        known = (
+            f"{kind}, which is not read" for s, kind in _NOT_READ.items() if start.startswith(s)
+        )
+        what = next(known, "not a picture that can be read")
+        raise ImageError(f"{name}: is {what}. {_WAY_OUT}") from error
+    with image:
+        if _is_raw(image, file):
+            raise ImageError(f"{name}: {RAW_FILE}")
+        deep = image.format in ("PNG", "TIFF") and ";16" in str(image.tile[:1])
+        stored = image.size
+        wanted = (
+            math.ceil(stored[0] * side / max(stored)),
+            math.ceil(stored[1] * side / max(stored)),
+        )
+        # A progressive JPEG may stop within its colour, which a grey draft would never show.
+        drafted = image.draft(None if image.info.get("progressive") else mode, wanted)
+        image.load()
+        if image.format in ("JPEG", "MPO") and _stops_short(image, file, wanted):
+            raise ValueError("the picture stops before its end")
+        whole = _with_low_bits(image, file) if deep and image.mode in ("RGB", "RGBA") else image
+        return _upright(whole, stored if drafted else image.size, _orientation(image), side, mode)
+
+
+def _content(file: IO[bytes], count: int = -1) -> bytes:
+    file.seek(0)
+    return file.read(count)
+
+
+def _is_raw(image: Image.Image, file: IO[bytes]) -> bool:
+    """Most raw files are TIFFs whose first picture is a preview."""
+    return isinstance(image, TiffImagePlugin.TiffImageFile) and (
+        ExifTags.Base.DNGVersion in image.tag_v2
+        or (
+            image.tag_v2.get(ExifTags.Base.NewSubfileType) == 1
+            and ExifTags.Base.SubIFDs in image.tag_v2
+        )
+        or _content(file, 10)[8:] == b"CR"
+    )
+
+
+def _stops_short(image: Image.Image, file: IO[bytes], wanted: tuple[int, int]) -> bool:
+    """Whether a JPEG was cut and then closed, which its decoder hides with grey or with blur.
+
+    More data before the end marker changes the picture only if some was missing.
+    """
+    corner = np.asarray(image.crop((image.width - 1, image.height - 1, *image.size)), int)
+    if np.abs(corner - 128).max() > 2 and not image.info.get("progressive"):
+        return False
+    head, end, tail = _content(file).rpartition(_JPEG_END)
+    if not end:
+        return False
+    filled = io.BytesIO(head.rstrip(b"\xff") + _JPEG_FILLING + end + tail)
+    with Image.open(filled, formats=["JPEG"]) as other:
+        other.draft(image.mode, wanted)
+        return other.tobytes() != image.tobytes()
+
+
+def _with_low_bits(image: Image.Image, file: IO[bytes]) -> Image.Image:
+    """Pillow keeps only the top byte of 16-bit colour, which is next to empty if 10 are in use."""
+    if np.max(image.getextrema()[:3]) >= 64:
+        return image
+    from placeprint.opencv import cv2
+
+    levels = cv2.imdecode(np.frombuffer(_content(file), np.uint8), cv2.IMREAD_UNCHANGED)
+    if levels is None:
+        raise ValueError("its 16-bit colour cannot be decoded")
+    colour = np.atleast_3d(levels)[:, :, :3][:, :, ::-1]
+    picture = Image.fromarray(top_bits(colour, int(colour.max())))
+    if image.mode == "RGBA":
+        picture.putalpha(Image.fromarray(top_bits(levels[:, :, 3], int(levels[:, :, 3].max()))))
+    return picture
+
+
+def _orientation(image: Image.Image) -> int:
+    image.load()  # which turns a TIFF, and takes its tag away
+    with contextlib.suppress(SyntaxError, ValueError, struct.error):  # whole pixels, broken EXIF
+        orientation: int = image.getexif().get(ExifTags.Base.Orientation, 1)
+        return orientation
+    return 1
+
+
+def _upright(
+    image: Image.Image, size: tuple[int, int], orientation: int, side: int, mode: str
+) -> tuple[Image.Image, tuple[int, int]]:
+    if 0 in image.size:
+        raise ValueError("it has no pixels")
+    small = flattened(image, max(1, max(image.size) // side), mode)
+    small.getexif()[ExifTags.Base.Orientation] = orientation
+    ImageOps.exif_transpose(small, in_place=True)
+    return small, (size[1], size[0]) if orientation in (5, 6, 7, 8) else size

@@ -32,6 +32,16 @@ def test_a_kill_before_the_rename_leaves_the_old_file(tmp_path):
     assert (tmp_path / "file").read_bytes() == b"old"
 
 
+def test_a_drive_that_keeps_no_modes_is_written_to(tmp_path, monkeypatch):
+    def refuse(*arguments, **options):
+        raise PermissionError(1, "Operation not permitted")
+
+    monkeypatch.setattr(os, "chmod", refuse)
+    for data in b"old", b"new":
+        write_atomically(tmp_path / "file", data)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"new"]
+
+
 def test_links_and_permissions_stay(tmp_path):
     write_atomically(tmp_path / "new/file", b"1")
     mask = os.umask(0)

@@ -57,11 +57,39 @@ def test_yuv420_with_padded_rows(recognizer):
         )
 
 
+@pytest.mark.parametrize("format", ["yuyv", "uyvy"])
+def test_yuv422_as_drivers_give_it(recognizer, format):
+    padded = np.random.default_rng(0).integers(0, 256, (480, 672, 2), np.uint8)
+    padded[:, :640, format.index("y")] = GREY
+    assert recognizer.recognize(padded[:, :640], format=format) == recognizer.recognize(GREY)
+    for form in padded, padded.reshape(480, -1), padded.reshape(1, -1), padded.tobytes():
+        assert np.array_equal(as_frame(form, 640, format, (640, 480)).pixels, GREY)
+
+
+@pytest.mark.parametrize("bits", [8, 10, 12, 14, 16])
+def test_uint16_is_scaled_by_the_bits_in_use(bits):
+    deep = np.rint(RGB * ((2**bits - 1) / 255)).astype(np.uint16)
+    opaque = np.dstack([deep, np.full_like(deep[:, :, 0], 65535)])
+    for array in deep, deep.astype(">u2"), opaque:
+        assert np.array_equal(as_frame(array, 640).pixels, RGB)
+
+
+@pytest.mark.parametrize("kind", [np.float16, np.float32, np.float64])
+def test_floats_run_from_0_to_1(recognizer, kind):
+    assert recognizer.recognize((RGB / 255).astype(kind)) == recognizer.recognize(RGB)
+    assert as_frame(np.array([[-0.1, 0.2, 1.1]], kind), 640).pixels.tolist() == [[0, 51, 255]]
+
+
 @pytest.mark.parametrize(
     ("image", "options", "advice"),
     [
-        (RGB / 255, {}, "uint8"),
-        (RGB.astype(np.uint16), {}, "uint8"),
+        (RGB * 1.0, {}, "from 0 to 1"),
+        (np.full((64, 64), np.nan), {}, "nan"),
+        (np.dstack([GREY, GREY]), {}, "yuyv"),
+        (GREY, {"format": "yuyv"}, "size="),
+        (GREY, {"format": "uyvy", "size": (640, 480)}, "1280 bytes"),
+        ("a.jpg", {"format": "yuyv", "size": (640, 480)}, "Pass bytes"),
+        (RGB.astype(np.int64), {}, "uint8"),
         (GREY > 9, {}, "uint8"),
         (RGB.transpose(2, 0, 1), {}, "height, width, 3"),
         (RGB[None], {}, "height, width"),

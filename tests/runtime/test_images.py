@@ -1,12 +1,14 @@
 import io
+import os
 import struct
 import subprocess
 import sys
 import zlib
 
+import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from placeprint import ImageError
 from placeprint.images import read_image
@@ -45,7 +47,7 @@ FILES = {
     "16-bit tiff": lambda: encoded(DEEP, "TIFF"),
     **{
         name.lower(): lambda name=name: encoded(PICTURE, name)
-        for name in ("WEBP", "TIFF", "BMP", "AVIF", "HEIF")
+        for name in ("WEBP", "TIFF", "BMP", "AVIF", "HEIF", "JPEG2000")
     },
 }
 
@@ -98,13 +100,102 @@ def test_a_caller_s_pillow_image_is_left_alone():
 
 
 @pytest.mark.parametrize(
-    "kind", ["jpeg", "progressive", "palette", "webp", "tiff", "bmp", "avif", "heif"]
+    "kind", ["jpeg", "progressive", "palette", "webp", "tiff", "bmp", "avif", "heif", "jpeg2000"]
 )
 def test_a_cut_off_file_is_refused(tmp_path, kind):
     data = FILES[kind]()
     (tmp_path / "cut.jpg").write_bytes(data[: len(data) // 2])
     with pytest.raises(ImageError, match=r"cut\.jpg: is (damaged|not a picture)"):
         read_image(tmp_path / "cut.jpg", 640)
+
+
+@pytest.mark.parametrize(
+    ("mode", "options"),
+    [
+        ("RGB", {}),
+        ("L", {}),
+        ("CMYK", {}),
+        ("RGB", {"progressive": True}),
+        ("RGB", {"restart_marker_rows": 1}),
+    ],
+)
+def test_a_cut_off_jpeg_is_refused_though_it_has_an_end_marker(mode, options):
+    pixels = RGB.copy()
+    pixels[300:] = 128  # just what the missing part of a cut one looks like
+    assert read_image(
+        encoded(Image.fromarray(pixels).convert(mode), "JPEG", **options), 640
+    ).size == (640, 480)
+    data = encoded(PICTURE.convert(mode), "JPEG", **options)
+    for share in 0.1, 0.3, 0.5, 0.7, 0.9:
+        with pytest.raises(ImageError, match="is damaged"):
+            read_image(data[: int(share * len(data))] + b"\xff\xd9", 640)
+
+
+@pytest.mark.parametrize("ending", [".png", ".tif"])
+@pytest.mark.parametrize("channels", [1, 3, 4])
+@pytest.mark.parametrize("bits", [10, 12, 16])
+def test_a_deep_file_is_scaled_by_the_bits_in_use(ending, channels, bits):
+    clean = grey(RGB) if channels == 1 else RGB
+    deep = np.rint(np.atleast_3d(clean)[:, :, ::-1] * ((2**bits - 1) / 255)).astype(np.uint16)
+    if channels == 4:
+        deep = np.dstack([deep, np.full_like(deep[:, :, 0], 65535)])
+    assert np.array_equal(
+        read_image(cv2.imencode(ending, deep)[1].tobytes(), 640).pixels,
+        read_image(Image.fromarray(clean), 640).pixels,
+    )
+
+
+@pytest.mark.parametrize(
+    ("fill", "outline", "ground"),
+    [
+        ("white", None, 0),
+        ("gold", None, 0),
+        ("navy", None, 255),
+        ("red", None, 255),
+        ("white", "black", 255),
+    ],
+)
+def test_transparent_artwork_is_laid_on_a_ground_that_sets_it_off(fill, outline, ground):
+    clear, expected = (
+        Image.new("RGBA", (256, 192), (9, 200, 9, 0)),
+        Image.new("L", (256, 192), ground),
+    )
+    for picture in clear, expected:
+        ImageDraw.Draw(picture).ellipse((40, 30, 200, 160), fill, outline, width=6)
+    for stored in clear, clear.convert("LA"), clear.quantize():
+        pixels = read_image(encoded(stored, "PNG"), 128).pixels
+        assert np.abs(pixels - np.asarray(expected.reduce(2), float)).max() <= 2
+
+
+def test_an_open_file_is_read_and_left_open(recognizer, tmp_path):
+    data, path = encoded(PICTURE, "JPEG", quality=20), tmp_path / "photo.jpg"
+    path.write_bytes(data)
+    just_written, (pipe, into) = io.BytesIO(), os.pipe()
+    just_written.write(data)
+    os.write(into, data)
+    os.close(into)
+    with path.open("rb") as file, os.fdopen(pipe, "rb") as piped:
+        for source in file, piped, just_written:
+            assert recognizer.recognize(source) == recognizer.recognize(path) and not source.closed
+    with path.open() as text:
+        for source in text, file:
+            with pytest.raises(ImageError, match=r'photo\.jpg: .*mode "rb"'):
+                recognizer.recognize(source)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (encoded(PICTURE, "TIFF", tiffinfo={50706: b"\1\4\0\0"}), "raw file"),
+        (encoded(PICTURE, "PDF"), "is PDF"),
+        (encoded(PICTURE.reduce(8), "EPS"), "is EPS"),
+        (b"\xff\x0a" + bytes(99), "is JPEG XL"),
+    ],
+    ids=["dng", "pdf", "eps", "jxl"],
+)
+def test_a_format_that_is_not_read_is_named(data, cause):
+    with pytest.raises(ImageError, match=cause):
+        read_image(data, 640)
 
 
 def test_too_many_pixels_are_refused_from_the_header():

@@ -62,7 +62,7 @@ def test_a_flat_folder_is_one_place_for_each_stem(tmp_path):
         ("Mona Lisa", 1),
         ("No. 5", 2),
     ]
-    (tmp_path / "more").mkdir()
+    save_photo(tmp_path / "more/0.jpg", facade(1))
     with pytest.raises(ImageError, match=r"Mona Lisa\.jpg: lies beside"):
         list_places(tmp_path)
 

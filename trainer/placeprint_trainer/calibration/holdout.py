@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from placeprint.folders import is_video
+from placeprint.file_kinds import is_video
 from placeprint.frames import as_frame
 from placeprint.matcher import Voter
 from placeprint.model import Model

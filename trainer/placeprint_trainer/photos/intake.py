@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from placeprint.errors import ImageError
-from placeprint.folders import is_video
+from placeprint.file_kinds import is_video
+from placeprint.folders import left_out
 from placeprint_trainer.parallel import Workers
+from placeprint_trainer.photos.copies import find_copies
 from placeprint_trainer.photos.listing import PlaceFolder
 from placeprint_trainer.views.cache import KeypointCache, PhotoFile, identify
 from placeprint_trainer.views.keypoints import PhotoFeatures, views_per_photo
@@ -88,7 +90,9 @@ def take_in(
     stage, skipped = "Finding keypoints", -1
     while skipped != len(intake.skipped):
         skipped = len(intake.skipped)
-        usable = [[known[p] for p in folder.files if p not in intake.skipped] for folder in folders]
+        readable = [[known[p] for p in f.files if p not in intake.skipped] for f in folders]
+        copies = _copies(readable, folders[0].flat, workers)
+        usable = [[file for file in files if file.path not in copies] for files in readable]
         intake.places = _split(folders, infos, usable, holdout, np.random.default_rng(seed))
         jobs: dict[str, tuple[PhotoFile, int]] = {}
         for place in sorted(intake.places, key=lambda place: -place.views):
@@ -97,7 +101,15 @@ def take_in(
                 jobs.setdefault(file.digest, (file, views))
         workers.map(stage, try_fill, list(jobs.values()))
         stage = ""
+    for path, reason in copies.items():
+        on_skip(left_out(path, reason))
     return intake
+
+
+def _copies(places: Sequence[list[PhotoFile]], flat: bool, workers: Workers) -> dict[Path, str]:
+    groups = [[file for files in places for file in files]] if flat else places
+    found = workers.map("", lambda files: find_copies(files, flat), groups)
+    return {path: reason for copies in found for path, reason in copies.items()}
 
 
 def _split(
@@ -110,6 +122,8 @@ def _split(
     """Hold back that share of whole files, but never a place's last. Copies count as one file."""
     places, owed = [], 0.5
     for folder, files in zip(folders, usable, strict=True):
+        if not files and folder.flat and any(usable):  # its one picture has been named
+            continue
         if not files:
             raise ImageError(
                 f'{folder.files[0]}: cannot be read, which leaves the place "{folder.name}" with '

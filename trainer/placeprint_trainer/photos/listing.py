@@ -1,16 +1,17 @@
 """The photo folder: its places, their files and their place.toml."""
 
-import json
-import tomllib
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from placeprint.errors import ImageError, cause
-from placeprint.folders import files_by_place, is_photo, is_video, visible_entries
+from placeprint.errors import ImageError
+from placeprint.folders import Search, files_by_place, visible_entries
+from placeprint_trainer.photos.place_toml import read_place_toml
 
-MAX_INFO_BYTES = 64_000
+# Notepad and TextEdit add ".txt", and then hide it.
+_TOML_ENDINGS = ".toml", ".toml.txt"
 
 
 @dataclass(frozen=True)
@@ -18,51 +19,67 @@ class PlaceFolder:
     name: str
     files: Sequence[Path]
     """Photos and videos, sorted."""
-    folder: Path | None
+    toml: Path | None
+    flat: bool
+    """It is a file's stem in a flat folder, and has no folder of its own."""
 
     def read_info(self) -> dict[str, Any]:
-        return read_info(self.folder) if self.folder else {}
+        return read_place_toml(self.toml) if self.toml else {}
 
 
 def list_places(
     folder: Path, on_left_out: Callable[[str], None] = lambda message: None
 ) -> list[PlaceFolder]:
+    tomls: dict[tuple[Path, str], list[Path]] = {}
+
+    def is_apart(path: Path) -> bool:
+        """Whether it is neither trained on nor reported here as left out."""
+        if (stem := _toml_stem(path)) is not None:
+            tomls.setdefault((path.parent, stem), []).append(path)
+        return stem is not None
+
+    search = Search(videos=True, is_apart=is_apart, on_left_out=on_left_out)
     places = []
-    for name, files in files_by_place(
-        folder, lambda path: is_video(path) or is_photo(path)
-    ).items():
+    for name, files in files_by_place(folder, search).items():
         if not files:
             raise ImageError(f"{folder / name}: holds no photos. Add one, or remove the folder.")
+        if any(unicodedata.category(letter) == "Cs" for letter in name):
+            raise ImageError(f"{folder / name}: has a name that is not UTF-8 text. Rename it.")
         flat = files[0].parent == folder
-        places.append(PlaceFolder(name, files, None if flat else folder / name))
+        keys = (
+            [(folder, _folded(stem)) for stem in (name, *(path.name for path in files))]
+            if flat
+            else [(folder / name, "place")]
+        )
+        own = [path for key in keys for path in tomls.pop(key, [])]
+        places.append(PlaceFolder(name, files, _only_one(own), flat))
+    for path in (path for paths in tomls.values() for path in paths):
+        search.leave_out(
+            path,
+            "belongs to no place. Name it place.toml in a place's own folder or, "
+            "in a flat folder, as its picture is named.",
+        )
     return places
 
 
 def read_info(place: Path) -> dict[str, Any]:
-    """The place's place.toml as JSON values, so with dates and times as ISO 8601 text."""
-    # Notepad and TextEdit add ".txt", and then hide it.
-    paths = [
-        path
-        for path in visible_entries(place)[1]
-        if path.name.lower() in ("place.toml", "place.toml.txt")
-    ]
-    if not paths:
-        return {}
-    path = paths[0]
+    """The place.toml in a place's folder."""
+    path = _only_one([path for path in visible_entries(place) if _toml_stem(path) == "place"])
+    return read_place_toml(path) if path else {}
+
+
+def _toml_stem(path: Path) -> str | None:
+    name = _folded(path.name)
+    stems = (name.removesuffix(ending) for ending in _TOML_ENDINGS if name.endswith(ending))
+    return next((stem for stem in stems if not path.is_dir()), None)
+
+
+def _folded(name: str) -> str:
+    """macOS and the rest spell one accented name with different code points."""
+    return unicodedata.normalize("NFC", name).lower()
+
+
+def _only_one(paths: Sequence[Path]) -> Path | None:
     if len(paths) > 1:
-        raise ImageError(f"{path}: lies beside {paths[1].name}. Keep only one of them.")
-    try:
-        if path.stat().st_size > MAX_INFO_BYTES:
-            raise ImageError(f"{path}: is over {MAX_INFO_BYTES // 1000} kB. Shorten it.")
-        table = tomllib.loads(path.read_text("utf-8-sig"))
-        info: dict[str, Any] = json.loads(
-            json.dumps(table, allow_nan=False, default=lambda date: date.isoformat())
-        )
-    except UnicodeDecodeError as error:
-        raise ImageError(f"{path}: is not UTF-8 text. Save it again as UTF-8.") from error
-    except (OSError, RecursionError, ValueError) as error:
-        raise ImageError(
-            f"{path}: cannot be read ({cause(error)}). "
-            'Write each line like title = "Town hall", with straight quotes.'
-        ) from error
-    return info
+        raise ImageError(f"{paths[0]}: lies beside {paths[1].name}. Keep only one of them.")
+    return paths[0] if paths else None

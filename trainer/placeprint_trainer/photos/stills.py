@@ -27,7 +27,7 @@ def read_stills(path: Path, side: int) -> list[Pixels]:
     too_long = ImageError(
         f"{path}: is over {MAX_SECONDS // 60} minutes long. Trim it to the place."
     )
-    if video.seconds > MAX_SECONDS:
+    if video.lasts_over(MAX_SECONDS):
         raise too_long
     sharpest = []
     for window, frames in itertools.groupby(video, lambda timed: int(timed[0] / _WINDOW_SECONDS)):

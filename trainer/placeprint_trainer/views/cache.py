@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from placeprint.errors import ImageError, cause
-from placeprint.folders import is_video
+from placeprint.file_kinds import is_video
 from placeprint.images import read_image
 from placeprint.settings import Settings
 from placeprint_trainer.library import starts_of

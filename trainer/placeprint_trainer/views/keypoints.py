@@ -15,7 +15,7 @@ from placeprint_trainer.packing import Poses
 from placeprint_trainer.views import synthetic
 from placeprint_trainer.views.synthetic import Homography
 
-EXTRACTOR = 1
+EXTRACTOR = 2
 """Names cached keypoints. Raise it with any change to SIFT, the views or the reading of files."""
 SOURCE_SIDE = 960
 """Photos are read at this size or more, so that a view from nearer shows real detail."""
