@@ -2,12 +2,15 @@
 
 import json
 import math
+import shutil
+import struct
 import subprocess
 import sys
 from pathlib import Path
 
 import cv2
 import numpy as np
+import pytest
 
 from placeprint import Recognizer
 from placeprint_bench import town
@@ -68,3 +71,24 @@ def write_video(path, frames, rate=10):
         writer.write(np.ascontiguousarray(frame[:, :, ::-1]))
     writer.release()
     return path
+
+
+def write_turned_video(path, frames, turns):
+    """Stored on its side, with the matrix that tells a player to turn it clockwise again."""
+    data = bytearray(write_video(path, [np.rot90(frame, turns) for frame in frames]).read_bytes())
+    cos, sin = [(1, 0), (0, 1), (-1, 0), (0, -1)][turns]
+    matrix = (n << 16 for n in (cos, sin, 0, -sin, cos))
+    struct.pack_into(">5i", data, data.rindex(b"tkhd") + 44, *matrix)
+    path.write_bytes(data)
+    return path
+
+
+def program(name):
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+def ffmpeg(output, *arguments):
+    """Each string is split into words, and each path is one."""
+    words = [word for a in arguments for word in (a.split() if isinstance(a, str) else [a])]
+    subprocess.run([program("ffmpeg"), "-nostdin", "-v", "error", "-y", *words, output], check=True)
+    return output

@@ -4,13 +4,13 @@ import contextlib
 import os
 import platform
 import re
+import subprocess
 from pathlib import Path
 from typing import Any
 
 from placeprint import _core
 
-_THROTTLED = "/sys/devices/platform/soc/soc:firmware/get_throttled"
-"""A Raspberry Pi's firmware flags. Bits 0 to 3 are for now, and 16 to 19 for since boot."""
+_DEVICES = Path("/sys/devices/platform")
 
 
 def describe_system() -> dict[str, Any]:
@@ -35,8 +35,18 @@ def temperature_celsius() -> float | None:
 
 def throttled() -> bool | None:
     """Whether the board has been slowed by heat or a weak supply since it started."""
-    flags = _read(_THROTTLED)
+    flags = _firmware_flags()
     return int(flags, 16) != 0 if flags else None
+
+
+def _firmware_flags() -> str:
+    """A Raspberry Pi's. Bits 0 to 3 are for now, and 16 to 19 for since boot."""
+    with contextlib.suppress(OSError, subprocess.SubprocessError):
+        answer = subprocess.run(["vcgencmd", "get_throttled"], capture_output=True, timeout=2)
+        if found := re.match(rb"throttled=(0x[0-9a-f]+)", answer.stdout):
+            return found[1].decode()
+    # For a user outside the video group. The bus has another name on a Pi 5 than before.
+    return next((_read(str(path)) for path in _DEVICES.glob("*/*firmware/get_throttled")), "")
 
 
 def _read(path: str) -> str:

@@ -1,28 +1,34 @@
 """Live sources of frames. Each is read on a thread of its own, which keeps the newest."""
 
 import contextlib
+import os
+import platform
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from placeprint.errors import CameraError, cause
-from placeprint.frames import Pixels, as_frame
+from placeprint.pixels import Pixels
+
+if TYPE_CHECKING:
+    from cv2 import VideoCapture
 
 SILENCE_SECONDS = 5.0
 """A camera that gives no frame for this long has gone away."""
-_PI_WIDTH = 640
 
 Read = Callable[[], Pixels | None]
 """Waits for the next frame, grey or BGR. None means that there will be no more."""
 
 
-def newest_frames(read: Read, name: str) -> Generator[tuple[float, Pixels], None, None]:
-    """Frames with their time in seconds, skipping those that came while the caller was busy."""
+def newest_frames(
+    read: Read, name: str, start: float, silence: float = SILENCE_SECONDS
+) -> Generator[tuple[float, Pixels], None, None]:
+    """Frames with their seconds since `start`. Those that a busy caller missed are skipped."""
     arrived, stop = threading.Condition(), threading.Event()
     newest: list[tuple[float, Pixels]] = []
     ended: list[str] = []
-    start = time.monotonic()
 
     def keep_reading() -> None:
         reason = "it stopped giving frames"
@@ -42,9 +48,9 @@ def newest_frames(read: Read, name: str) -> Generator[tuple[float, Pixels], None
     try:
         while True:
             with arrived:
-                arrived.wait_for(lambda: newest or ended, SILENCE_SECONDS)
+                arrived.wait_for(lambda: newest or ended, silence)
                 if not newest:
-                    reason = ended[0] if ended else f"no frame for {SILENCE_SECONDS:g} seconds"
+                    reason = ended[0] if ended else f"no frame for {silence:g} seconds"
                     raise CameraError(
                         f"{name} went away ({reason}). Check its cable and start again."
                     )
@@ -56,10 +62,8 @@ def newest_frames(read: Read, name: str) -> Generator[tuple[float, Pixels], None
 
 
 @contextlib.contextmanager
-def opencv_camera(index: int) -> Iterator[Read]:
-    from placeprint.opencv import cv2
-
-    capture = cv2.VideoCapture(min(index, 99))
+def capture_reader(capture: "VideoCapture") -> Iterator[Read]:
+    """Reads from the capture on any thread, and releases it in the end."""
     reading = threading.Lock()
 
     def read() -> Any:
@@ -68,11 +72,6 @@ def opencv_camera(index: int) -> Iterator[Read]:
         return frame if grabbed else None
 
     try:
-        if not capture.isOpened():
-            raise CameraError(
-                f"Camera {index} cannot be opened. Check that it is plugged in and not in use. "
-                "A Raspberry Pi camera module is the source `picamera`."
-            )
         yield read
     finally:
         if reading.acquire(timeout=1):  # releasing a camera in the middle of a read would crash
@@ -81,31 +80,33 @@ def opencv_camera(index: int) -> Iterator[Read]:
 
 
 @contextlib.contextmanager
-def pi_camera() -> Iterator[Read]:
-    try:
-        from picamera2 import Picamera2
-    except ImportError as error:
-        raise CameraError(
-            "picamera2 is not installed. Run `sudo apt install python3-picamera2`, and make the "
-            "environment with --system-site-packages."
-        ) from error
-    with contextlib.ExitStack() as stack:
-        try:
-            camera = Picamera2()
-            stack.callback(camera.close)
-            # Asked for a small picture alone, some sensors crop their view instead of shrinking it.
-            mode = min(
-                camera.sensor_modes,
-                key=lambda m: (-m["crop_limits"][2] * m["crop_limits"][3], m["size"]),
-            )
-            size = _PI_WIDTH, round(_PI_WIDTH * mode["size"][1] / mode["size"][0] / 2) * 2
-            main = {"format": "YUV420", "size": size}
-            camera.configure(
-                camera.create_video_configuration(main=main, raw={"size": mode["size"]})
-            )
-            camera.start()
-        except (IndexError, RuntimeError, ValueError) as error:
-            raise CameraError(
-                f"The Pi camera cannot be opened ({cause(error)}). Check it with `rpicam-hello`."
-            ) from error
-        yield lambda: as_frame(camera.capture_array("main"), 0, "yuv420", size).pixels
+def opencv_camera(camera: int | str) -> Iterator[Read]:
+    """By its index, or by the path of a Linux device or of a link to one."""
+    from placeprint.opencv import cv2
+
+    if isinstance(camera, int):
+        capture = cv2.VideoCapture(min(camera, 99))
+    else:
+        capture = cv2.VideoCapture(os.path.realpath(camera), cv2.CAP_V4L2)
+    with capture_reader(capture) as read:
+        if not capture.isOpened():
+            raise CameraError(f"Camera {camera} cannot be opened. {_way_out(camera)}")
+        yield read
+
+
+def _way_out(camera: int | str) -> str:
+    device = Path(f"/dev/video{camera}" if isinstance(camera, int) else camera)
+    if platform.system() == "Darwin":  # where OpenCV answers a refusal as it does a missing camera
+        return (
+            "If it is plugged in, macOS has refused the camera permission. Allow the program that "
+            "runs placeprint in System Settings > Privacy & Security > Camera, and start again."
+        )
+    if device.exists() and not os.access(device, os.R_OK | os.W_OK):
+        return (
+            f"This user has no permission for {device}. "
+            "Run `sudo usermod -aG video $USER`, and log in again."
+        )
+    return (
+        "Check that it is plugged in and not in use. "
+        "A Raspberry Pi camera module is the source `picamera`."
+    )

@@ -1,8 +1,11 @@
 """The command line. Each package offers its commands through an entry point."""
 
+import codecs
+import contextlib
 import os
 import sys
 import warnings
+from collections.abc import Iterator
 from importlib.metadata import distribution
 
 import click
@@ -12,14 +15,23 @@ from placeprint.terminal import warn
 
 _TRAIN_EXTRA = {"filelock", "joblib", "matplotlib", "onnx", "safetensors", "scipy",
                 "skl2onnx", "sklearn", "threadpoolctl"}  # fmt: skip
+# How C++, OpenCV, the system, the loader of libraries and Python's threads each say it.
+_LOW_MEMORY = ("bad_alloc", "Insufficient memory", "Cannot allocate memory",
+               "failed to map segment", "can't start new thread")  # fmt: skip
 
 
 def main() -> None:
+    if codecs.lookup(sys.getfilesystemencoding()).name == "ascii":
+        # Names beyond ASCII are then UTF-8, which Python can be told only at its start.
+        os.execv(
+            sys.executable, [sys.executable, "-P", "-Xutf8", "-m", "placeprint", *sys.argv[1:]]
+        )
     for stream in sys.stdout, sys.stderr:
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     warnings.filterwarnings("ignore", module="PIL")
     try:
-        _application(sys.argv[1:2])(prog_name="placeprint")
+        with _naming_low_memory():
+            _application(sys.argv[1:2])(prog_name="placeprint")
     except PlaceprintError as error:
         warn(error)
         sys.exit(2 if isinstance(error, OptionError) else 1)
@@ -34,6 +46,20 @@ def main() -> None:
     except OSError as error:
         warn(f"{error.filename or 'placeprint'}: {cause(error)}. Check the path and the disk.")
         sys.exit(1)
+
+
+@contextlib.contextmanager
+def _naming_low_memory() -> Iterator[None]:
+    try:
+        yield
+    except PlaceprintError:
+        raise
+    except Exception as error:
+        if not (isinstance(error, MemoryError) or any(s in str(error) for s in _LOW_MEMORY)):
+            raise
+        raise PlaceprintError(
+            "There is not enough memory. Close other programs, or use fewer or smaller photos."
+        ) from error
 
 
 def _application(asked: list[str]) -> click.Group:

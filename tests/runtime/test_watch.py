@@ -1,16 +1,10 @@
-import json
-import queue
-import sys
-import threading
-import types
-
 import numpy as np
 import pytest
 
-from placeprint import CameraError, Result, Watcher, cameras
+from placeprint import Result
 from placeprint.steady import Steadier
 from placeprint_bench.town import photograph, place_name
-from support import assert_refused, cli, grey, json_lines, write_video
+from support import assert_refused, cli, json_lines, write_video
 
 WALL = np.full((480, 640, 3), 170, np.uint8)
 
@@ -83,64 +77,3 @@ def test_sources_that_cannot_be_used(model, tmp_path):
     assert_refused(cli("watch", model, "57"), "Camera 57 cannot be opened")
     assert_refused(cli("watch", model, "picamera"), "picamera2 is not installed")
     assert_refused(cli("watch", model, "0", "--hold", "-1"), "hold", status=2)
-
-
-def test_a_cut_off_video_says_so(model, tmp_path):
-    path = write_video(tmp_path / "cut.avi", [photograph(0, 0)] * 60)
-    path.write_bytes(path.read_bytes()[: path.stat().st_size // 3])
-    assert_refused(cli("watch", model, path), "cut.avi", "damaged")
-
-
-def test_a_live_source_gives_its_newest_frame_and_says_when_it_goes():
-    feed, waiting = queue.Queue(), threading.Semaphore(0)
-
-    def read():
-        waiting.release()
-        return feed.get()
-
-    frames = cameras.newest_frames(read, "The camera")
-    feed.put(1)
-    assert next(frames)[1] == 1
-    for frame in 2, 3, 4:
-        feed.put(frame)
-    for _ in range(5):
-        waiting.acquire()
-    assert next(frames)[1] == 4
-    feed.put(None)
-    with pytest.raises(CameraError, match="The camera went away"):
-        next(frames)
-
-
-def test_a_camera_that_hangs_is_given_up(monkeypatch):
-    monkeypatch.setattr(cameras, "SILENCE_SECONDS", 0.05)
-    with pytest.raises(CameraError, match="no frame for"):
-        next(cameras.newest_frames(threading.Event().wait, "The camera"))
-
-
-def test_a_mock_pi_camera_is_asked_for_its_full_view(monkeypatch, recognizer):
-    buffer, calls = np.zeros((720, 704), np.uint8), []
-    buffer[:480, :640] = grey(photograph(1, 0))
-    modes = [
-        {"size": size, "crop_limits": (0, 0, *crop)}
-        for size, crop in [
-            ((640, 480), (1280, 960)),
-            ((1640, 1232), (3280, 2464)),
-            ((3280, 2464), (3280, 2464)),
-        ]
-    ]
-    camera = types.SimpleNamespace(
-        sensor_modes=modes,
-        create_video_configuration=dict,
-        configure=calls.append,
-        start=lambda: None,
-        capture_array=lambda stream: buffer,
-        close=lambda: calls.append("closed"),
-    )
-    monkeypatch.setitem(sys.modules, "picamera2", types.SimpleNamespace(Picamera2=lambda: camera))
-    sightings = Watcher(recognizer).watch("picamera")
-    assert next(sightings).place == place_name(1)
-    sightings.close()
-    assert json.loads(json.dumps(calls)) == [
-        {"main": {"format": "YUV420", "size": [640, 480]}, "raw": {"size": [1640, 1232]}},
-        "closed",
-    ]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from placeprint.address import is_address
 from placeprint.commands.options import (
     PATH,
     json_option,
@@ -12,6 +13,7 @@ from placeprint.commands.options import (
     min_confidence_option,
 )
 from placeprint.commands.recognize import in_words
+from placeprint.errors import OptionError
 from placeprint.recognizer import Recognizer
 from placeprint.sources import is_live, shown_name
 from placeprint.terminal import say, say_json
@@ -45,6 +47,8 @@ def watch(
 
     SOURCE is a camera's index or device, `picamera`, an rtsp:// or http:// address, or a video.
     """
+    if is_address(str(model)):
+        raise OptionError("The first argument is an address. Give the model, and then the source.")
     watcher = Watcher(Recognizer(model, budget_ms, min_confidence), hold)
     watched = int(source) if source.isdecimal() else source
     live, name = is_live(watched), shown_name(source)

@@ -1,0 +1,233 @@
+"""Streams from real servers on this machine: MediaMTX for RTSP, and Python's own for HTTP."""
+
+import base64
+import contextlib
+import http.server
+import json
+import socket
+import subprocess
+import sys
+import threading
+import time
+import traceback
+
+import numpy as np
+import pytest
+
+from placeprint import CameraError, streams
+from placeprint.opencv import cv2
+from placeprint.sources import timed_frames
+from placeprint_bench.town import photograph, place_name
+from support import assert_refused, cli, ffmpeg, program, write_video
+
+LOGIN = "ann:s3cr@t!"
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+def shows(frame, place):
+    return np.abs(frame[:, :, ::-1] - photograph(place, 0).astype(float)).mean() < 5
+
+
+@pytest.fixture
+def elsewhere():
+    """A port that the user did not give, and that must never be called."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        yield f"127.0.0.1:{server.getsockname()[1]}"
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+@contextlib.contextmanager
+def running(*command, **options):
+    with subprocess.Popen(list(map(str, command)), text=True, **options) as process:
+        deadline = threading.Timer(60, process.kill)
+        deadline.start()
+        try:
+            yield process
+        finally:
+            deadline.cancel()
+            process.kill()
+
+
+@contextlib.contextmanager
+def rtsp_camera(folder, port, place=None, redirect="127.0.0.1:1"):
+    user, password = LOGIN.split(":")
+    settings = dict.fromkeys(["rtmp", "hls", "webrtc", "srt"], False) | {
+        "rtspAddress": f"127.0.0.1:{port}",
+        "rtspTransports": ["tcp"],
+        "authInternalUsers": [
+            {"user": "any", "permissions": [{"action": "publish"}]},
+            {"user": user, "pass": password, "permissions": [{"action": "read"}]},
+        ],
+        "paths": {
+            "hall": {},
+            "moved": {"source": "redirect", "sourceRedirect": f"rtsp://{redirect}/hall"},
+        },
+    }
+    (folder / "mediamtx.yml").write_text(json.dumps(settings))
+    with contextlib.ExitStack() as stack:
+        server = stack.enter_context(
+            running(program("mediamtx"), cwd=folder, stdout=subprocess.PIPE)
+        )
+        assert any("listener opened" in line for line in server.stdout)
+        if place is not None:
+            film = write_video(folder / "film.mp4", [photograph(place, 0)] * 4)
+            clip = ffmpeg(folder / "clip.mp4", "-i", film, "-c:v libx264 -bf 0")
+            sending = f"-c copy -f rtsp -rtsp_transport tcp rtsp://127.0.0.1:{port}/hall".split()
+            looping = program("ffmpeg"), "-nostdin", "-v", "quiet", "-re", "-stream_loop", "-1"
+            stack.enter_context(running(*looping, "-i", clip, *sending))
+            assert any("is publishing" in line for line in server.stdout)
+        yield
+
+
+def test_watch_follows_an_rtsp_camera_through_a_restart(model, tmp_path):
+    port = free_port()
+    command = sys.executable, "-m", "placeprint", "watch", model, "--json", "--budget-ms", "inf"
+    address, pipe = f"rtsp://{LOGIN}@127.0.0.1:{port}/hall?key=s3cr", subprocess.PIPE
+    with contextlib.ExitStack() as stack:
+        with rtsp_camera(tmp_path, port, 0):
+            watch = stack.enter_context(running(*command, address, stdout=pipe, stderr=pipe))
+            first = json.loads(watch.stdout.readline())
+        with rtsp_camera(tmp_path, port, 3):
+            second = next(line for line in map(json.loads, watch.stdout) if line["place"])
+            watch.terminate()
+        errors = watch.stderr.read()
+    name = f"rtsp://127.0.0.1:{port}/hall"
+    assert [(line["source"], line["place"]) for line in (first, second)] == [
+        (name, place_name(0)),
+        (name, place_name(3)),
+    ]
+    assert second["seconds"] > first["seconds"]
+    assert errors == f"{name} has dropped. Connecting again.\n{name} is back.\n"
+
+
+def test_an_rtsp_server_s_refusals_are_named(tmp_path, elsewhere):
+    port = free_port()
+    with rtsp_camera(tmp_path, port, redirect=elsewhere):
+        for login, path, cause in (
+            ("", "hall", "user or password"),
+            (f"{LOGIN}@", "hall", "status 404"),
+            (f"{LOGIN}@", "moved", "redirects"),
+        ):
+            with pytest.raises(CameraError, match=cause):
+                next(timed_frames(f"rtsp://{login}127.0.0.1:{port}/{path}"))
+
+
+@contextlib.contextmanager
+def http_camera(answer):
+    """`answer` gets each request that has the right password."""
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def reply(self, status, headers, body=b""):
+            self.send_response(status)
+            for header in headers.items():
+                self.send_header(*header)
+            self.end_headers()
+            self.wfile.write(body)
+
+        def do_GET(self):
+            if (
+                self.headers["Authorization"]
+                != f"Basic {base64.b64encode(LOGIN.encode()).decode()}"
+            ):
+                return self.reply(401, {"WWW-Authenticate": 'Basic realm="camera"'})
+            with contextlib.suppress(ConnectionError):
+                answer(self)
+
+        def log_message(self, *arguments):
+            pass
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        try:
+            yield f"http://{LOGIN}@127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+def send_mjpeg(request, place, until):
+    jpeg = cv2.imencode(".jpg", photograph(place, 0)[:, :, ::-1])[1].tobytes()
+    request.reply(200, {"Content-Type": "multipart/x-mixed-replace; boundary=frame"})
+    while not until.wait(0.02):
+        head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
+        request.wfile.write(head.encode() + jpeg + b"\r\n")
+
+
+@pytest.mark.parametrize("drop", ["closes", "falls silent"])
+def test_an_mjpeg_camera_is_connected_again(monkeypatch, elsewhere, drop):
+    monkeypatch.setattr(streams, "PATIENCE_SECONDS", 1)
+    monkeypatch.setenv("http_proxy", f"http://{elsewhere}")
+    monkeypatch.setenv("no_proxy", "")
+    dropped, over = threading.Event(), threading.Event()
+
+    def answer(request):
+        if request.path == "/":
+            return request.reply(302, {"Location": "/video"})
+        if dropped.is_set():
+            return send_mjpeg(request, 3, over)
+        send_mjpeg(request, 0, dropped)
+        over.wait(0 if drop == "closes" else 20)
+
+    with http_camera(answer) as address, contextlib.closing(timed_frames(address)) as frames:
+        assert shows(next(frames)[1], 0)
+        dropped.set()
+        start = time.monotonic()
+        assert any(shows(frame, 3) for _, frame in frames) and time.monotonic() - start < 10
+        over.set()
+
+
+def test_a_video_file_on_a_server_is_played_once(tmp_path):
+    data = write_video(tmp_path / "a.mp4", [photograph(2, 0)] * 7).read_bytes()
+    headers = {"Content-Type": "video/mp4", "Content-Length": len(data)}
+    with http_camera(lambda request: request.reply(200, headers, data)) as address:
+        assert [shows(frame, 2) for _, frame in timed_frames(address)] == [True] * 7
+
+
+def test_no_other_address_is_contacted(elsewhere):
+    playlist = f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nhttp://{elsewhere}/0.ts\n".encode()
+    answers = {
+        "/moved": ("redirects", 302, {"Location": f"http://{elsewhere}/"}),
+        "/a.m3u8": ("playlist", 200, {"Content-Type": "application/x-mpegURL"}, playlist),
+        "/b.m3u8": ("gives no video", 200, {}, playlist),
+        "/gone": ("status 404", 404, {}),
+    }
+    with http_camera(lambda request: request.reply(*answers[request.path][1:])) as address:
+        for path, (cause, *_) in answers.items():
+            with pytest.raises(CameraError, match=cause):
+                next(timed_frames(address + path))
+        with pytest.raises(CameraError, match="another user or password"):
+            next(timed_frames(address.replace("ann", "bob")))
+
+
+@pytest.mark.parametrize(
+    ("address", "cause"),
+    [
+        ("rtsp://ann:s3cr@t@HOST/hall", "rtsp://HOST/hall cannot be reached"),
+        ("http://HOST/video.cgi?user=ann&pwd=s3cr", "http://HOST/video.cgi cannot be reached"),
+        ("rtsp://HOST/user=ann_password=s3cr_channel=1", "rtsp://HOST/ cannot be reached"),
+        ("rtsp://ann:s3cr/t@HOST/hall", "%2F"),
+        ("rtsp://ann:12#s3cr@HOST/hall", "%23"),
+        ("rtsp://ann:[s3cr]@HOST/hall", "%5B"),
+        ("rtsp://ann:s3cr", "Write it like"),
+        ("rtsp:/ann:s3cr@HOST", "Write it like"),
+        ("ann:s3cr@HOST/hall", "Write it like"),
+        ("rtmp://ann:s3cr@HOST/hall", "Write it like"),
+    ],
+)
+def test_a_password_is_in_no_message(address, cause):
+    host = f"127.0.0.1:{free_port()}"
+    address = address.replace("HOST", host)
+    with pytest.raises(CameraError, match=cause.replace("HOST", host)) as caught:
+        next(timed_frames(address))
+    assert "s3cr" not in "".join(traceback.format_exception(caught.value))
+
+
+def test_an_address_in_the_model_s_place_is_not_printed(model):
+    done = cli("watch", f"rtsp://{LOGIN}@127.0.0.1:{free_port()}/hall", model)
+    assert_refused(done, "Give the model", status=2)
+    assert "s3cr" not in done.stderr
