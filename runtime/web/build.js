@@ -13,6 +13,7 @@ process.chdir(import.meta.dirname);
 const out = "../../export/placeprint_export/web";
 fs.rmSync(out, { recursive: true, force: true });
 fs.mkdirSync(out, { recursive: true });
+fs.copyFileSync("../../THIRD-PARTY-NOTICES.txt", `${out}/THIRD-PARTY-NOTICES.txt`);
 const run = (program, ...parts) => execFileSync(program, parts.flat(), { stdio: "inherit" });
 
 const sources = fs.readdirSync("../core").filter((name) => name.endsWith(".cpp"));

@@ -5,11 +5,12 @@ import json
 import subprocess
 import sys
 import tarfile
+import zipfile
 
 import pytest
 
-from placeprint_bench.town import place_name
-from support import ROOT, assert_refused, cli, json_lines
+from placeprint_bench.town import photograph, place_name
+from support import ROOT, assert_refused, cli, json_lines, write_turned_video
 
 pytestmark = pytest.mark.install
 
@@ -72,6 +73,18 @@ def test_the_main_job_runs(dist, python, town_folder, tmp_path, source):
         assert_refused(done, "make dist")
     else:
         assert "localhost" in done.stdout and (tmp_path / "site/core.wasm").is_file()
+        assert "musl" in (tmp_path / "site/THIRD-PARTY-NOTICES.txt").read_text()
+
+
+def assert_reads_video(python, folder):
+    """A phone's portrait video, under a name that is not ASCII."""
+    video = write_turned_video(folder / "金閣寺.mp4", [photograph(1, 0)] * 4, turns=1)
+    script = (
+        "import sys; from placeprint.video import Video\n"
+        "print(*(frame.shape[:2] for _, frame in Video(sys.argv[1])))"
+    )
+    shapes = subprocess.check_output([python, "-c", script, video], text=True, cwd=folder)
+    assert shapes.strip() == " ".join(["(480, 640)"] * 4)
 
 
 def test_the_device_install_at_its_floors(dist, model, town_folder, tmp_path):
@@ -82,6 +95,9 @@ def test_the_device_install_at_its_floors(dist, model, town_folder, tmp_path):
     assert not {"scikit-learn", "scipy", "onnx", "skl2onnx"} & {
         package["name"] for package in listed
     }
+    assert_reads_video(python, tmp_path)  # with the newest OpenCV for that numpy, as on Bookworm
+    pip(python, "install", "--no-deps", "opencv-python-headless==4.8.0.76")
+    assert_reads_video(python, tmp_path)
     assert_recognizes(python, model, town_folder, tmp_path)
     test = town_folder / "test"
     for arguments in (
@@ -100,6 +116,12 @@ def test_the_device_install_at_its_floors(dist, model, town_folder, tmp_path):
         ("evaluate", model, test, "--report", "r.html"),
     ):
         assert_refused(cli(*arguments, python=python, cwd=tmp_path), '".[train]"')
+
+
+def test_the_wheel_carries_the_notices_of_the_code_in_it(dist):
+    with zipfile.ZipFile(dist["wheel"]) as wheel:
+        (name,) = (name for name in wheel.namelist() if ".dist-info/licenses/THIRD" in name)
+        assert all(author in wheel.read(name) for author in (b"Wenzel Jakob", b"Goetghebuer"))
 
 
 def test_the_sdist_holds_no_dependencies(dist):

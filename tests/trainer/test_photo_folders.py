@@ -1,16 +1,23 @@
 """Folders as people really have them."""
 
+import os
 import shutil
+import time
+import types
 import unicodedata
 
 import cv2
 import numpy as np
 import pytest
+from PIL import Image, ImageOps
 
 from placeprint import ImageError
 from placeprint_bench.town import facade, photograph, save_photo
+from placeprint_trainer.parallel import Workers
+from placeprint_trainer.photos.intake import take_in
 from placeprint_trainer.photos.listing import list_places, read_info
 from placeprint_trainer.photos.stills import read_stills
+from placeprint_trainer.run.folder import read_run
 from support import assert_refused, cli, load, train_model, write_places, write_video
 
 NAMES = ['St. Mary\'s, "the old" [b]', "金閣寺", unicodedata.normalize("NFD", "Café <i>"), "مسجد"]
@@ -86,6 +93,108 @@ def test_a_damaged_photo_is_named_and_the_rest_go_on(tmp_path):
     assert done.returncode == 1 and 'place "b" with no usable photo' in done.stderr
 
 
+def intake_of(photos, holdout=0):
+    """The files used for each place, and the reason for each that is not."""
+    messages, cache = [], types.SimpleNamespace(fill=lambda file, views: False)
+    folders = list_places(photos, messages.append)
+    places = take_in(folders, cache, holdout, 0, Workers(), messages.append).places
+    used = {p.name: sorted(f.path.name for f in (*p.files, *p.held_back)) for p in places}
+    return used, dict(m.removeprefix(f"{photos}/").split(": ", 1) for m in messages)
+
+
+def test_all_but_clutter_is_used_or_named(tmp_path):
+    place = write_places(tmp_path, {"a": facade(0)}) / "a"
+    Image.fromarray(facade(1)).reduce(2).save(place / "scan.jp2")
+    for name in "plan.pdf", "plan.eps":
+        Image.fromarray(facade(2)).reduce(8).save(place / name)
+    for name in "0.DNG", "0.nrw":
+        Image.fromarray(facade(2)).reduce(8).save(place / name, "TIFF")
+    for name in (
+        "notes.txt",
+        "info.toml",
+        "../list.doc",
+        "0.xmp",
+        "0.jpg.json",
+        "Thumbs.db",
+        "._0.jpg",
+    ):
+        (place / name).write_text("words")
+    (place / "film.h264").touch()
+    os.mkfifo(place / "pipe.jpg")
+    (place / "up").symlink_to(tmp_path)
+    used, named = intake_of(tmp_path)
+    causes = {
+        "a/plan.pdf": "document", "a/plan.eps": "document", "a/0.DNG": "raw", "a/0.nrw": "raw",
+        "a/notes.txt": "not a photo", "list.doc": "not a photo", "a/info.toml": "no place",
+        "a/pipe.jpg": "not a plain file", "a/up": "above",
+    }  # fmt: skip
+    assert used == {"a": ["0.jpg", "film.h264", "scan.jp2"]} and named.keys() == causes.keys()
+    assert all(cause in named[name] for name, cause in causes.items())
+
+
+@pytest.mark.parametrize("flat", [True, False])
+def test_a_gallery_s_thumbnails_are_left_out(tmp_path, flat):
+    folder, picture = tmp_path if flat else tmp_path / "hall", Image.fromarray(facade(0))
+    copies = {
+        "hall-150x150.jpg": ImageOps.fit(picture, (150, 150)),
+        "tn_hall.jpg": ImageOps.contain(picture, (333, 333)),
+        "hall.webp": picture.resize((picture.width - 1, picture.height - 1)),
+    }
+    others = {"hall.jpg": picture, "hall door.jpg": Image.fromarray(facade(1)).reduce(3)}
+    for name, own in (copies | others | {"thumbs/1.jpg": picture.reduce(5)}).items():
+        save_photo(folder / name, np.asarray(own))
+    used, named = intake_of(tmp_path)
+    assert used == (
+        {"hall": ["hall.jpg"], "hall door": ["hall door.jpg"]} if flat else {"hall": sorted(others)}
+    )
+    assert {name.removeprefix("hall/") for name in named} == {*copies, "thumbs"}
+    assert all("thumbnail" in reason for reason in named.values())
+
+
+def test_a_place_may_be_called_thumbs(tmp_path):
+    assert intake_of(write_places(tmp_path, {"Thumbs": facade(0)})) == ({"Thumbs": ["0.jpg"]}, {})
+
+
+def test_a_live_photo_is_one_view(tmp_path):
+    for number, seconds in enumerate([3, 8]):
+        save_photo(tmp_path / f"a/IMG_{number}.JPG", photograph(0, number))
+        write_video(tmp_path / f"a/IMG_{number}.MOV", [photograph(0, number)] * seconds, rate=1)
+    assert intake_of(tmp_path, holdout=0.5) == (
+        {"a": ["IMG_0.JPG", "IMG_1.JPG", "IMG_1.MOV"]},
+        {"a/IMG_0.MOV": "is left out. It is the clip of the Live Photo IMG_0.JPG."},
+    )
+
+
+def test_a_flat_folder_with_texts_and_a_bad_picture_under_an_ascii_locale(tmp_path):
+    photos = tmp_path / "Gemälde"
+    for number, name in enumerate(["金閣寺", unicodedata.normalize("NFD", "Café")]):
+        save_photo(photos / f"{name}.jpg", facade(number))
+    (photos / "金閣寺.toml").write_text('title = "Kinkaku"')
+    (photos / "café.jpg.toml").write_text('title = "Café"')
+    (photos / "Müll.jpg").write_bytes((photos / "金閣寺.jpg").read_bytes()[:9000] + b"\xff\xd9")
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = cli("train", photos, "-o", tmp_path / "run", env=ascii_only)
+    assert done.returncode == 1 and "Gemälde/Müll.jpg: is damaged" in done.stderr
+    assert {place.name: place.info["title"] for place in read_run(tmp_path / "run").places} == {
+        "金閣寺": "Kinkaku",
+        unicodedata.normalize("NFD", "Café"): "Café",
+    }
+
+
+def test_a_name_that_is_no_text_is_refused(tmp_path):
+    save_photo(tmp_path / os.fsdecode(b"caf\xe9.jpg"), facade(0))
+    with pytest.raises(ImageError, match="not UTF-8"):
+        list_places(tmp_path)
+
+
+def test_folders_may_be_nested_32_deep(tmp_path):
+    save_photo(tmp_path / ("a/" * 33) / "0.jpg", facade(0))
+    assert len(list_places(tmp_path)[0].files) == 1
+    (tmp_path / ("a/" * 34)).mkdir()
+    with pytest.raises(ImageError, match="nested over 32 deep"):
+        list_places(tmp_path)
+
+
 def test_missing_and_empty_folders(tmp_path):
     assert_refused(
         cli("train", tmp_path / "gone", "-o", tmp_path / "run"), "gone", "cannot be read"
@@ -128,12 +237,20 @@ def test_place_toml_as_editors_save_it(tmp_path, name, data):
         ("\ntitle = “Hall”".encode(), "line 2.*straight quotes"),
         (b"height = nan", "cannot be read"),
         (b"#" * 70_000, "over 64 kB"),
+        (b"a." * 30_000 + b"a = 1", "over 16 deep"),
+        (b"[" + b'"a" . ' * 9_000 + b"a]", "over 16 deep"),
+        (b"a = {" + b"a." * 3_000 + b"a = 1}", "over 16 deep"),
+        (b"a = " + b"[" * 30_000, "over 16 deep"),
+        (b"a = " + b"[" * 16 + b"]" * 16, "over 16 deep"),
     ],
+    ids=lambda value: ascii(value[:12]),
 )
 def test_a_place_toml_that_cannot_be_read_names_the_cause(tmp_path, data, cause):
     (tmp_path / "place.toml").write_bytes(data)
+    start = time.process_time()
     with pytest.raises(ImageError, match=rf"place\.toml: .*{cause}"):
         read_info(tmp_path)
+    assert time.process_time() - start < 2
 
 
 def test_a_video_gives_its_sharp_distinct_frames(tmp_path):
