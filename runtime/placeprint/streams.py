@@ -137,9 +137,13 @@ def _refusal(address: Address, status: int) -> CameraError:
     return CameraError(f"{address.shown} answers with status {status}. Check the stream's path.")
 
 
+def _is_mjpeg(response: HTTPResponse) -> bool:
+    return response.headers.get_content_maintype() == "multipart"
+
+
 def _is_file(response: HTTPResponse) -> bool:
-    endless = response.headers.get_content_maintype() == "multipart"
-    return not endless and response.length is not None and response.length <= _LARGEST_FILE
+    sized = response.length is not None and response.length <= _LARGEST_FILE
+    return sized and not _is_mjpeg(response)
 
 
 def _downloaded(response: HTTPResponse, address: Address) -> Iterator[tuple[float, Pixels]]:
@@ -161,11 +165,13 @@ def _live(
     server: socket.socket | HTTPResponse, address: Address, start: float
 ) -> Generator[tuple[float, Pixels], None, None]:
     with contextlib.ExitStack() as reading, Relay(server, PATIENCE_SECONDS) as relay:
-        url = f"tcp://127.0.0.1:{relay.port}"
+        url, options = f"tcp://127.0.0.1:{relay.port}", _OPTIONS
         if isinstance(server, socket.socket):
             login = f"{quote(address.user, '')}:{quote(address.password, '')}@"
             url = f"rtsp://{login if address.user else ''}127.0.0.1:{relay.port}{address.target}"
-        capture = _capture(url)
+        elif _is_mjpeg(server):  # a slow camera's first frame would wait for a hundred more
+            options += "|analyzeduration;1"
+        capture = _capture(url, options)
         read = reading.enter_context(capture_reader(capture))
         if not capture.isOpened():
             if relay.status >= 300:
@@ -177,11 +183,11 @@ def _live(
         yield from newest_frames(read, address.shown, start, 2 * PATIENCE_SECONDS)
 
 
-def _capture(url: str) -> cv2.VideoCapture:
+def _capture(url: str, options: str) -> cv2.VideoCapture:
     """OpenCV takes FFmpeg's options only from the environment, which is put back afterwards."""
     with _opening:
         before = os.environ.get(_OPTIONS_VARIABLE)
-        os.environ[_OPTIONS_VARIABLE] = _OPTIONS
+        os.environ[_OPTIONS_VARIABLE] = options
         try:
             return cv2.VideoCapture(url, cv2.CAP_FFMPEG)
         finally:
