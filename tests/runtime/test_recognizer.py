@@ -125,7 +125,8 @@ def test_extract_sift_works_at_the_size_given():
     assert np.array_equal(few.descriptors, many.descriptors[:50])
     assert extract_sift(cv2.resize(picture, (1600, 1200))).points[:, 0].max() > 1400
     assert extract_sift(picture[:5, :5]).descriptors.shape == (0, 128)
+    assert np.array_equal(extract_sift(picture / 255).descriptors, many.descriptors)
     with pytest.raises(ImageError, match="uint8"):
-        extract_sift(picture / 255)
+        extract_sift(picture.astype(np.int64))
     with pytest.raises(OptionError):
         extract_sift(picture, -1)
