@@ -2,30 +2,27 @@
 
 import functools
 import math
-import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from placeprint import _core
 from placeprint.atomic import write_atomically
 from placeprint.errors import ModelError, OptionError
-from placeprint.matcher import Matcher
-from placeprint.model import Model
-from placeprint.model_file import MAX_BYTES, encode_model, is_model
-from placeprint.recognizer import Recognizer
+from placeprint.forest import Forest
+from placeprint.frames import as_frame
+from placeprint.model import MAX_BYTES, Model, is_model
 from placeprint_export.onnx_trees import pack_trees
-from placeprint_trainer.calibration.chance import calibrate
-from placeprint_trainer.parallel import Workers
-from placeprint_trainer.run.contents import Probe
-from placeprint_trainer.run.cut import cut_model, default_cut, least_size, plan_cut
+from placeprint_trainer.engine import EDGES, Engine
+from placeprint_trainer.run.contents import Run
+from placeprint_trainer.run.cut import Cut, cut_model, default_cut, least_size, plan_cut
 from placeprint_trainer.run.folder import read_run
 from placeprint_trainer.run.origin import bring_up_to_date
-from placeprint_trainer.shortlist.ensemble import Ensemble
+from placeprint_trainer.settings import Rung
+from placeprint_trainer.views.textures import texture
 
-_CHECKED_PROBES = 40
+_CHECKED_PICTURES = 3
 
 
 def export_model(
@@ -42,9 +39,8 @@ def export_model(
         )
     if path.is_file() and path.stat().st_size and not is_model(path):
         raise ModelError(f"{path}: exists and is not a model, so it stays. Give another name.")
-    trained = read_run(folder)
-    run = bring_up_to_date(trained, folder, on_stale)
-    features = run.profile_edges.shape[1] * (_core.EDGES + 1)
+    run = bring_up_to_date(read_run(folder), folder, on_stale)
+    features = run.profile_edges.shape[1] * (EDGES + 1)
 
     @functools.cache
     def packed(trees: int) -> bytes:
@@ -59,40 +55,28 @@ def export_model(
         )
     else:
         cut = plan_cut(run, min(max_size, MAX_BYTES), lambda trees: len(packed(trees)))
-    model, ensemble = cut_model(run, cut, packed(cut.trees)), run.ensemble.leading(cut.trees)
-    settings = (
-        run.settings
-        if max_size is None and run is trained
-        else calibrate(model, ensemble.vote, run.probes, Workers())[0]
-    )
-    model = replace(model, settings=replace(settings, budget_ms=budget_ms or settings.budget_ms))
-
-    data = encode_model(model)
-    with tempfile.TemporaryDirectory() as scratch:
-        write_atomically(Path(scratch, path.name or "model"), data, durable=False)
-        check_parity(Recognizer(Path(scratch, path.name or "model")), model, ensemble, run.probes)
-    write_atomically(path, data)
+    check_votes(run, cut, packed(cut.trees))
+    settings = replace(run.settings, budget_ms=budget_ms or run.settings.budget_ms)
+    model = Model(cut_model(replace(run, settings=settings), cut, packed(cut.trees)), path)
+    write_atomically(path, model.data)
     return model
 
 
-def check_parity(loaded: Recognizer, model: Model, ensemble: Ensemble, probes: list[Probe]) -> None:
-    """The runtime, on the stored bytes, must score the probes exactly as the trainer does."""
-    matchers = Matcher(loaded.model, loaded.forest), Matcher(model, ensemble.vote)
-    workspace = _core.Workspace()
-    for probe in probes[:_CHECKED_PROBES]:
-        scores = []
-        for matcher in matchers:
-            rows = slice(model.settings.quick_keypoints)
-            workspace.clear()
-            workspace.load(probe.descriptors[rows], probe.poses[rows], *probe.size)
-            cues = matcher.cues(workspace)
-            assert cues is not None
-            scores.append(
-                np.concatenate(
-                    [*cues, [matcher.verify(workspace, [max(probe.place, 0)])[0].evidence]]
-                )
-            )
-        if not np.array_equal(scores[0], scores[1]):
+def check_votes(run: Run, cut: Cut, packed_trees: bytes) -> None:
+    """On the stored trees, onnxruntime and the engine must vote exactly as the trainer does."""
+    weighted = replace(
+        run, settings=replace(run.settings, tree_weight=1.0, rungs=(Rung(400, vote=True),))
+    )
+    data = cut_model(weighted, cut._replace(blocks=[0] * len(run.places)), packed_trees)
+    own = Engine(data)
+    engines = (
+        own,
+        Engine(data, Forest(own.model.core.trees())),
+        Engine(data, run.ensemble.leading(cut.trees).vote),
+    )
+    for seed in range(_CHECKED_PICTURES):
+        frame = as_frame(texture(np.random.default_rng(seed), 320, 240), 0)
+        if len({tuple(engine.cues(frame)[1]) for engine in engines}) > 1:
             raise ModelError(
                 "The runtime's scores differ from the trainer's, so no model was written. "
                 "Reinstall placeprint and onnxruntime, and train again."

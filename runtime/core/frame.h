@@ -1,20 +1,41 @@
 // A caller's pixels, and the plan of counts that bounds the work on them.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <initializer_list>
 
 namespace placeprint {
 
 constexpr int kMaxSide = 1 << 16;
 constexpr int64_t kMaxWorkingPixels = 1 << 26;
+constexpr int kMaxRows = 16;
 
 // 8-bit pixels with any strides, in bytes. There is one channel, or red, green and blue.
 struct Frame {
   const uint8_t* pixels;
   int width, height, channels;
   ptrdiff_t row_stride, pixel_stride, channel_stride;
+};
+
+// Where a row's bytes lie once they are read: `pixel` apart, with channel c at `channel[c]`.
+struct RowLayout {
+  bool in_place;
+  int pixel, bytes, channel[3];
+  ptrdiff_t start;
+
+  explicit RowLayout(const Frame& frame) {
+    const ptrdiff_t reach = frame.channel_stride * (frame.channels - 1);
+    in_place =
+        frame.pixel_stride >= 1 && frame.pixel_stride <= 4 && std::abs(reach) < frame.pixel_stride;
+    pixel = in_place ? static_cast<int>(frame.pixel_stride) : frame.channels;
+    start = in_place ? std::min<ptrdiff_t>(reach, 0) : 0;
+    for (int c = 0; c < 3; ++c)
+      channel[c] = in_place ? static_cast<int>(c * frame.channel_stride - start) : c;
+    bytes = (frame.width - 1) * pixel + std::max(channel[0], channel[frame.channels - 1]) + 1;
+  }
 };
 
 // How a frame becomes the grey picture that keypoints are found in.

@@ -2,10 +2,8 @@
 // Those that return bool return false when they were stopped.
 #pragma once
 
-#include <vector>
-
 #include "frame.h"
-#include "index.h"
+#include "model/parts.h"
 #include "stop.h"
 #include "workspace.h"
 
@@ -19,25 +17,32 @@ struct Kernels {
 
   // The frame, grey and resized, becomes the workspace's picture.
   bool (*shrink)(Workspace&, const Frame&, const FramePlan&, const Stop&);
-  // Builds the picture's pyramid, and lists its extrema in order of priority.
-  bool (*detect)(Workspace&, const Stop&);
-  // Describes further extrema until there are `count` keypoints.
+  // Builds the picture's pyramid, and lists its extrema in order of priority. Those that have been
+  // described stay in front when the finest octave is added.
+  bool (*detect)(Workspace&, Octaves, const Stop&);
+  // Describes further extrema, at the angle of the workspace's aspect, until there are `count`.
   bool (*describe)(Workspace&, int count, const Stop&);
+  // Describes a patch of the pyramid's own picture, whether or not an extremum lies there.
+  void (*describe_patch)(const Workspace&, const Patch&, uint8_t* descriptor);
   // [count][kSiftSize] to [count][kDimensions].
   void (*project)(const Projection&, const uint8_t* descriptors, size_t count, int8_t* projected);
+  // [count][stored] distances from queries to blocks of keypoints that fill whole leaves. `out`
+  // has room for an even number of rows.
+  void (*distances)(const Query*, int count, const uint8_t* codes, int stored, int16_t* out);
   // Takes the queries that are new since the last call into the profiles and the residuals, each
   // query into its `assignments` nearest words.
   bool (*measure)(Workspace&, const References&, int assignments, const Stop&);
-  // The likeness of a signature, [words][kWordParts], to each of the stored ones.
+  // The likeness of a signature, [words][kWordParts], to each of the stored ones. `likeness` has
+  // room for their pitch.
   bool (*compare)(const Signatures&, const int16_t* signature, int32_t* likeness, const Stop&);
   // For queries [first, end), lowers nearest_distance and sets nearest where the tree holds
   // something nearer. Both sides of a cut are searched for a query within `margin` of it.
   bool (*search)(Workspace&, const Tree&, int first, int end, int margin, const Stop&);
-  // Fits the workspace's matches to one photo of the place, and fills its inliers.
-  bool (*fit)(Workspace&, const Library&, int place, Verdict&, const Stop&);
+  // Fits the workspace's matches to one photo of the place, and leaves the inliers in `kept`.
+  bool (*fit)(Workspace&, const Stored&, Fit&, const Stop&);
 };
 
 // The forms that this processor can run, fastest first. The last is the portable one.
-const std::vector<const Kernels*>& available_kernels();
+Span<const Kernels*> available_kernels();
 
 }  // namespace placeprint

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 
 namespace placeprint {
 
@@ -19,6 +20,13 @@ constexpr double exponential(double x) {
 
 constexpr double gaussian(double x, double sigma) {
   return exponential(-x * x / (2 * sigma * sigma));
+}
+
+// 64 * log2(value), to within 6, read off the float's own bits.
+inline int log_steps(float value) {
+  int32_t pattern;
+  std::memcpy(&pattern, &value, sizeof pattern);
+  return (pattern >> 17) - 127 * 64;
 }
 
 // Angles are whole numbers of steps, turning from +x towards +y.

@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "index.h"
+#include "engine/warp.h"
+#include "model/packing.h"
 
 namespace placeprint {
 
@@ -50,18 +51,36 @@ struct Plane {
 
 struct Octave {
   Plane layers[kLayers];
+  float zoom = 1, offset = 0;  // its pixel x lies at x * zoom + offset in the picture
 };
 
 // A refined extremum of the difference of Gaussians, in its octave's pixels.
 struct Extremum {
   float x, y, sigma;
   int16_t octave, layer;
-  int16_t priority;
+  int16_t strength, priority;  // by itself, and after giving way to its neighbours
 };
 
-// In the working picture's pixels, with the angle in radians from +x towards +y.
-struct Keypoint {
-  float x, y, sigma, angle;
+// Which octaves are searched. The coarse ones cost a quarter of the finest, which can follow.
+enum class Octaves {
+  kChained,  // all, each made from the one before: extractor 1, and plain SIFT
+  kCoarse,   // all but the finest, from the halved picture
+  kFinest,   // the one that kCoarse left out
+};
+
+// How the place is taken to lie in the frame. Descriptors are turned and flipped to undo it.
+struct Aspect {
+  static constexpr int kOwnAngle = -1;  // each keypoint's dominant gradient
+
+  int angle = 0;     // in steps, under a quarter turn: what descriptors are sampled at
+  int quarters = 0;  // further quarter turns, which only reorder a descriptor
+  bool mirrored = false;
+};
+
+// A square of the stored photo as it lies in the picture: its centre, and one sigma along each
+// side.
+struct Patch {
+  float x, y, across_x, across_y, down_x, down_y;
 };
 
 // A projected descriptor, laid out for the distance kernel.
@@ -72,18 +91,11 @@ struct Query {
   int value(int dimension) const { return weights[dimension / 2 * 4 + dimension % 2]; }
 };
 
-// Matches between a frame and one place, as columns padded to a whole number of vectors.
-struct Matches {
-  std::vector<float> from_x, from_y, to_x, to_y, zoom, turn_cos, turn_sin, photo, weight;
-  std::vector<int32_t> query, keypoint;
-  int count = 0;
-};
-
-// How well one place explains a frame. Positions are in the working picture's pixels.
-struct Verdict {
-  float evidence;              // the worth of the matches that agree with one view of the place
-  float centre[2], spread[2];  // the inliers' mean and standard deviation
-  float outline[8];            // the photo's corners, clockwise from its top left
+// The best map from one of a place's photos to the picture.
+struct Fit {
+  float evidence = 0;  // the worth of the matches that agree with it
+  int photo = 0;
+  Warp warp{}, affine{};
 };
 
 struct Workspace {
@@ -94,6 +106,9 @@ struct Workspace {
   std::vector<uint8_t> packed_row;
   Plane picture;
   std::vector<Octave> octaves;
+  bool chained = true;
+  int first_octave = 0;  // that has been built
+  Aspect aspect;
   std::vector<Extremum> extrema, reordered;
   std::vector<Keypoint> keypoints;
   std::vector<uint8_t> descriptors;  // [keypoints][kSiftSize]
@@ -110,21 +125,28 @@ struct Workspace {
   std::vector<int16_t> rival;  // each query's distance to the background
   std::vector<int16_t> nearest_distance;
   std::vector<int32_t> nearest;
+  std::vector<float> likeness;  // of each query's match
+  std::vector<float> claims;    // on each stored keypoint; zero between uses
   std::vector<uint16_t> routes;
   Matches matches;
   std::vector<uint64_t> order;
   std::vector<float> support;
   std::vector<uint8_t> taken;
   std::vector<int32_t> trial, kept;  // inliers, as indexes of matches
-  std::vector<int32_t> inliers;      // of the last verdict, as indexes of queries
 
-  void forget_keypoints() {
-    extrema.clear();
+  void forget_queries() {
     measured = 0;
-    keypoints.clear();
-    descriptors.clear();
     queries.clear();
     rival.clear();
+  }
+  void forget_descriptors() {
+    forget_queries();
+    keypoints.clear();
+    descriptors.clear();
+  }
+  void forget_keypoints() {
+    forget_descriptors();
+    extrema.clear();
   }
 };
 

@@ -1,108 +1,84 @@
-"""A model in memory: what it holds, and how it is checked before the core may use it."""
+"""A model file, read whole and handed to the engine, which checks it (docs/format.md)."""
 
-from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+import functools
+import json
+import os
+from typing import Any
 
 from placeprint import _core
-from placeprint.settings import Settings
+from placeprint.errors import ModelError, cause
+
+MAX_BYTES = 1 << 31
+
+_MAGIC = b'{"__metadata__":{"placeprint":'
+"""How the header starts, after the eight bytes that give its length."""
+_WAY_OUT = "Copy the model again, or make a new one with `placeprint export`."
+_PARTS = {
+    "projection": ("projection", "projection_offset"),
+    "references": ("references", "profile_edges"),
+    "trees": ("trees",),
+    "signatures": ("signatures", "signature_baselines", "place_signatures"),
+    "background": ("background", "background_splits"),
+    "library": ("library", "library_splits", "poses", "keypoint_photos", "place_blocks",
+                "place_photos", "photo_sizes", "traits", "bars"),
+}  # fmt: skip
 
 
-def _array(dtype: str, part: str) -> Any:
-    return field(metadata={"dtype": dtype, "part": part})
+class Model:
+    def __init__(self, data: bytes, name: object = "The model") -> None:
+        """Raises ModelError, under `name`, unless the engine can use `data`."""
+        try:
+            self.core = _core.Model(data)
+        except ValueError as error:
+            message, status = error.args
+            way_out = "Upgrade placeprint." if status == _core.TOO_NEW else _WAY_OUT
+            raise ModelError(f"{name}: {message}. {way_out}") from None
+        self.data = data
+        self.places = self.core.names
 
+    def info_of(self, place: int) -> dict[str, Any]:
+        """A place's place.toml, or an empty table. Each call gives a new one."""
+        table: dict[str, Any] = json.loads(self.core.info(place))
+        return table
 
-@dataclass(frozen=True)
-class Arrays:
-    """Each array with its type in the file and the part it counts towards (docs/format.md)."""
+    @property
+    def info(self) -> list[dict[str, Any]]:
+        return [self.info_of(place) for place in range(len(self.places))]
 
-    projection: NDArray[np.int16] = _array("I16", "projection")
-    projection_offset: NDArray[np.int32] = _array("I32", "projection")
-    references: NDArray[np.uint8] = _array("U8", "references")
-    profile_edges: NDArray[np.int16] = _array("I16", "references")
-    trees: NDArray[np.uint8] = _array("U8", "trees")
-    signatures: NDArray[np.int16] = _array("I16", "signatures")
-    signature_baselines: NDArray[np.float32] = _array("F32", "signatures")
-    place_signatures: NDArray[np.int32] = _array("I32", "signatures")
-    background: NDArray[np.uint8] = _array("U8", "background")
-    background_splits: NDArray[np.int8] = _array("I8", "background")
-    library: NDArray[np.uint8] = _array("U8", "library")
-    library_splits: NDArray[np.int8] = _array("I8", "library")
-    poses: NDArray[np.uint32] = _array("U32", "library")
-    keypoint_photos: NDArray[np.uint8] = _array("U8", "library")
-    place_blocks: NDArray[np.int32] = _array("I32", "library")
-    place_photos: NDArray[np.int32] = _array("I32", "library")
-    photo_sizes: NDArray[np.int16] = _array("I16", "library")
+    @functools.cached_property
+    def manifest(self) -> dict[str, Any]:
+        manifest: dict[str, Any] = json.loads(self.core.manifest())
+        return manifest
 
     def part_sizes(self) -> dict[str, int]:
-        sizes: dict[str, int] = {}
-        for array in fields(self):
-            part = array.metadata["part"]
-            sizes[part] = sizes.get(part, 0) + getattr(self, array.name).nbytes
-        return sizes
+        """In bytes, which add up to the file's."""
+        sizes = {part: sum(map(self.core.array_bytes, names)) for part, names in _PARTS.items()}
+        return sizes | {"names and settings": len(self.data) - sum(sizes.values())}
 
 
-@dataclass(frozen=True)
-class Model:
-    places: tuple[str, ...]
-    info: tuple[dict[str, Any], ...]
-    """Each place's place.toml, or an empty table."""
-    quality: tuple[int, ...]
-    """For each place, the median evidence that its synthetic views gathered in training."""
-    settings: Settings
-    arrays: Arrays
-
-    def profile_size(self) -> int:
-        """How many numbers the trees take."""
-        return self.arrays.profile_edges.size // _core.EDGES * (_core.EDGES + 1)
-
-    def keypoint_counts(self) -> list[int]:
-        return [int(blocks) * _core.BLOCK for blocks in np.diff(self.arrays.place_blocks)]
+def is_model(path: str | os.PathLike[str]) -> bool:
+    """Whether a file starts as a model does."""
+    with open(path, "rb") as file:
+        return file.read(8 + len(_MAGIC))[8:] == _MAGIC
 
 
-class CoreParts(NamedTuple):
-    projection: _core.Projection
-    references: _core.References
-    signatures: _core.Signatures
-    background: _core.Tree
-    library: _core.Library
+def read_model(path: str | os.PathLike[str]) -> Model:
+    """Read, not mapped: copying over a mapped file would kill the process."""
+    if not isinstance(path, str | os.PathLike):
+        raise ModelError(f"A {type(path).__name__} is not a model. Pass the path of a model file.")
+    if os.path.isdir(path):
+        raise ModelError(f"{path}: is a folder, not a model. Make one with `placeprint export`.")
+    try:
+        if not is_model(path):
+            raise ModelError(f"{path}: is not a placeprint model. {_WAY_OUT}")
+        if os.path.getsize(path) > MAX_BYTES:
+            raise ModelError(f"{path}: is over 2 GB, so it is no model. {_WAY_OUT}")
+        with open(path, "rb") as file:
+            data = file.read()
+    except (OSError, ValueError) as error:
+        raise ModelError(f"{path}: cannot be opened ({cause(error)}). Check the path.") from error
+    return Model(data, path)
 
 
-def core_parts(model: Model) -> CoreParts:
-    """Hand the arrays to the core. Raises ValueError if any size or index in them is wrong."""
-    a, count = model.arrays, len(model.places)
-    if not count == len(model.info) == len(model.quality) == a.place_blocks.size - 1:
-        raise ValueError("the names do not fit the library")
-    if len(set(model.places)) != count:
-        raise ValueError("two places have one name")
-    if a.signatures.ndim != 3 or a.signatures.shape[2] != 3:
-        raise ValueError("the signatures have the wrong shape")
-    stored, words, _ = a.signatures.shape
-    starts = a.place_signatures.astype(np.int64)
-    if (
-        starts.shape != (count + 1,)
-        or (starts[0], starts[-1]) != (0, stored)
-        or (np.diff(starts) < min(stored, 1)).any()
-    ):
-        raise ValueError("the places do not divide up the signatures")
-    if a.signature_baselines.shape != (stored,) or not (abs(a.signature_baselines) <= 1).all():
-        raise ValueError("the baselines do not fit the signatures")
-    if a.place_blocks.ndim != 1 or words > 4096:
-        raise ValueError("an array has the wrong shape")
-    return CoreParts(
-        _core.Projection(a.projection, a.projection_offset),
-        _core.References(a.references, a.profile_edges, words),
-        _core.Signatures(a.signatures, words),
-        _core.Tree(a.background, a.background_splits),
-        _core.Library(
-            a.library,
-            a.library_splits,
-            a.poses,
-            a.keypoint_photos,
-            a.place_blocks,
-            a.place_photos,
-            a.photo_sizes,
-        ),
-    )
+def damaged(path: object, why: str) -> ModelError:
+    return ModelError(f"{path}: is damaged ({why}). {_WAY_OUT}")

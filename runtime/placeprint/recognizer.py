@@ -7,10 +7,9 @@ from placeprint import _core
 from placeprint.errors import OptionError
 from placeprint.forest import Forest
 from placeprint.frames import Picture, PixelFormat, as_frame, is_file
-from placeprint.model import Model
-from placeprint.model_file import read_model, refusing
-from placeprint.pipeline import Pipeline
+from placeprint.model import damaged, read_model
 from placeprint.result import Result
+from placeprint.sessions import Sessions
 
 
 class Recognizer:
@@ -23,15 +22,16 @@ class Recognizer:
         min_confidence: float | None = None,
     ) -> None:
         """Load a model file. `budget_ms` and `min_confidence` replace the model's own."""
-        self.model: Model = read_model(model)
-        settings = self.model.settings
-        self.budget_ms = _checked_budget(budget_ms, settings.budget_ms)
-        self.min_confidence = _checked_confidence(min_confidence, settings.min_confidence)
-        with refusing(model):
-            self.forest = Forest(
-                self.model.arrays.trees, self.model.profile_size(), len(self.model.places)
-            )
-            self._pipeline = Pipeline(self.model, self.forest)
+        self.model = read_model(model)
+        own_budget_ms, own_confidence = self.model.core.defaults
+        self.budget_ms = _checked_budget(budget_ms, own_budget_ms)
+        self.min_confidence = _checked_confidence(min_confidence, own_confidence)
+        self._side = self.model.core.useful_side
+        try:
+            trees = self.model.core.trees()
+            self._sessions = Sessions(self.model, Forest(trees) if trees else None)
+        except ValueError as error:
+            raise damaged(model, error.args[0]) from error
 
     @property
     def places(self) -> list[str]:
@@ -55,10 +55,10 @@ class Recognizer:
         start = _core.now_ms()
         budget_ms = _checked_budget(budget_ms, self.budget_ms)
         min_confidence = _checked_confidence(min_confidence, self.min_confidence)
-        frame = as_frame(image, self.model.settings.side, format, size)
+        frame = as_frame(image, self._side, format, size)
         if is_file(image, format):
             start = _core.now_ms()
-        return self._pipeline.run(frame, start, budget_ms, min_confidence)
+        return self._sessions.run(frame, start, budget_ms, min_confidence)
 
 
 def _checked_budget(value: float | None, default: float) -> float:

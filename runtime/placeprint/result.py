@@ -40,6 +40,8 @@ class Result:
     """The corners of the named place's matched photo, in the upright picture's pixels."""
     info: dict[str, Any] = field(default_factory=dict)
     """The named place's place.toml."""
+    mirrored: bool = False
+    """The named place is seen as in a mirror, as some front cameras show it."""
     inlier_points: NDArray[np.float64] = field(
         default_factory=lambda: np.empty((0, 2)), compare=False, repr=False
     )

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from placeprint import _core
 from placeprint.decision import Verdict
-from placeprint_trainer.library import PlaceKeypoints, pack_library
-from placeprint_trainer.packing import pack_tree, quantize, to_length
+from placeprint_trainer.selection.library import PlaceKeypoints, pack_library
+from placeprint_trainer.engine import pack_tree, quantize, to_length
 from placeprint_trainer.shortlist.signatures import as_references
 from placeprint_trainer.views.synthetic import camera_move, map_poses
 

@@ -10,7 +10,7 @@ from placeprint import Recognizer, deadline, plan
 from placeprint.deadline import Costs
 from placeprint.matcher import Matcher
 from placeprint.plan import Pass, Source, Stages, plan_frame, plan_second_pass
-from placeprint.settings import Settings
+from placeprint_trainer.settings import Settings
 from placeprint_bench.town import photograph, place_name
 from placeprint_export.exporting import export_model
 

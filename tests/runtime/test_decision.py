@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from placeprint.decision import Verdict, decide, read_curve
-from placeprint.settings import Settings
+from placeprint_trainer.settings import Settings
 from placeprint.shortlist import Shortlist, rank_places
 
 

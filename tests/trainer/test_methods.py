@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from placeprint_trainer.packing import to_length
+from placeprint_trainer.engine import to_length
 from placeprint_trainer.parallel import Workers
 from placeprint_trainer.selection.boosted_keypoints import boost_keypoints
 from placeprint_trainer.selection.commonness import find_commonness

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from placeprint.settings import Settings
+from placeprint_trainer.settings import Settings
 from placeprint_bench.town import facade, photograph, place_name
 from placeprint_trainer.calibration.chance import Trial, chance_levels, evidence_curve
 from placeprint_trainer.options import Ranking, Selection

@@ -12,7 +12,7 @@ from placeprint import ModelError, Recognizer, Result
 from placeprint.decision import Verdict, decide
 from placeprint.model_file import encode_model
 from placeprint.plan import Source, Stages, plan_frame, plan_second_pass
-from placeprint.settings import Settings
+from placeprint_trainer.settings import Settings
 from placeprint.shortlist import Shortlist
 from placeprint.steady import Steadier
 from placeprint_bench.accuracy import labelled_photos

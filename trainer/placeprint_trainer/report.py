@@ -5,23 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
-from placeprint.decision import Verdict
-from placeprint.model import Model, core_parts
 from placeprint.terminal import counted
-from placeprint_trainer.calibration.chance import Trial
 from placeprint_trainer.calibration.holdout import HeldBack
-from placeprint_trainer.parallel import Workers
-from placeprint_trainer.photos.intake import Intake, Place
+from placeprint_trainer.photos.intake import Intake
 from placeprint_trainer.run.contents import Run
-from placeprint_trainer.views.cache import KeypointCache
-from placeprint_trainer.views.keypoints import thread_workspace
 
 _WEAK = 2.5
 """Times the threshold: a place whose own synthetic views gather less will miss real ones."""
-_ALIKE = 2.5
-"""Times the threshold: with this much from another place's photo, the two can be confused."""
 _MOSTLY_SHARED = 0.3
 _LISTED = 8
 
@@ -36,6 +26,8 @@ class Report:
     plain: list[str]
     """Places with too little texture of their own."""
     alike: list[tuple[str, str]]
+    twins: list[tuple[str, str]]
+    """Pairs that a frame of either leaves ambiguous."""
     filed_twice: list[list[Path]]
     shared: list[str]
     """Places much of which also shows in other places."""
@@ -62,6 +54,11 @@ class Report:
             [" and ".join(map(str, paths)) for paths in self.filed_twice],
         )
         yield from _section(
+            "These cannot be told apart, so neither is named. "
+            "If they are one place, merge their folders; if not, photograph what differs:",
+            [f"{a} and {b}" for a, b in self.twins],
+        )
+        yield from _section(
             "These look alike. "
             "If they are one place, merge their folders; if not, photograph what tells them apart:",
             [f"{a} and {b}" for a, b in self.alike],
@@ -76,7 +73,7 @@ class Report:
                 f"Only one photo for {counted(len(self.single), 'place')}. "
                 "Another, from the side or in other light, would help."
             )
-        if not (self.plain or self.filed_twice or self.alike or self.shared):
+        if not (self.plain or self.filed_twice or self.alike or self.twins or self.shared):
             yield "No place is short of texture, and no two look alike."
         if (held := self.held_back) is not None and held.photos:
             top1, right, wrong = (f"{100 * count / held.photos:.1f}%" for count in held[1:])
@@ -97,34 +94,10 @@ def _section(heading: str, items: Sequence[str]) -> Iterator[str]:
         yield f"  and {len(items) - _LISTED:,} more"
 
 
-def measure_quality(
-    model: Model, places: Sequence[Place], cache: KeypointCache, workers: Workers
-) -> list[int]:
-    """For each place, the median evidence that a few of its synthetic views gather."""
-    parts = core_parts(model)
-
-    def measure(index: int) -> int:
-        place, workspace, evidence = places[index], thread_workspace(), []
-        photos = [photo for file in place.files[:6] for photo in cache.read(file, place.views)][:6]
-        for photo in photos:
-            for view in (photo.held_out, *photo.views[1 : 1 + max(1, 4 // len(photos))]):
-                workspace.clear()
-                workspace.load(
-                    workspace.project(parts.projection, view.descriptors), view.poses, *photo.size
-                )
-                rows = workspace.verify(
-                    parts.library, parts.background, [index], model.settings.margin
-                )
-                evidence.append(Verdict(*rows[0]).evidence)
-        return round(float(np.median(evidence)))
-
-    return workers.map("Checking places", measure, range(len(places)))
-
-
 def build_report(
     run: Run,
     intake: Intake,
-    trials: Sequence[Trial],
+    alike: Sequence[tuple[int, int]],
     shared: Sequence[float],
     held_back: HeldBack | None,
 ) -> Report:
@@ -133,12 +106,6 @@ def build_report(
     for place in intake.places:
         for file in (*place.files, *place.held_back):
             paths[file.digest].append(file.path)
-    pairs = sorted(
-        (-evidence, min(trial.place, other), max(trial.place, other))
-        for trial in trials
-        for evidence, other in trial.others[:2]
-        if evidence >= _ALIKE * threshold and trial.place >= 0
-    )
     weakest = sorted(run.places, key=lambda place: place.quality)
     return Report(
         places=len(names),
@@ -146,7 +113,8 @@ def build_report(
         extracted=len(intake.extracted),
         skipped=sorted(intake.skipped.values()),
         plain=[place.name for place in weakest if place.quality < _WEAK * threshold],
-        alike=list(dict.fromkeys((names[a], names[b]) for _, a, b in pairs)),
+        alike=[(names[a], names[b]) for a, b in alike if (a, b) not in run.twins],
+        twins=[(names[a], names[b]) for a, b in run.twins],
         filed_twice=[copies for copies in paths.values() if len(copies) > 1],
         shared=[name for name, share in zip(names, shared, strict=True) if share > _MOSTLY_SHARED],
         single=[place.name for place in intake.places if place.photo_count == 1],

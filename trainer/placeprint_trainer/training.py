@@ -1,38 +1,40 @@
 """Training, stage by stage: from a folder of photos to a run folder."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint import _core
 from placeprint.errors import ImageError
-from placeprint.settings import Settings
-from placeprint_trainer.calibration.chance import FEW_PLACES, calibrate
+from placeprint.frames import Pixels
 from placeprint_trainer.calibration.holdout import try_held_back
-from placeprint_trainer.library import PlaceKeypoints
+from placeprint_trainer.calibration.trials import calibrate, engine_of
+from placeprint_trainer.engine import Projected, Signature, pack_tree
 from placeprint_trainer.options import Options, Ranking, Selection
-from placeprint_trainer.packing import pack_tree
 from placeprint_trainer.parallel import Workers, single_threaded_libraries
 from placeprint_trainer.photos.intake import Place, take_in
 from placeprint_trainer.photos.listing import list_places
-from placeprint_trainer.report import Report, build_report, measure_quality
-from placeprint_trainer.run.contents import Probe, Run, TrainedPlace
-from placeprint_trainer.run.cut import cut_model, default_cut
+from placeprint_trainer.report import Report, build_report
+from placeprint_trainer.run.contents import Run, TrainedPlace
 from placeprint_trainer.run.folder import CACHE_FOLDER, claim, write_run
 from placeprint_trainer.run.origin import write_origin
 from placeprint_trainer.selection.like_photos import align_photos
 from placeprint_trainer.selection.worth import Candidates, order_by_worth, place_candidates
-from placeprint_trainer.shortlist.references import FUSED, LONE, choose_references
-from placeprint_trainer.shortlist.signatures import Signature, place_signatures, signature_baselines
+from placeprint_trainer.settings import Settings
+from placeprint_trainer.shortlist.references import FUSED, LONE, PROFILED, choose_references
+from placeprint_trainer.shortlist.signatures import (
+    find_look_alikes,
+    place_signatures,
+    signature_baselines,
+)
 from placeprint_trainer.views.cache import KeypointCache
-from placeprint_trainer.views.keypoints import PhotoFeatures, project, thread_workspace
-from placeprint_trainer.vocabulary import Vocabulary, fit_vocabulary, generic_features, mirrored
+from placeprint_trainer.views.keypoints import PhotoFeatures, project
+from placeprint_trainer.vocabulary import Vocabulary, fit_vocabulary, generic_features
 
 _SAMPLED_PHOTOS = 240
-"""Photos that the vocabulary is fitted on and that give the probes, spread over the places."""
+"""Photos that the vocabulary is fitted on, spread over the places."""
 _GENERIC_PICTURES = 8
 """Synthetic pictures join them, so that one plain photo is enough to fit everything."""
 _NEGATIVE_PHOTOS = 100
@@ -52,6 +54,13 @@ class _Job:
     def rng(self, *stage: int) -> np.random.Generator:
         return np.random.default_rng([self.options.seed, *stage])
 
+    def pictures(self, index: int, most: int) -> list[Pixels]:
+        """A few of a place's photos, spread over its files."""
+        place = self.places[index]
+        files = place.files[:: -(-len(place.files) // most)]
+        photos = [photo for file in files for photo in self.cache.read(file, 0)]
+        return [photo.picture() for photo in photos[:: -(-len(photos) // most)]]
+
 
 def train(
     photos: Path,
@@ -70,22 +79,18 @@ def train(
     with claim(folder), single_threaded_libraries():
         cache = KeypointCache(folder / CACHE_FOLDER, options.seed, settings)
         intake = take_in(folders, cache, options.holdout, options.seed, workers, on_skip)
-        run, shared = _fit(_Job(intake.places, cache, options, settings, workers))
-
-        cut = default_cut(run)
-        model, voter = cut_model(run, cut), run.ensemble.leading(cut.trees).vote
-        settings, trials = calibrate(model, voter, run.probes, workers)
-        model = replace(model, settings=settings)
-        quality = measure_quality(model, intake.places, cache, workers)
-        places = [replace(place, quality=q) for place, q in zip(run.places, quality, strict=True)]
-        run = replace(run, settings=settings, places=places)
+        job = _Job(intake.places, cache, options, settings, workers)
+        run, shared = _fit(job)
+        run, alike = calibrate(run, job.pictures, options.seed, workers)
         write_run(run, folder)
         write_origin(folder, photos, intake.files)
         cache.keep_only(
             file for place in intake.places for file in (*place.files, *place.held_back)
         )
-        held_back = try_held_back(model, voter, intake.places, workers) if options.holdout else None
-    return build_report(run, intake, trials, shared, held_back)
+        held_back = (
+            try_held_back(engine_of(run), intake.places, workers) if options.holdout else None
+        )
+    return build_report(run, intake, alike, shared, held_back)
 
 
 def _fit(job: _Job) -> tuple[Run, list[float]]:
@@ -98,24 +103,19 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
         [photo for _, photo in sample], generic, len(job.places), job.rng(1)
     )
     projector = vocabulary.projector()
-    probes = [
-        Probe(place, view is photo.held_out, photo.size, view.poses, view.descriptors)
-        for place, photo in ((place, project(photo, projector)) for place, photo in sample)
-        for view in (photo.held_out, photo.views[0])
-    ]
-    keypoints, signatures, shared = _study_places(job, vocabulary, probes)
-    photos = [(probe.place, probe.descriptors[:700]) for probe in probes if not probe.held_out]
+    sampled = [(place, projector(photo.views[0].descriptors[:700])) for place, photo in sample]
+    candidates, signatures = _study_places(job, vocabulary, sampled)
     baselines = signature_baselines(
-        signatures, photos, vocabulary.words(), job.settings.assignments
+        signatures, sampled, vocabulary.words(), job.settings.assignments
+    )
+    look_alikes = find_look_alikes(signatures, baselines, job.workers)
+    keypoints, shared = order_by_worth(
+        candidates, look_alikes, job.options.select, vocabulary, job.rng(3), job.workers
     )
 
     def views_of(index: int) -> list[NDArray[np.int8]]:
-        photos = (project(photo, projector) for photo in job.places[index].read(job.cache))
-        return [
-            view.descriptors[: job.settings.quick_keypoints]
-            for photo in photos
-            for view in photo.views
-        ]
+        photos = job.places[index].read(job.cache)
+        return [projector(view.descriptors[:PROFILED]) for photo in photos for view in photo.views]
 
     alone = job.options.shortlist is Ranking.TREES
     chosen, edges, ensemble = choose_references(
@@ -129,27 +129,21 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
     kept = slice(0 if alone else None)
     references = np.concatenate([vocabulary.codebook[kept], chosen])
     places = [
-        TrainedPlace(place.name, place.info, 0, own, signature[kept, kept], baseline[kept])
+        TrainedPlace(
+            place.name,
+            place.info,
+            0,
+            job.settings.threshold,
+            own,
+            signature[kept, kept],
+            baseline[kept],
+        )
         for place, own, signature, baseline in zip(
             job.places, keypoints, signatures, baselines, strict=True
         )
     ]
-    if len(job.places) < FEW_PLACES:
-        probes += [_mirror_image(photo, projector) for _, photo in sample]
-    return Run(job.settings, vocabulary, references, edges, ensemble, places, probes), shared
-
-
-def _mirror_image(photo: PhotoFeatures[np.uint8], projector: _core.Projection) -> Probe:
-    own = photo.views[0]
-    x, y, scale, angle = own.poses.T
-    poses = np.column_stack([photo.size[0] - x, y, scale, (np.pi - angle) % (2 * np.pi)])
-    return Probe(
-        -1,
-        False,
-        photo.size,
-        poses,
-        thread_workspace().project(projector, mirrored(own.descriptors)),
-    )
+    settings = job.settings.for_trees_alone() if alone else job.settings
+    return Run(settings, vocabulary, references, edges, ensemble, places), shared
 
 
 def _sample_photos(job: _Job) -> Sample:
@@ -166,28 +160,22 @@ def _sample_photos(job: _Job) -> Sample:
 
 
 def _study_places(
-    job: _Job, vocabulary: Vocabulary, probes: Sequence[Probe]
-) -> tuple[list[PlaceKeypoints], list[Signature], list[float]]:
+    job: _Job, vocabulary: Vocabulary, sampled: Sequence[tuple[int, Projected]]
+) -> tuple[list[Candidates], list[Signature]]:
     projector, method = vocabulary.projector(), job.options.select
     codebook = vocabulary.words()
-    background = pack_tree(vocabulary.background).searchable()
-    photos = [probe for probe in probes if not probe.held_out and len(probe.descriptors)]
-    negatives = [
-        (probe.place, pack_tree(probe.descriptors[:600]))
-        for probe in photos[: _NEGATIVE_PHOTOS if method is Selection.BOOSTED else 0]
-    ]
+    background = pack_tree(vocabulary.background)
+    wanted = sampled[: _NEGATIVE_PHOTOS if method is Selection.BOOSTED else 0]
+    negatives = [(place, pack_tree(rows[:600])) for place, rows in wanted if len(rows)]
 
     def study(index: int) -> tuple[Candidates, Signature]:
         own = [project(photo, projector) for photo in job.places[index].read(job.cache)]
-        groups = align_photos(own, codebook, background, job.settings)
+        groups = align_photos(own, codebook, background)
         others = [tree for place, tree in negatives if place != index]
-        candidates = place_candidates(own, groups, method, others, job.rng(2, index))
+        candidates = place_candidates(own, groups, method, others, background, job.rng(2, index))
         return candidates, place_signatures(
             [[own[i] for i in group.photos] for group in groups], codebook
         )
 
     studied = job.workers.map("Linking views", study, range(len(job.places)))
-    keypoints, shared = order_by_worth(
-        [found for found, _ in studied], method, vocabulary, job.settings, job.rng(3), job.workers
-    )
-    return keypoints, [signatures for _, signatures in studied], shared
+    return [found for found, _ in studied], [signatures for _, signatures in studied]

@@ -9,15 +9,12 @@ from scipy.spatial import KDTree
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 
-from placeprint import _core
-from placeprint.settings import Settings
-from placeprint_trainer.packing import Projected
-from placeprint_trainer.shortlist.signatures import as_references
+from placeprint_trainer.engine import DIMENSIONS, Projected, Projector, References
+from placeprint_trainer.settings import Settings
 from placeprint_trainer.views.keypoints import (
     PhotoFeatures,
     extract_features,
     in_photo,
-    thread_workspace,
 )
 from placeprint_trainer.views.textures import texture
 
@@ -27,7 +24,7 @@ BACKGROUND = 1024
 _BACKGROUND_PER_PLACE = 24
 _NOISE_FLOOR = 0.5
 """Added to each variance of the twins' differences, as a share of their mean, before whitening."""
-_FLATTENING = 0.15
+_FLATTENING = 0.3
 """A power on PCA's variances. It evens them a little, so that 4 bits suit every dimension."""
 
 
@@ -40,11 +37,11 @@ class Vocabulary:
     codebook: Projected
     background: Projected
 
-    def projector(self) -> _core.Projection:
-        return _core.Projection(self.projection, self.offset)
+    def projector(self) -> Projector:
+        return Projector(self.projection, self.offset)
 
-    def words(self) -> _core.References:
-        return as_references(self.codebook, len(self.codebook))
+    def words(self) -> References:
+        return References(self.codebook, len(self.codebook))
 
 
 def generic_features(index: int, settings: Settings) -> PhotoFeatures[np.uint8]:
@@ -81,20 +78,20 @@ def fit_projection(
     noise = (differences.T @ differences).astype(np.float64) / len(differences)
     variances, axes = np.linalg.eigh(noise)
     whitening = axes * (variances + _NOISE_FLOOR * variances.mean()) ** -0.5
-    pca = PCA(_core.DIMENSIONS, svd_solver="covariance_eigh").fit(descriptors @ whitening)
+    pca = PCA(DIMENSIONS, svd_solver="covariance_eigh").fit(descriptors @ whitening)
     matrix = (pca.components_ * pca.explained_variance_[:, None] ** -_FLATTENING) @ whitening.T
     matrix = np.rint(matrix * (4096 / np.abs(matrix).max()))
     offset = np.rint(matrix @ descriptors.mean(0))
     return np.ascontiguousarray(matrix, np.int16), offset.astype(np.int32)
 
 
-def mirrored(descriptors: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """The descriptors of the picture's mirror image."""
+def flipped(descriptors: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The descriptors of the picture with top and bottom swapped."""
     return descriptors.reshape(-1, 4, 4, 8)[:, ::-1, :, -np.arange(8)].reshape(-1, 128)
 
 
 def negative(descriptors: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """The descriptors of the picture's negative: every keypoint turns half round."""
+    """The descriptors of the picture's negative, turned half round."""
     return descriptors.reshape(-1, 16, 8)[:, ::-1].reshape(-1, 128)
 
 
@@ -113,19 +110,17 @@ def fit_vocabulary(
     pool = rng.permutation(np.concatenate([own, other]))[:40_000]
     differences = np.concatenate([twin_differences(photo) for photo in (*photos, *generic)])
     matrix, offset = fit_projection(pool, differences)
-    projection, workspace = _core.Projection(matrix, offset), thread_workspace()
+    projector = Projector(matrix, offset)
 
     kmeans = KMeans(WORDS, init="random", n_init=1, max_iter=10, random_state=rng.integers(2**31))
-    centres = kmeans.fit(workspace.project(projection, pool).astype(np.float32)).cluster_centers_
+    centres = kmeans.fit(projector(pool).astype(np.float32)).cluster_centers_
 
     # A place's own keypoints in the background would be their own rivals, so each gives few. The
-    # rest are from their mirror images and negatives, which have their grain, or are generic.
+    # rest are from flipped pictures and negatives, which have their grain, or are generic.
     real = own[: min(_BACKGROUND_PER_PLACE * places, len(own) // 20, BACKGROUND)]
     third = (BACKGROUND - len(real)) // 3
     altered = own[len(real) :][: 2 * third]
-    background = np.concatenate([real, mirrored(altered[::2]), negative(altered[1::2]), other])[
+    background = np.concatenate([real, flipped(altered[::2]), negative(altered[1::2]), other])[
         :BACKGROUND
     ]
-    return Vocabulary(
-        matrix, offset, np.rint(centres).astype(np.int8), workspace.project(projection, background)
-    )
+    return Vocabulary(matrix, offset, np.rint(centres).astype(np.int8), projector(background))

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from placeprint.errors import ImageError
 from placeprint.frames import as_frame
-from placeprint.plan import working_size
-from placeprint.settings import Settings
+from placeprint._core import working_size
+from placeprint_trainer.settings import Settings
 from placeprint.terminal import warn
 from placeprint_bench.accuracy import Labelled
 from placeprint_trainer.parallel import Workers

@@ -38,7 +38,7 @@ def export(run: Path, output: Path, max_size: str | None, budget_ms: float | Non
     from placeprint_export.exporting import export_model
 
     model = export_model(run, output, limit, budget_ms, warn)
-    say_sizes(model, output.stat().st_size)
+    say_sizes(model)
     say(
         f"Wrote {output}: {counted(len(model.places), 'place')}. "
         "The runtime's scores match the trainer's."

@@ -5,6 +5,7 @@
 namespace {
 #include "kernels/lanes.h"
 #include "kernels/shrink.h"
+#include "kernels/tone.h"
 #include "kernels/pyramid.h"
 #include "kernels/priority.h"
 #include "kernels/extrema.h"
@@ -20,4 +21,5 @@ namespace {
 }  // namespace
 // clang-format on
 
-const Kernels kKernels = {kName, shrink, detect, describe, project, measure, compare, search, fit};
+const Kernels kKernels = {kName,   shrink,  detect, describe, describe_patch, project, distances,
+                          measure, compare, search, fit};

@@ -1,9 +1,8 @@
 // The 4 x 4 x 8 SIFT descriptor (Lowe 2004, section 6), in its RootSIFT form (Arandjelovic and
-// Zisserman 2012), from a turned patch of 16 x 16 gradients.
+// Zisserman 2012), from a turned patch of 16 x 16 gradients, a sigma apart.
 
 constexpr int kDescriptorSide = 17;
 constexpr double kCellSamples = 3.5;
-constexpr float kDescriptorSpacing = 1.0f;  // between samples, in sigmas
 
 // The share of each row, or column, of gradients in each of the four cells: a tent under a
 // Gaussian.
@@ -71,10 +70,9 @@ inline void normalize(F32* cells, uint8_t* descriptor) {
     store(descriptor + 8 * i, to_int(sqrt(cells[i] * factor) + f32(0.5f)));
 }
 
-inline void describe_one(const Plane& plane, const Extremum& at, int angle, uint8_t* descriptor) {
+inline void describe_one(const Plane& plane, const Patch& at, uint8_t* descriptor) {
   int16_t patch[PatchGrid<kDescriptorSide>::kSize];
-  const float step = kDescriptorSpacing * at.sigma;
-  sample_patch<kDescriptorSide>(plane, at.x, at.y, step * cosine(angle), step * sine(angle), patch);
+  sample_patch<kDescriptorSide>(plane, at, patch);
   F32 cells[16];
   pool_gradients(patch, cells);
   normalize(cells, descriptor);
@@ -85,14 +83,32 @@ bool describe(Workspace& work, int count, const Stop& stop) {
   for (size_t i = work.keypoints.size(); i < wanted; ++i) {
     if (i % 8 == 0 && stop.reached()) return false;
     const Extremum& at = work.extrema[i];
+    const Octave& octave = work.octaves[at.octave];
     // The layer below the extremum's own is sharper, and samples a sigma apart blur it enough.
-    const Plane& plane = work.octaves[at.octave].layers[at.layer - 1];
-    const int angle = orient(plane, at);
-    const float zoom = static_cast<float>(1 << at.octave);
-    work.keypoints.push_back(
-        {at.x * zoom, at.y * zoom, at.sigma * zoom, static_cast<float>(angle) * kRadiansPerStep});
+    const Plane& plane = octave.layers[at.layer - 1];
+    const int angle =
+        work.aspect.angle == Aspect::kOwnAngle ? orient(plane, at) : work.aspect.angle;
+    work.keypoints.push_back({at.x * octave.zoom + octave.offset,
+                              at.y * octave.zoom + octave.offset, at.sigma * octave.zoom,
+                              static_cast<float>(angle) * kRadiansPerStep});
     work.descriptors.resize((i + 1) * kSiftSize);
-    describe_one(plane, at, angle, &work.descriptors[i * kSiftSize]);
+    const float cos = at.sigma * cosine(angle), sin = at.sigma * sine(angle);
+    describe_one(plane, {at.x, at.y, cos, sin, -sin, cos}, &work.descriptors[i * kSiftSize]);
   }
   return true;
+}
+
+void describe_patch(const Workspace& work, const Patch& at, uint8_t* descriptor) {
+  const float area = std::fabs(at.across_x * at.down_y - at.across_y * at.down_x);
+  // Layers from the first, for the layer below that of an extremum of this size.
+  const int level = (log_steps(area / (kBaseSigma * kBaseSigma)) * kIntervals - 52) >> 7;
+  if (level < -1 && work.first_octave == 0) return describe_one(work.picture, at, descriptor);
+  const int index =
+      std::clamp(level / kIntervals, work.first_octave, static_cast<int>(work.octaves.size()) - 1);
+  const Octave& octave = work.octaves[index];
+  const float unit = 1 / octave.zoom;
+  describe_one(octave.layers[std::clamp(level - index * kIntervals, 0, kLayers - 1)],
+               {(at.x - octave.offset) * unit, (at.y - octave.offset) * unit, at.across_x * unit,
+                at.across_y * unit, at.down_x * unit, at.down_y * unit},
+               descriptor);
 }

@@ -4,7 +4,9 @@ constexpr int kBorder = 4;
 // In 64ths of a grey level. It only keeps out rounding noise: priority does the choosing, so a dim
 // picture yields as many keypoints as a bright one.
 constexpr int kLeastContrast = 16;
-constexpr float kEdgeRatio = 10;
+// Lowe's bound on the ratio of curvatures. An upright descriptor needs no sure angle, so there
+// longer blobs serve too.
+constexpr float kEdgeRatio = 10, kUprightEdgeRatio = 20;
 
 // The differences around one sample, as [layer][row][column].
 struct Cube {
@@ -26,6 +28,7 @@ inline int step_towards(float offset) { return (offset > 0.6f) - (offset < -0.6f
 inline void refine(Workspace& work, int index, int layer, int x, int y) {
   const Octave& octave = work.octaves[index];
   const int width = octave.layers[0].width, height = octave.layers[0].height;
+  const float ratio = work.chained ? kEdgeRatio : kUprightEdgeRatio;
   for (int moves = 0;; ++moves) {
     const Cube cube(octave, layer, x, y);
     const auto& d = cube.d;
@@ -34,7 +37,7 @@ inline void refine(Workspace& work, int index, int layer, int x, int y) {
     const float yy = d[1][2][1] + d[1][0][1] - 2 * centre;
     const float xy = (d[1][2][2] - d[1][2][0] - d[1][0][2] + d[1][0][0]) / 4;
     const float planar = xx * yy - xy * xy;
-    if ((xx + yy) * (xx + yy) * kEdgeRatio >= (kEdgeRatio + 1) * (kEdgeRatio + 1) * planar) return;
+    if ((xx + yy) * (xx + yy) * ratio >= (ratio + 1) * (ratio + 1) * planar) return;
 
     const float ss = d[2][1][1] + d[0][1][1] - 2 * centre;
     const float xs = (d[2][1][2] - d[2][1][0] - d[0][1][2] + d[0][1][0]) / 4;
@@ -62,10 +65,9 @@ inline void refine(Workspace& work, int index, int layer, int x, int y) {
     const float sigma =
         kBaseSigma * kPowersOfTwo[static_cast<int>(level * (kOctaveSteps / kIntervals) + 0.5f)];
     const int brightness = octave.layers[kLayers - 1].row(y)[x];
-    work.extrema.push_back(
-        {static_cast<float>(x) + dx, static_cast<float>(y) + dy, sigma, static_cast<int16_t>(index),
-         static_cast<int16_t>(layer),
-         priority_of(contrast, sigma * static_cast<float>(1 << index), brightness)});
+    work.extrema.push_back({static_cast<float>(x) + dx, static_cast<float>(y) + dy, sigma,
+                            static_cast<int16_t>(index), static_cast<int16_t>(layer),
+                            strength_of(contrast, sigma * octave.zoom, brightness), 0});
     return;
   }
 }
@@ -145,14 +147,21 @@ inline bool find_extrema(Workspace& work, int index, const Stop& stop) {
   return true;
 }
 
-bool detect(Workspace& work, const Stop& stop) {
-  work.forget_keypoints();
-  lay_out_pyramid(work);
-  for (size_t index = 0; index < work.octaves.size(); ++index)
-    if (!build_octave(work, index, stop) || !find_extrema(work, static_cast<int>(index), stop)) {
-      work.extrema.clear();
+bool detect(Workspace& work, Octaves which, const Stop& stop) {
+  const bool chained = work.chained = which == Octaves::kChained;
+  if (which != Octaves::kFinest) {
+    work.forget_keypoints();
+    if (!chained) brighten(work.picture);
+    lay_out_pyramid(work, chained);
+  }
+  const int first = which == Octaves::kCoarse, count = static_cast<int>(work.octaves.size());
+  const size_t before = work.extrema.size();
+  for (int index = first; index < (which == Octaves::kFinest ? std::min(count, 1) : count); ++index)
+    if (!build_octave(work, index, chained, stop) || !find_extrema(work, index, stop)) {
+      work.extrema.resize(before);
       return false;
     }
+  work.first_octave = first;
   spread_out(work);
   return true;
 }

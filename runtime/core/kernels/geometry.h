@@ -92,12 +92,6 @@ inline float take_inliers(Workspace& work, float side) {
   return total;
 }
 
-struct Fit {
-  float evidence = 0;
-  int photo = 0;
-  Warp warp{}, affine{};
-};
-
 // Refines one seed, and replaces `best` and the workspace's kept inliers if it does better.
 inline void refine_seed(Workspace& work, int seed, float side, float tolerance, Fit& best) {
   const Matches& m = work.matches;
@@ -121,34 +115,12 @@ inline void refine_seed(Workspace& work, int seed, float side, float tolerance, 
   }
 }
 
-inline void locate(Workspace& work, const Fit& best, const int16_t* size, Verdict& verdict) {
-  const Matches& m = work.matches;
-  const float count = static_cast<float>(work.kept.size());
-  for (int axis = 0; axis < 2; ++axis) {
-    const std::vector<float>& positions = axis == 0 ? m.to_x : m.to_y;
-    float total = 0, squares = 0;
-    for (const int i : work.kept) total += positions[i];
-    const float mean = total / count;
-    for (const int i : work.kept) squares += (positions[i] - mean) * (positions[i] - mean);
-    verdict.centre[axis] = mean;
-    verdict.spread[axis] = std::sqrt(squares / count);
-  }
-  const float right = size[0] - 0.5f, bottom = size[1] - 0.5f;
-  const float corners[4][2] = {{-0.5f, -0.5f}, {right, -0.5f}, {right, bottom}, {-0.5f, bottom}};
-  bool in_front = true;
-  for (const auto& corner : corners) in_front &= best.warp.depth(corner[0], corner[1]) > 0.3f;
-  for (int i = 0; i < 4; ++i)
-    (in_front ? best.warp : best.affine)
-        .apply(corners[i][0], corners[i][1], verdict.outline + 2 * i);
-}
-
-bool fit(Workspace& work, const Library& library, int place, Verdict& verdict, const Stop& stop) {
+bool fit(Workspace& work, const Stored& place, Fit& best, const Stop& stop) {
   const Matches& m = work.matches;
   const float side = static_cast<float>(std::max({work.picture.width, work.picture.height, 1}));
   const float tolerance = kTolerance * side;
   work.support.resize(m.weight.size());
-  work.taken.resize(
-      std::max<size_t>(work.taken.size(), kGrid * kGrid + library.tree(place).blocks * kBlock));
+  work.taken.resize(std::max<size_t>(work.taken.size(), kGrid * kGrid + place.keypoints()));
 
   // Matches come best first.
   const int seeds = std::min(m.count, kSeeds);
@@ -157,7 +129,7 @@ bool fit(Workspace& work, const Library& library, int place, Verdict& verdict, c
     if (seed % 16 == 0 && stop.reached()) return false;
     supports[seed] = support_seed(work, seed, tolerance);
   }
-  Fit best;
+  best = {};
   work.kept.clear();
   for (int n = 0; n < std::min(seeds, kRefined); ++n) {
     if (stop.reached()) return false;
@@ -169,12 +141,5 @@ bool fit(Workspace& work, const Library& library, int place, Verdict& verdict, c
     for (const int i : work.trial)
       if (i < seeds) supports[i] = 0;
   }
-
-  verdict.evidence = best.evidence;
-  work.inliers.clear();
-  for (const int i : work.kept) work.inliers.push_back(m.query[i]);
-  if (!work.kept.empty())
-    locate(work, best, &library.photo_sizes[2 * (library.place_photos[place] + best.photo)],
-           verdict);
   return true;
 }

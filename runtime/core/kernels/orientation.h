@@ -72,7 +72,8 @@ inline void orientation_histogram(const int16_t* patch, float* smooth) {
 // under a fixed count another extremum is worth more than a second view of this one.
 inline int orient(const Plane& plane, const Extremum& at) {
   int16_t patch[PatchGrid<kOrientationSide>::kSize];
-  sample_patch<kOrientationSide>(plane, at.x, at.y, kOrientationSpacing * at.sigma, 0, patch);
+  const float step = kOrientationSpacing * at.sigma;
+  sample_patch<kOrientationSide>(plane, {at.x, at.y, step, 0, 0, step}, patch);
   float smooth[kOrientationBins + 2];
   orientation_histogram(patch, smooth);
   const float* peak = std::max_element(smooth + 1, smooth + 1 + kOrientationBins);

@@ -14,14 +14,14 @@ struct PatchGrid {
   }
 };
 
-// Bilinear samples. One step along a patch's row moves by (step_x, step_y) in the plane.
+// Bilinear samples. `at` is in the plane's pixels, and its sides are the steps between samples.
 template <int kSide>
-void sample_patch(const Plane& plane, float x, float y, float step_x, float step_y,
-                  int16_t* patch) {
+void sample_patch(const Plane& plane, const Patch& at, int16_t* patch) {
   static constexpr PatchGrid<kSide> kGrid;
   constexpr int kBits = 7, kOne = 1 << kBits;
-  const F32 centre_x = f32(x * kOne + 0.5f), centre_y = f32(y * kOne + 0.5f);
-  const F32 along_x = f32(step_x * kOne), along_y = f32(step_y * kOne), zero = f32(0);
+  const F32 centre_x = f32(at.x * kOne + 0.5f), centre_y = f32(at.y * kOne + 0.5f), zero = f32(0);
+  const F32 across_x = f32(at.across_x * kOne), across_y = f32(at.across_y * kOne);
+  const F32 down_x = f32(at.down_x * kOne), down_y = f32(at.down_y * kOne);
   const F32 last_x = f32(static_cast<float>((plane.width - 1) * kOne - 1));
   const F32 last_y = f32(static_cast<float>((plane.height - 1) * kOne - 1));
   const I32 stride = i32(plane.stride), fraction = i32(kOne - 1);
@@ -29,8 +29,8 @@ void sample_patch(const Plane& plane, float x, float y, float step_x, float step
   int32_t indexes[kSize], across[kSize], down[kSize];
   for (int i = 0; i < kSize; i += 8) {
     const F32 u = load(kGrid.across + i), v = load(kGrid.down + i);
-    const I32 px = to_int(min(max(centre_x + u * along_x - v * along_y, zero), last_x));
-    const I32 py = to_int(min(max(centre_y + u * along_y + v * along_x, zero), last_y));
+    const I32 px = to_int(min(max(centre_x + u * across_x + v * down_x, zero), last_x));
+    const I32 py = to_int(min(max(centre_y + u * across_y + v * down_y, zero), last_y));
     const I32 right = px & fraction, lower = (py & fraction) << (15 - kBits);
     store(indexes + i, (py >> kBits) * stride + (px >> kBits));
     store(across + i, i32(kOne) - right + (right << 16));

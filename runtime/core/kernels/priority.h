@@ -2,33 +2,27 @@
 
 constexpr int kPriorities = 2048;
 
-// 64 * log2(value), to within 6, read off the float's own bits.
-inline int log_steps(float value) {
-  int32_t pattern;
-  std::memcpy(&pattern, &value, sizeof pattern);
-  return (pattern >> 17) - 127 * 64;
-}
-
 // contrast * sigma^(1/4) / brightness^(3/8): the last so that shade can compete with sun.
-inline int16_t priority_of(float contrast, float sigma, int brightness) {
+inline int16_t strength_of(float contrast, float sigma, int brightness) {
   const int light = log_steps(static_cast<float>(brightness + (16 << kPixelBits)));
   const int steps = log_steps(contrast) + log_steps(sigma) / 4 - light * 3 / 8;
   return static_cast<int16_t>(std::clamp(steps + kPriorities / 2, 0, kPriorities - 1));
 }
 
-// A counting sort, highest first, that keeps ties in the order found.
-inline void sort_by_priority(Workspace& work) {
+// A counting sort of the extrema not yet described, highest first, that keeps ties in their order.
+inline void sort_extrema(Workspace& work, int16_t Extremum::* key) {
+  const size_t first = work.keypoints.size(), count = work.extrema.size();
   std::array<uint32_t, kPriorities> starts{};
-  for (const Extremum& extremum : work.extrema) ++starts[extremum.priority];
-  uint32_t next = 0;
+  for (size_t i = first; i < count; ++i) ++starts[work.extrema[i].*key];
+  uint32_t next = static_cast<uint32_t>(first);
   for (int priority = kPriorities - 1; priority >= 0; --priority) {
-    const uint32_t count = starts[priority];
+    const uint32_t alike = starts[priority];
     starts[priority] = next;
-    next += count;
+    next += alike;
   }
-  work.reordered.resize(work.extrema.size());
-  for (const Extremum& extremum : work.extrema)
-    work.reordered[starts[extremum.priority]++] = extremum;
+  work.reordered.resize(count);
+  for (size_t i = 0; i < count; ++i)
+    work.reordered[i < first ? i : starts[work.extrema[i].*key]++] = work.extrema[i];
   work.extrema.swap(work.reordered);
 }
 
@@ -38,13 +32,13 @@ inline void spread_out(Workspace& work) {
   std::array<int, kCells * kCells> ahead{};
   const float per_pixel =
       kCells / static_cast<float>(std::max(work.picture.width, work.picture.height));
-  sort_by_priority(work);
+  sort_extrema(work, &Extremum::strength);
   for (Extremum& extremum : work.extrema) {
     const float factor = per_pixel * static_cast<float>(1 << extremum.octave);
     const int column = std::min(static_cast<int>(extremum.x * factor), kCells - 1);
     const int row = std::min(static_cast<int>(extremum.y * factor), kCells - 1);
     const int loss = log_steps(1 + static_cast<float>(ahead[row * kCells + column]++) / 4) / 2;
-    extremum.priority = static_cast<int16_t>(std::max(extremum.priority - loss, 0));
+    extremum.priority = static_cast<int16_t>(std::max(extremum.strength - loss, 0));
   }
-  sort_by_priority(work);
+  sort_extrema(work, &Extremum::priority);
 }

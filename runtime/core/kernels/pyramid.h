@@ -87,16 +87,32 @@ inline void halve(const Plane& source, const Plane& target) {
   }
 }
 
-inline void lay_out_pyramid(Workspace& work) {
+// The mean of each square of four pixels.
+inline void average_squares(const Plane& source, const Plane& target) {
+  for (int y = 0; y < target.height; ++y) {
+    const int16_t *upper = source.row(2 * y), *lower = source.row(2 * y + 1);
+    for (int x = 0; x < target.stride; x += 8) {
+      const I16 both = 2 * x < source.stride ? load(upper + 2 * x) + load(lower + 2 * x) : i16(0);
+      store(target.row(y) + x, dot_pairs(both, i16(1)) >> 2);
+    }
+  }
+}
+
+inline void lay_out_pyramid(Workspace& work, bool chained) {
   work.octaves.clear();
   size_t size = 0;
   for (int width = work.picture.width, height = work.picture.height;
-       std::min(width, height) >= kLeastSide; width = (width + 1) / 2, height = (height + 1) / 2) {
+       std::min(width, height) >= kLeastSide;) {
+    const size_t index = work.octaves.size();
     Octave& octave = work.octaves.emplace_back();
+    octave.zoom = static_cast<float>(1 << index);
+    octave.offset = chained || index == 0 ? 0 : 0.5f;
     for (Plane& layer : octave.layers) {
       layer = {nullptr, width, height, round_up(width, 16)};
       size += static_cast<size_t>(layer.stride) * height;
     }
+    const int odd = chained || index > 0;
+    width = (width + odd) / 2, height = (height + odd) / 2;
   }
   int16_t* next = work.pyramid_memory.reserve(size);
   for (Octave& octave : work.octaves)
@@ -106,12 +122,14 @@ inline void lay_out_pyramid(Workspace& work) {
     }
 }
 
-inline bool build_octave(Workspace& work, size_t index, const Stop& stop) {
+inline bool build_octave(Workspace& work, size_t index, bool chained, const Stop& stop) {
   const Plane* layers = work.octaves[index].layers;
   int16_t* buffer = work.rows.reserve(2 * (layers[0].stride + 32));
-  if (index > 0)
+  const bool averaged = index == 1 && !chained;
+  if (averaged) average_squares(work.picture, layers[1]);
+  if (index > 0 && !averaged)
     halve(work.octaves[index - 1].layers[kIntervals], layers[0]);
-  else if (!blur<1>(work.picture, layers[0], kTaps0, buffer, stop))
+  else if (!blur<1>(averaged ? layers[1] : work.picture, layers[0], kTaps0, buffer, stop))
     return false;
   return blur<1>(layers[0], layers[1], kTaps1, buffer, stop) &&
          blur<2>(layers[1], layers[2], kTaps2, buffer, stop) &&

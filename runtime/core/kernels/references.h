@@ -3,19 +3,17 @@
 
 constexpr int kBatch = 64;  // queries whose distances are held at once
 
-inline void fill_distances(Workspace& work, const References& references, int first, int count) {
-  const int total = references.count();
-  for (int reference = 0; reference < total; reference += kLeaf) {
-    const Leaf leaf(references.codes.data + reference / kBlock * kBlockBytes, kLeafBlocks);
+void distances(const Query* all, int count, const uint8_t* codes, int stored, int16_t* out) {
+  for (int first = 0; first < stored; first += kLeaf) {
+    const Leaf leaf(codes + first / kBlock * kBlockBytes, kLeafBlocks);
     for (int n = 0; n < count; n += kQueriesAtOnce) {
       const Query* queries[kQueriesAtOnce];
-      for (int q = 0; q < kQueriesAtOnce; ++q)
-        queries[q] = &work.queries[first + std::min(n + q, count - 1)];
-      I16 distances[kQueriesAtOnce][kLeafBlocks];
-      leaf.distances(queries, distances);
+      for (int q = 0; q < kQueriesAtOnce; ++q) queries[q] = all + std::min(n + q, count - 1);
+      I16 found[kQueriesAtOnce][kLeafBlocks];
+      leaf.distances(queries, found);
       for (int q = 0; q < kQueriesAtOnce; ++q)
         for (int b = 0; b < kLeafBlocks; ++b)
-          store(&work.distances[(n + q) * total + reference + b * kBlock], distances[q][b]);
+          store(out + (n + q) * stored + first + b * kBlock, found[q][b]);
     }
   }
 }
@@ -78,7 +76,8 @@ bool measure(Workspace& work, const References& references, int assignments, con
   while (const int count =
              std::min(kBatch, static_cast<int>(work.queries.size()) - work.measured)) {
     if (stop.reached()) return false;
-    fill_distances(work, references, work.measured, count);
+    distances(&work.queries[work.measured], count, references.codes.data, references.count(),
+              work.distances.data());
     tally_distances(work, references, count);
     for (int n = 0; words > 0 && n < count; ++n)
       add_to_words(work, work.queries[work.measured + n], &work.distances[n * total],

@@ -18,25 +18,6 @@ struct Window {
 };
 
 constexpr int kColumnBits = 14;
-constexpr int kMaxRows = 16;
-
-// Where a row's bytes lie once they are read: `pixel` apart, with channel c at `channel[c]`.
-struct RowLayout {
-  bool in_place;
-  int pixel, bytes, channel[3];
-  ptrdiff_t start;
-
-  explicit RowLayout(const Frame& frame) {
-    const ptrdiff_t reach = frame.channel_stride * (frame.channels - 1);
-    in_place =
-        frame.pixel_stride >= 1 && frame.pixel_stride <= 4 && std::abs(reach) < frame.pixel_stride;
-    pixel = in_place ? static_cast<int>(frame.pixel_stride) : frame.channels;
-    start = in_place ? std::min<ptrdiff_t>(reach, 0) : 0;
-    for (int c = 0; c < 3; ++c)
-      channel[c] = in_place ? static_cast<int>(c * frame.channel_stride - start) : c;
-    bytes = (frame.width - 1) * pixel + std::max(channel[0], channel[frame.channels - 1]) + 1;
-  }
-};
 
 // Fills first_taps and tap_weights, and returns the weights for each target pixel.
 inline int plan_columns(Workspace& work, const Frame& frame, const RowLayout& layout, int width) {

@@ -23,19 +23,18 @@ bool has_avx2() {
 
 }  // namespace
 
-const std::vector<const Kernels*>& available_kernels() {
-  static const std::vector<const Kernels*> forms = [] {
-    std::vector<const Kernels*> found;
-#ifdef PLACEPRINT_AVX2
-    if (has_avx2()) found.push_back(&avx2::kKernels);
+Span<const Kernels*> available_kernels() {
+#if defined(PLACEPRINT_AVX2)
+  static constexpr const Kernels* kForms[] = {&avx2::kKernels, &portable::kKernels};
+  if (!has_avx2()) return {kForms + 1, 1};
+#elif defined(PLACEPRINT_NEON)
+  static constexpr const Kernels* kForms[] = {&neon::kKernels, &portable::kKernels};
+#elif defined(PLACEPRINT_WASM)
+  static constexpr const Kernels* kForms[] = {&wasm::kKernels};
+#else
+  static constexpr const Kernels* kForms[] = {&portable::kKernels};
 #endif
-#ifdef PLACEPRINT_NEON
-    found.push_back(&neon::kKernels);
-#endif
-    found.push_back(&portable::kKernels);
-    return found;
-  }();
-  return forms;
+  return {kForms, std::size(kForms)};
 }
 
 }  // namespace placeprint

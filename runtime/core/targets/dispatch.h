@@ -10,9 +10,7 @@
 #include <functional>
 
 #include "kernels.h"
-#include "matching.h"
 #include "tables.h"
-#include "warp.h"
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #define PLACEPRINT_AVX2

@@ -1,15 +1,12 @@
 """Testing the fresh model on the files that were kept back from it."""
 
-import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from placeprint.file_kinds import is_video
 from placeprint.frames import as_frame
-from placeprint.matcher import Voter
-from placeprint.model import Model
-from placeprint.pipeline import Pipeline
+from placeprint_trainer.engine import Engine
 from placeprint_trainer.parallel import Workers
 from placeprint_trainer.photos.intake import Place
 from placeprint_trainer.photos.stills import read_stills
@@ -24,16 +21,14 @@ class HeldBack(NamedTuple):
     named_wrong: int
 
 
-def try_held_back(
-    model: Model, voter: Voter, places: Sequence[Place], workers: Workers
-) -> HeldBack:
-    pipeline, settings = Pipeline(model, voter), model.settings
+def try_held_back(engine: Engine, places: Sequence[Place], workers: Workers) -> HeldBack:
+    side = engine.model.core.useful_side
 
     def attempt(job: tuple[str, Path]) -> list[tuple[bool, bool, bool]]:
         name, path = job
-        pictures = read_stills(path, settings.side) if is_video(path) else [path]
-        frames = (as_frame(picture, settings.side) for picture in pictures)
-        results = (pipeline.run(frame, 0, math.inf, settings.min_confidence) for frame in frames)
+        pictures = read_stills(path, side) if is_video(path) else [path]
+        frames = (as_frame(picture, side) for picture in pictures)
+        results = map(engine.recognize, frames)
         return [
             (
                 [c.place for c in r.candidates[:1]] == [name],

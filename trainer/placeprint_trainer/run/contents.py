@@ -1,16 +1,16 @@
-"""What training leaves for the exporter, which can cut it to any size and calibrate the cut."""
+"""What training leaves for the exporter, which can cut it to any size."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint.settings import Settings
-from placeprint_trainer.library import PlaceKeypoints
-from placeprint_trainer.packing import Poses, Projected
+from placeprint_trainer.engine import EXTRACTOR, Projected, Signature
+from placeprint_trainer.selection.library import PlaceKeypoints
+from placeprint_trainer.settings import Settings
 from placeprint_trainer.shortlist.ensemble import Ensemble
-from placeprint_trainer.shortlist.signatures import Signature
 from placeprint_trainer.vocabulary import Vocabulary
 
 
@@ -19,6 +19,8 @@ class TrainedPlace:
     name: str
     info: dict[str, Any]
     quality: int
+    bar: float
+    """The evidence that it needs to be named."""
     keypoints: PlaceKeypoints
     """In order of worth."""
     signatures: Signature
@@ -28,27 +30,14 @@ class TrainedPlace:
 
 
 @dataclass(frozen=True)
-class Probe:
-    """The keypoints of one picture, kept to calibrate on."""
-
-    place: int
-    """Or -1, for a mirror image, which is a stranger to every place."""
-    held_out: bool
-    """A view that nothing was trained on, rather than a training photo, which is only of use as a
-    stranger to the other places."""
-    size: tuple[int, int]
-    poses: Poses
-    descriptors: Projected
-
-
-@dataclass(frozen=True)
 class Run:
     settings: Settings
-    """Calibrated for the default size."""
     vocabulary: Vocabulary
     references: Projected
     """The codebook, and then the library keypoints that boosting chose."""
     profile_edges: NDArray[np.int16]
     ensemble: Ensemble
     places: list[TrainedPlace]
-    probes: list[Probe]
+    twins: Sequence[tuple[int, int]] = ()
+    """Pairs of places that cannot be told apart."""
+    extractor: int = EXTRACTOR

@@ -2,24 +2,32 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint._core import BLOCK, DIMENSIONS
-from placeprint.model import Arrays, Model
-from placeprint_trainer.library import pack_library, starts_of
-from placeprint_trainer.packing import pack_blocks, pack_tree, quantize
+from placeprint_trainer.engine import (
+    BLOCK,
+    DIMENSIONS,
+    FORMAT,
+    pack_blocks,
+    pack_tree,
+    signatures_by_word,
+)
 from placeprint_trainer.run.contents import Run
+from placeprint_trainer.run.model_file import encode_model
+from placeprint_trainer.selection.library import pack_library, starts_of
 
-BYTES_PER_PLACE, FIXED_BYTES = 19_800, 148_000
-"""The default size, just inside 20 kB a place plus 150 kB."""
-BLOCK_BYTES = BLOCK * (DIMENSIONS // 2 + 4 + 1) + 2
-"""Codes, poses and photo numbers, and a cut of the kd-tree."""
+FIXED_BYTES, LEAST_PER_PLACE, MOST_PER_PLACE, AMPLE_BYTES = 148_000, 19_800, 119_000, 3_960_000
+"""The default size is just inside 150 kB and, for each place, 120 kB until that makes 4 MB, but
+never under 20 kB."""
+BLOCK_BYTES = BLOCK * (DIMENSIONS // 2 + 4 + 2) + 2
+"""Codes, poses, photo numbers and traits, and a cut of the kd-tree."""
 LEAST_BLOCKS = 2
 """Of a place. With fewer than 32 keypoints, hardly any frame would gather enough evidence."""
-_HEADER_BYTES = 2600
+_HEADER_BYTES = 4400
 """An upper bound for the header without the names."""
 _TREE_SHARE, _LONE_TREE_SHARE, _SIGNATURE_SHARE = 0.12, 0.45, 0.35
 """Of the bytes above the least: for trees, for trees that rank alone, for further signatures."""
@@ -40,7 +48,8 @@ class Cut(NamedTuple):
 
 def default_size(run: Run) -> int:
     """Long place.toml files may use up a quarter of it, and beyond that add to it."""
-    size = FIXED_BYTES + BYTES_PER_PLACE * len(run.places)
+    count = len(run.places)
+    size = FIXED_BYTES + max(LEAST_PER_PLACE * count, min(MOST_PER_PLACE * count, AMPLE_BYTES))
     return size + max(0, _text_bytes(run) - size // 4)
 
 
@@ -55,8 +64,9 @@ def least_size(run: Run, tree_bytes: TreeBytes) -> int:
     stored_rows = len(run.references) + len(vocabulary.background)
     shared = vocabulary.projection.nbytes + vocabulary.offset.nbytes + run.profile_edges.nbytes
     shared += stored_rows * DIMENSIONS // 2 + len(vocabulary.background) // 8 + 12
+    shared += (BLOCK - 1) * run.places[0].signatures[:1].nbytes  # they are stored 16 at a time
     own = sum(
-        12 + 4 * len(place.keypoints.photo_sizes) + place.signatures[:1].nbytes + 4
+        16 + 4 * len(place.keypoints.photo_sizes) + place.signatures[:1].nbytes + 4
         + BLOCK_BYTES * min(LEAST_BLOCKS, -(-len(place.keypoints) // BLOCK))
         for place in run.places
     )  # fmt: skip
@@ -91,28 +101,38 @@ def plan_cut(run: Run, size: int, tree_bytes: TreeBytes) -> Cut:
     return Cut(trees, signatures, blocks.tolist())
 
 
-def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> Model:
-    """The model that a cut leaves. Without `packed_trees`, only the trainer can run it."""
+def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
+    """The model that a cut leaves. Without `packed_trees`, whoever runs it must vote for them."""
     places, background = run.places, pack_tree(run.vocabulary.background)
     library = pack_library(
-        [p.keypoints.take(slice(n * BLOCK)) for p, n in zip(places, cut.blocks, strict=True)]
+        [p.keypoints.take(slice(n * BLOCK)) for p, n in zip(places, cut.blocks, strict=True)],
     )
     kept = list(zip(places, cut.signatures, strict=True))
-    arrays = Arrays(
-        projection=run.vocabulary.projection,
-        projection_offset=run.vocabulary.offset,
-        references=pack_blocks(quantize(run.references)),
-        profile_edges=run.profile_edges,
-        trees=np.frombuffer(packed_trees, np.uint8),
-        signatures=np.concatenate([place.signatures[:count] for place, count in kept]),
-        signature_baselines=np.concatenate([place.baselines[:count] for place, count in kept]),
-        place_signatures=starts_of(cut.signatures),
-        background=background.codes,
-        background_splits=background.splits,
+    arrays = {
+        "projection": run.vocabulary.projection,
+        "projection_offset": run.vocabulary.offset,
+        "references": pack_blocks(run.references),
+        "profile_edges": run.profile_edges,
+        "trees": np.frombuffer(packed_trees, np.uint8),
+        "signatures": signatures_by_word(np.concatenate([p.signatures[:n] for p, n in kept])),
+        "signature_baselines": np.concatenate([place.baselines[:count] for place, count in kept]),
+        "place_signatures": starts_of(cut.signatures),
+        "background": background.codes,
+        "background_splits": background.splits,
+        "bars": np.array([place.bar for place in places], np.float32),
         **library._asdict(),
-    )
-    names, info, quality = zip(*((p.name, p.info, p.quality) for p in places), strict=True)
-    return Model(names, info, quality, run.settings, arrays)
+    }
+    manifest = {
+        "format": FORMAT,
+        "extractor": run.extractor,
+        "requires": ["rungs", "bars", "traits"],
+        "places": [place.name for place in places],
+        "info": {str(index): place.info for index, place in enumerate(places) if place.info},
+        "quality": [place.quality for place in places],
+        "twins": run.twins,
+        "settings": asdict(run.settings),
+    }
+    return encode_model(manifest, arrays)
 
 
 def default_cut(run: Run) -> Cut:
@@ -125,7 +145,7 @@ def _text_bytes(run: Run) -> int:
         [place.name, place.quality] + ([{"00000": place.info}] if place.info else [])
         for place in run.places
     ]
-    return len(json.dumps(json.dumps(rows, separators=(",", ":"))))
+    return len(json.dumps(json.dumps([rows, run.twins], separators=(",", ":"))))
 
 
 def _largest(low: int, high: int, fits: Callable[[int], bool]) -> int:

@@ -12,14 +12,14 @@ from filelock import FileLock, Timeout
 from placeprint.atomic import PARTIAL, write_atomically
 from placeprint.errors import RunError, cause
 from placeprint.folders import RUN_MARKER
-from placeprint.model_file import decode_settings
-from placeprint_trainer.library import PlaceKeypoints, starts_of
-from placeprint_trainer.run.contents import Probe, Run, TrainedPlace
+from placeprint_trainer.run.contents import Run, TrainedPlace
 from placeprint_trainer.run.tensors import Tensors, read_tensors, write_tensors
+from placeprint_trainer.selection.library import PlaceKeypoints, starts_of
+from placeprint_trainer.settings import decode_settings
 from placeprint_trainer.shortlist.ensemble import Ensemble, Tree
 from placeprint_trainer.vocabulary import Vocabulary
 
-FORMAT = 1
+FORMAT = 2
 RUN_FILE = "run.safetensors"
 CACHE_FOLDER = "keypoints"
 UNFINISHED = "unfinished.txt"
@@ -66,8 +66,9 @@ def write_run(run: Run, folder: Path) -> None:
     manifest = {
         "format": FORMAT,
         "settings": asdict(run.settings),
-        "places": [[place.name, place.info, place.quality] for place in run.places],
-        "probes": [[probe.place, probe.held_out, probe.size] for probe in run.probes],
+        "places": [[place.name, place.info, place.quality, place.bar] for place in run.places],
+        "twins": run.twins,
+        "extractor": run.extractor,
     }
     tensors: Tensors = {
         "manifest": np.frombuffer(json.dumps(manifest, sort_keys=True).encode(), np.uint8),
@@ -81,7 +82,6 @@ def write_run(run: Run, folder: Path) -> None:
         "places",
         [{"signatures": p.signatures, "baselines": p.baselines} for p in run.places],
     )
-    _join(tensors, "probes", [{"poses": p.poses, "descriptors": p.descriptors} for p in run.probes])
     _join(tensors, "trees", [tree._asdict() for tree in run.ensemble.trees])
     write_tensors(folder / RUN_FILE, tensors)
 
@@ -100,22 +100,26 @@ def read_run(folder: Path) -> Run:
                 f"{folder}: has format {manifest['format']}, which is newer than this "
                 f"placeprint's {FORMAT}. Upgrade placeprint."
             )
+        settings = decode_settings(manifest["settings"])
+        if manifest["format"] == 1:
+            rows = [[*row, settings.threshold] for row in manifest["places"]]
+            manifest |= {"places": rows, "twins": [], "extractor": 1}
         columns = zip(
             manifest["places"], _split(tensors, "keypoints"), _split(tensors, "places"), strict=True
         )
         places = [
-            TrainedPlace(name, info, quality, PlaceKeypoints(**keypoints), **rest)
-            for (name, info, quality), keypoints, rest in columns
+            TrainedPlace(name, info, quality, bar, PlaceKeypoints(**keypoints), **rest)
+            for (name, info, quality, bar), keypoints, rest in columns
         ]
-        probes = zip(manifest["probes"], _split(tensors, "probes"), strict=True)
         return Run(
-            decode_settings(manifest["settings"]),
+            settings,
             Vocabulary(**_named(tensors, "vocabulary")),
             tensors["references"],
             tensors["profile_edges"],
             Ensemble([Tree(**tree) for tree in _split(tensors, "trees")], len(places)),
             places,
-            [Probe(place, held_out, (w, h), **rest) for (place, held_out, (w, h)), rest in probes],
+            [(a, b) for a, b in manifest["twins"]],
+            manifest["extractor"],
         )
     except (LookupError, OSError, TypeError, ValueError) as error:
         raise RunError(f"{folder / RUN_FILE}: is damaged ({cause(error)}). Train again.") from error

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint_trainer.library import starts_of
-from placeprint_trainer.packing import Projected, nearest, pack_tree
+from placeprint_trainer.engine import Projected, nearest, pack_tree
 from placeprint_trainer.parallel import Workers
+from placeprint_trainer.selection.library import starts_of
 from placeprint_trainer.selection.pagerank import pagerank
 
 BATCH = 256
@@ -18,7 +18,7 @@ _LINK_DISTANCE = 350
 """Beyond it, a neighbour would rarely win a match from the keypoint."""
 _TWIN_DISTANCE = 150
 """Within it, the two keypoints are probably of one thing."""
-_LOOK_ALIKES = 8
+_LOOK_ALIKES = 5
 
 
 class Commonness(NamedTuple):

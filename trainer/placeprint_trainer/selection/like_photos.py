@@ -11,11 +11,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint import _core
-from placeprint.settings import Settings
-from placeprint_trainer.library import PlaceKeypoints, pack_library
-from placeprint_trainer.shortlist.signatures import likeness_matrix, signature_of
-from placeprint_trainer.views.keypoints import PhotoFeatures, thread_workspace
+from placeprint_trainer.engine import KdTree, Matcher, References, likenesses
+from placeprint_trainer.selection.library import PlaceKeypoints, pack_library
+from placeprint_trainer.views.keypoints import PhotoFeatures
 from placeprint_trainer.views.synthetic import Homography
 
 PARTNERS = 16
@@ -35,13 +33,12 @@ class Group:
 
 def align_photos(
     photos: Sequence[PhotoFeatures[np.int8]],
-    codebook: _core.References,
-    background: _core.Tree,
-    settings: Settings,
+    codebook: References,
+    background: KdTree,
 ) -> list[Group]:
     """Cover the photos with few groups, the largest first."""
     count = len(photos)
-    strength, moves = _match_pairs(photos, codebook, background, settings)
+    strength, moves = _match_pairs(photos, codebook, background)
     groups: list[Group] = []
     free = np.ones(count, bool)
     while free.any() and len(groups) < MAX_GROUPS:
@@ -57,9 +54,8 @@ def align_photos(
 
 def _match_pairs(
     photos: Sequence[PhotoFeatures[np.int8]],
-    codebook: _core.References,
-    background: _core.Tree,
-    settings: Settings,
+    codebook: References,
+    background: KdTree,
 ) -> tuple[NDArray[np.float32], dict[tuple[int, int], Homography]]:
     """The evidence with which photo i maps into photo j, or 0, and the maps."""
     count = len(photos)
@@ -78,22 +74,20 @@ def _match_pairs(
             )
             for view, photo in zip(own, photos, strict=True)
         ]
-    ).searchable()
-    signatures = np.stack([signature_of([view.descriptors], codebook, 1) for view in own])
-    likeness = likeness_matrix(signatures, signatures)
+    )
+    matcher = Matcher(library, background)
+    signatures = np.stack([codebook.signature(view.descriptors, 1) for view in own])
+    likeness = np.array([*likenesses(signatures, signatures)])
     np.fill_diagonal(likeness, -1)
 
-    workspace = thread_workspace()
     for anchor, view in enumerate(own):
         partners = np.argsort(-likeness[anchor], kind="stable")[: min(PARTNERS, count - 1)].tolist()
-        workspace.clear()
-        workspace.load(view.descriptors, view.poses, *photos[anchor].size)
-        verdicts = workspace.verify(library, background, partners, settings.margin)
-        for partner, evidence, _, spread, outline, _ in verdicts:
+        size = photos[anchor].size
+        matches = matcher.match(view.descriptors, view.poses, size, partners)
+        for partner, (evidence, inliers, mapped) in zip(partners, matches, strict=True):
             width, height = photos[partner].size
             corners = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32) - 0.5
-            mapped = np.array(outline, np.float32).reshape(4, 2)
-            if evidence >= _LEAST_EVIDENCE and _same_view(mapped, photos[anchor].size, spread):
+            if evidence >= _LEAST_EVIDENCE and _same_view(mapped, size, view.poses[inliers, :2]):
                 strength[partner, anchor] = evidence
                 moves[partner, anchor] = cv2.getPerspectiveTransform(corners, mapped).astype(
                     np.float64
@@ -102,7 +96,7 @@ def _match_pairs(
 
 
 def _same_view(
-    outline: NDArray[np.float32], size: tuple[int, int], spread: tuple[float, float]
+    outline: NDArray[np.float32], size: tuple[int, int], inliers: NDArray[np.float32]
 ) -> bool:
     """Whether an outline lies over much of the frame, on inliers wide enough to pin it down."""
     frame = np.array(size)
@@ -110,5 +104,5 @@ def _same_view(
     return bool(
         ((outline > -reach) & (outline < frame + reach)).all()
         and cv2.contourArea(outline) > 0.4 * frame.prod()
-        and np.hypot(*spread) > 0.15 * max(size)
+        and np.hypot(*inliers.std(0)) > 0.15 * max(size)
     )

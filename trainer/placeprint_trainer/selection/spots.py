@@ -13,8 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from placeprint_trainer.library import PlaceKeypoints
-from placeprint_trainer.packing import (
+from placeprint_trainer.engine import (
     POSITION_RANGE,
     Poses,
     Projected,
@@ -22,6 +21,7 @@ from placeprint_trainer.packing import (
     pack_tree,
     to_length,
 )
+from placeprint_trainer.selection.library import PlaceKeypoints
 from placeprint_trainer.selection.like_photos import Group
 from placeprint_trainer.selection.pagerank import pagerank
 from placeprint_trainer.views.keypoints import PhotoFeatures, in_photo

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint.settings import Settings
-from placeprint_trainer.library import PlaceKeypoints, pack_library
+from placeprint_trainer.engine import KdTree, Matcher, nearest, on_print, pack_tree, rarity_of
 from placeprint_trainer.options import Selection
-from placeprint_trainer.packing import PackedTree, nearest, pack_tree
 from placeprint_trainer.parallel import Workers
 from placeprint_trainer.selection.boosted_keypoints import boost_keypoints
 from placeprint_trainer.selection.commonness import find_commonness
+from placeprint_trainer.selection.library import PlaceKeypoints, pack_library, rated
 from placeprint_trainer.selection.like_photos import Group
 from placeprint_trainer.selection.shared_parts import find_shared
 from placeprint_trainer.selection.spots import find_candidates, sample_sightings
@@ -21,8 +20,10 @@ from placeprint_trainer.vocabulary import Vocabulary
 
 CANDIDATES = 1600
 """Kept for a place with one view. It is about three times what the default size holds."""
-_COMMON_POWER = 0.5
+_COMMON_POWER = 0.75
 """On the divisor of equation 3. At the paper's 1, rare but unsteady keypoints crowd in."""
+_LEAST_RARITY = 0.5
+"""One of many like windows proves little, but still pins the pose."""
 _COPY = 0.95
 """A place that shares more of its keypoints than this has nothing of its own."""
 _BOOSTED = 100
@@ -40,10 +41,26 @@ def place_candidates(
     photos: Sequence[PhotoFeatures[np.int8]],
     groups: Sequence[Group],
     method: Selection,
-    others: Sequence[PackedTree],
+    others: Sequence[KdTree],
+    background: KdTree,
     rng: np.random.Generator,
 ) -> Candidates:
     """The part of selection that looks at one place. `others` are photos of other places."""
+    found = _unrated(photos, groups, method, others, rng)
+    keypoints, printed = found.keypoints, np.zeros(len(found.keypoints), bool)
+    for number, group in enumerate(groups):
+        own = keypoints.photos == number
+        printed[own] = on_print(photos[group.photos[0]].print_map, keypoints.poses[own])
+    return Candidates(rated(keypoints, printed, background), found.importance)
+
+
+def _unrated(
+    photos: Sequence[PhotoFeatures[np.int8]],
+    groups: Sequence[Group],
+    method: Selection,
+    others: Sequence[KdTree],
+    rng: np.random.Generator,
+) -> Candidates:
     limit = int(CANDIDATES * len(groups) ** 0.5)
     if method is Selection.RANDOM:
         keypoints = sample_sightings(photos, groups, limit, rng)
@@ -65,21 +82,26 @@ def place_candidates(
 
 def order_by_worth(
     places: Sequence[Candidates],
+    look_alikes: Sequence[Sequence[int]],
     method: Selection,
     vocabulary: Vocabulary,
-    settings: Settings,
     rng: np.random.Generator,
     workers: Workers,
 ) -> tuple[list[PlaceKeypoints], list[float]]:
     """Each place's keypoints, best first, and the share of them that went for being shared."""
     commonness = find_commonness([place.keypoints.descriptors for place in places], rng, workers)
-    library = pack_library([place.keypoints for place in places]).searchable()
-    background = pack_tree(vocabulary.background).searchable()
+    # Without traits, since a sign counts as shared however often its letters repeat.
+    library = pack_library([place.keypoints for place in places])._replace(
+        traits=np.empty(0, np.uint8)
+    )
+    others = [
+        [*dict.fromkeys([*own.look_alikes, *more])]
+        for own, more in zip(commonness, look_alikes, strict=True)
+    ]
+    matcher = Matcher(library, pack_tree(vocabulary.background))
 
     def look(index: int) -> NDArray[np.bool_]:
-        return find_shared(
-            places[index].keypoints, commonness[index].look_alikes, library, background, settings
-        )
+        return find_shared(places[index].keypoints, others[index], matcher)
 
     masks = workers.map("Seeking shared signs", look, range(len(places)))
     shares = [mask.sum() / max(len(mask), 1) for mask in masks]
@@ -88,11 +110,10 @@ def order_by_worth(
         worth = place.importance
         if method is Selection.PAGERANK:
             worth = worth / common.importance**_COMMON_POWER  # Gao and Lim, equation 3
+            worth *= _LEAST_RARITY + rarity_of(place.keypoints.traits)
         rows = np.argsort(-worth, kind="stable")
         # Copies of one place keep everything, and so stay each other's rivals.
-        copy = shares[index] > _COPY and any(
-            shares[other] > _COPY for other in common.look_alikes[:2]
-        )
+        copy = shares[index] > _COPY and any(shares[other] > _COPY for other in others[index])
         ordered.append(
             (
                 place.keypoints.take(rows if copy else rows[~masks[index][rows]]),

@@ -6,15 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint._core import EDGES, LEAF
-from placeprint_trainer.library import PlaceKeypoints
-from placeprint_trainer.packing import Projected, quantize
+from placeprint_trainer.engine import EDGES, LEAF, Projected, References, as_stored
 from placeprint_trainer.parallel import Workers
+from placeprint_trainer.selection.library import PlaceKeypoints
 from placeprint_trainer.shortlist.boosted_trees import boost
 from placeprint_trainer.shortlist.ensemble import Ensemble
-from placeprint_trainer.shortlist.signatures import as_references
-from placeprint_trainer.views.keypoints import thread_workspace
 
+PROFILED = 400
+"""Keypoints of a view that its profiles are taken from."""
 _EDGE_QUANTILES = (0.00025, 0.001)
 """Of the distances to all keypoints. Equal bins would spend themselves on the far, dull bulk."""
 _NEAR_SHARE = 0.15
@@ -33,7 +32,7 @@ class Effort:
     """The most leaf weights in all. onnxruntime's loading time and memory grow with them."""
 
 
-FUSED = Effort(1024, 256, 100, 150_000)
+FUSED = Effort(256, 128, 32, 50_000)
 LONE = Effort(2048, 1024, 500, 2_000_000)
 
 
@@ -58,18 +57,13 @@ def choose_references(
         candidates, rng.permutation(np.concatenate([*sample, spare]))[:_EDGE_SAMPLE]
     )
 
-    measuring = as_references(candidates, 0, edges)
+    measuring = References(candidates, 0, edges)
     limit, seed = int(np.clip(_VIEWS_IN_ALL // count, 4, _MOST_VIEWS)), int(rng.integers(2**31))
 
     def profiles_of(place: int) -> NDArray[np.int16]:
-        views, workspace, rows = views_of(place), thread_workspace(), []
-        for view in np.random.default_rng([seed, place]).permutation(len(views))[:limit]:
-            workspace.clear()
-            workspace.load(views[view])
-            measured = workspace.measure(measuring, 0)
-            assert measured is not None
-            rows.append(measured[0].astype(np.int16))
-        return np.concatenate(rows)
+        views = views_of(place)
+        chosen = np.random.default_rng([seed, place]).permutation(len(views))[:limit]
+        return np.concatenate([measuring.profiles(views[view]) for view in chosen]).astype(np.int16)
 
     parts = workers.map("Measuring profiles", profiles_of, range(count))
     labels = np.repeat(np.arange(count), [len(part) for part in parts])
@@ -96,7 +90,7 @@ def profile_edges(references: Projected, sample: Projected) -> NDArray[np.int16]
     """(2, references): the distances within which set shares of `sample` lie."""
     points, columns = sample.astype(np.float32), []
     for first in range(0, len(references), 256):
-        rows = quantize(references[first : first + 256]) * np.float32(8) - 60
+        rows = as_stored(references[first : first + 256]).astype(np.float32)
         squares = (rows**2).sum(1)[:, None] + (points**2).sum(1) - 2 * rows @ points.T
         columns.append(np.quantile(squares / 16, _EDGE_QUANTILES, axis=1))
     return np.ascontiguousarray(np.concatenate(columns, axis=1), np.int16)

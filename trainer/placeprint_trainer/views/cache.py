@@ -10,13 +10,13 @@ import numpy as np
 
 from placeprint.errors import ImageError, cause
 from placeprint.file_kinds import is_video
-from placeprint.images import read_image
-from placeprint.settings import Settings
-from placeprint_trainer.library import starts_of
+from placeprint_trainer.photos.pieces import read_pieces
 from placeprint_trainer.photos.stills import read_stills
 from placeprint_trainer.run.tensors import read_tensors, write_tensors
+from placeprint_trainer.selection.library import starts_of
+from placeprint_trainer.settings import Settings
 from placeprint_trainer.views.keypoints import (
-    EXTRACTOR,
+    RECIPE,
     SOURCE_SIDE,
     PhotoFeatures,
     View,
@@ -59,19 +59,19 @@ class KeypointCache:
     def fill(self, file: PhotoFile, views: int) -> bool:
         """See that the file's keypoints are here, with so many views. True if that took work."""
         with contextlib.suppress(OSError, ValueError):
-            if read_tensors(self._path(file))["moves"].shape[1] >= views + 2:
+            if read_tensors(self._path(file))["moves"].shape[1] >= views + 1:
                 return False
         if is_video(file.path):
             pictures = read_stills(file.path, SOURCE_SIDE)
         else:
-            pictures = [read_image(file.path, SOURCE_SIDE).pixels]
+            pictures = read_pieces(file.path, SOURCE_SIDE)
         photos = [
             extract_features(
                 pixels, views, [self._seed, int(file.digest[:15], 16), number], self._settings
             )
             for number, pixels in enumerate(pictures)
         ]
-        found = [view for photo in photos for view in (photo.held_out, *photo.views)]
+        found = [view for photo in photos for view in photo.views]
         arrays = {
             "sizes": np.array([photo.size for photo in photos], np.int32),
             "moves": np.array([view.move for view in found]).reshape(len(photos), -1, 3, 3),
@@ -79,6 +79,8 @@ class KeypointCache:
             "poses": np.concatenate([view.poses for view in found]),
             "descriptors": np.concatenate([view.descriptors for view in found]),
         }
+        for number, photo in enumerate(photos):
+            arrays |= {f"print.{number}": photo.print_map, f"jpeg.{number}": photo.jpeg}
         write_tensors(self._path(file), arrays)
         return True
 
@@ -88,8 +90,9 @@ class KeypointCache:
         descriptors = iter(np.split(arrays["descriptors"], arrays["starts"][1:-1]))
         photos = []
         for (width, height), moves in zip(arrays["sizes"].tolist(), arrays["moves"], strict=True):
-            held_out, *others = (View(next(poses), next(descriptors), move) for move in moves)
-            photos.append(PhotoFeatures((width, height), held_out, tuple(others[: 1 + views])))
+            found = tuple(View(next(poses), next(descriptors), move) for move in moves)
+            print_map, jpeg = (arrays[f"{kind}.{len(photos)}"] for kind in ("print", "jpeg"))
+            photos.append(PhotoFeatures((width, height), found[: 1 + views], print_map, jpeg))
         return photos
 
     def keep_only(self, files: Iterable[PhotoFile]) -> None:
@@ -100,4 +103,4 @@ class KeypointCache:
                 path.unlink()
 
     def _path(self, file: PhotoFile) -> Path:
-        return self._folder / f"{file.digest[:40]}-{self._seed}-{EXTRACTOR}.keypoints"
+        return self._folder / f"{file.digest[:40]}-{self._seed}-{RECIPE}.keypoints"

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from placeprint.frames import Pixels
-from placeprint_trainer.packing import Poses
+from placeprint_trainer.engine import Poses
 from placeprint_trainer.views.textures import texture
 
 Homography = NDArray[np.float64]

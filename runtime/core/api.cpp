@@ -1,0 +1,173 @@
+// placeprint.h: checks each argument, and hands on to the engine.
+#include "api.h"
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+
+using namespace placeprint;
+
+namespace {
+
+// Only allocation throws in the engine. The message is written without any.
+template <typename Call>
+pp_status guarded(pp_error* error, Call call) {
+  const auto tell = [&](pp_status status, std::string_view cause) {
+    if (error != nullptr)
+      error->message[cause.copy(error->message, sizeof error->message - 1)] = '\0';
+    return status;
+  };
+#ifdef __cpp_exceptions
+  try {
+#endif
+    const Fault fault = call();
+    return tell(fault.status, fault.cause);
+#ifdef __cpp_exceptions
+  } catch (...) {
+    return tell(PP_NO_MEMORY, "there is not enough memory");
+  }
+#endif
+}
+
+// The caller's struct, over defaults for the fields that its version lacks.
+template <typename Struct>
+bool read_sized(const Struct* given, size_t least, Struct& own) {
+  if (given == nullptr) return true;
+  if (given->size < least) return false;
+  std::memcpy(&own, given, std::min(given->size, sizeof own));
+  return true;
+}
+
+template <size_t kCount>
+const char* name_among(const char* const (&names)[kCount], int32_t index) {
+  return index >= 0 && static_cast<size_t>(index) < kCount ? names[index] : nullptr;
+}
+
+bool has_place(const pp_model* model, int32_t place) {
+  return place >= 0 && place < pp_place_count(model);
+}
+
+Fault read_frame(const pp_frame* given, Request& request) {
+  pp_frame own{};
+  if (given == nullptr || !read_sized(given, offsetof(pp_frame, row_stride), own))
+    return bad_argument("the frame is NULL, or its size field is not set");
+  if (own.pixels == nullptr) return bad_argument("the frame has no pixels");
+  Frame& frame = request.frame = {own.pixels,     own.width,        own.height,        own.channels,
+                                  own.row_stride, own.pixel_stride, own.channel_stride};
+  if (const char* cause = check(frame, {1, 1, 1})) return bad_argument(cause);
+  if (own.row_stride == 0 && own.pixel_stride == 0 && own.channel_stride == 0)
+    frame.row_stride = ptrdiff_t{own.width} * own.channels, frame.pixel_stride = own.channels,
+    frame.channel_stride = 1;
+  if (own.full_width < 0 || own.full_height < 0) return bad_argument("the full size is negative");
+  request.full_width = own.full_width > 0 ? own.full_width : own.width;
+  request.full_height = own.full_height > 0 ? own.full_height : own.height;
+  return {};
+}
+
+Fault read_options(const Model& model, const pp_options* given, Request& request) {
+  pp_options own{sizeof own, model.settings.budget_ms, model.settings.min_confidence, nullptr, 0};
+  if (!read_sized(given, offsetof(pp_options, only), own))
+    return bad_argument("the options' size field is not set");
+  if (!(own.budget_ms >= 0)) return bad_argument("the budget must be 0 or more milliseconds");
+  if (!(own.min_confidence >= 0 && own.min_confidence <= 1))
+    return bad_argument("the least confidence must be from 0 to 1");
+  request.budget_ms = own.budget_ms, request.min_confidence = own.min_confidence;
+  request.only = own.only, request.only_count = own.only != nullptr ? own.only_count : 0;
+  for (int i = 0; i < request.only_count; ++i)
+    if (own.only[i] < 0 || own.only[i] >= model.places())
+      return bad_argument("`only` lists a place that there is not");
+  return {};
+}
+
+}  // namespace
+
+pp_status pp_model_open(const void* bytes, size_t size, pp_model** model, pp_error* error) {
+  return guarded(error, [&]() -> Fault {
+    if (model == nullptr) return bad_argument("there is nowhere to put the model");
+    *model = nullptr;
+    if (bytes == nullptr && size > 0) return bad_argument("the bytes are NULL");
+    if (reinterpret_cast<uintptr_t>(bytes) % 8 != 0)
+      return bad_argument("the bytes must start on a multiple of 8");
+    auto opened = std::make_unique<pp_model>();
+    Fault fault = opened->open({static_cast<const uint8_t*>(bytes), size});
+    if (fault.status == PP_DAMAGED) fault.cause = "is damaged (" + fault.cause + ")";
+    if (!fault) *model = opened.release();
+    return fault;
+  });
+}
+
+void pp_model_close(pp_model* model) { delete model; }
+
+int32_t pp_place_count(const pp_model* model) { return model != nullptr ? model->places() : 0; }
+
+const char* pp_place_name(const pp_model* model, int32_t place) {
+  return has_place(model, place) ? model->names[place].c_str() : nullptr;
+}
+
+const char* pp_place_info(const pp_model* model, int32_t place) {
+  return has_place(model, place) ? model->info[place].c_str() : nullptr;
+}
+
+int32_t pp_model_useful_side(const pp_model* model) {
+  if (model == nullptr) return 0;
+  double zoom = 1;
+  for (const Rung& rung : model->settings.rungs) zoom = std::max(zoom, rung.zoom);
+  return static_cast<int32_t>(zoom * model->settings.side);
+}
+
+const void* pp_model_trees(const pp_model* model, size_t* size) {
+  const bool held = model != nullptr && !model->forest.onnx().empty();
+  if (size != nullptr) *size = held ? model->forest.onnx().size() : 0;
+  return held ? model->forest.onnx().data() : nullptr;
+}
+
+pp_status pp_session_open(const pp_model* model, const pp_hooks* hooks, pp_session** session,
+                          pp_error* error) {
+  return guarded(error, [&]() -> Fault {
+    if (session != nullptr) *session = nullptr;
+    if (model == nullptr || session == nullptr)
+      return bad_argument("the model or the session is NULL");
+    pp_hooks own{};
+    if (!read_sized(hooks, offsetof(pp_hooks, vote), own))
+      return bad_argument("the hooks' size field is not set");
+    *session = new pp_session(*model, own, *available_kernels()[0]);
+    return {};
+  });
+}
+
+void pp_session_close(pp_session* session) { delete session; }
+
+void pp_default_options(const pp_model* model, pp_options* options) {
+  if (model == nullptr || options == nullptr) return;
+  const pp_options own{options->size, model->settings.budget_ms, model->settings.min_confidence,
+                       nullptr, 0};
+  std::memcpy(options, &own, std::min(options->size, sizeof own));
+}
+
+const char* pp_reason_name(int32_t reason) {
+  return name_among({"matched", "unknown", "ambiguous", "too_few_keypoints", "out_of_time"},
+                    reason);
+}
+const char* pp_cut_name(int32_t cut) {
+  return name_among({"resolution", "keypoints", "places"}, cut);
+}
+const char* pp_stage_name(int32_t stage) {
+  return name_among({"shrink", "detect", "describe", "shortlist", "verify", "decide", "total"},
+                    stage);
+}
+
+pp_status pp_recognize(pp_session* session, const pp_frame* frame, const pp_options* options,
+                       const pp_result** result, pp_error* error) {
+  return guarded(error, [&]() -> Fault {
+    if (result != nullptr) *result = nullptr;
+    if (session == nullptr || result == nullptr)
+      return bad_argument("the session or the result is NULL");
+    Request request{};
+    if (Fault fault = read_frame(frame, request)) return fault;
+    if (Fault fault = read_options(session->model(), options, request)) return fault;
+    const pp_result& found = session->recognize(request);
+    if (session->vote_failed()) return {PP_VOTE_FAILED, "the trees' vote failed"};
+    *result = &found;
+    return {};
+  });
+}

@@ -1,0 +1,10 @@
+// What lies behind the handles of placeprint.h. Only the trainer's binding looks inside.
+#pragma once
+
+#include "engine/session.h"
+
+struct pp_model : placeprint::Model {};
+
+struct pp_session : placeprint::Session {
+  using Session::Session;
+};

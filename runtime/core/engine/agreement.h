@@ -1,0 +1,28 @@
+// What the probes of a pose say against it. Inliers alone cannot tell a place from a stranger that
+// shares a part with it. docs/method.md gives the levels that true matches and strangers reach.
+#pragma once
+
+#include "engine/probes.h"
+
+namespace placeprint {
+
+// Of a pose's inliers, weighted by their worth.
+struct Inliers {
+  float likeness;    // from 0 to 2: above 1.4, they are as good as the same pixels
+  float off_centre;  // of their mean, in the photo
+};
+Inliers inliers_of(const Workspace& work, const Stored& place, const Fit& fit);
+
+struct Agreement {
+  float overall = 0;     // from 0, for chance, to 1
+  float trust = 1;       // what is left of the inliers' evidence
+  bool printed = false;  // print has a say, and that needs the finest octave
+};
+
+Agreement agreement_of(Span<Probe> probes, const Inliers& inliers);
+
+// Whether, of two look-alikes, the frame shows the first wherever they differ. Probes of the two
+// that lie within `reach` of each other see the same thing.
+bool told_apart(Span<Probe> right, Span<Probe> wrong, float reach);
+
+}  // namespace placeprint

@@ -1,0 +1,43 @@
+// From the verdicts on the shortlisted places to one place, or none and why.
+#pragma once
+
+#include <vector>
+
+#include "engine/agreement.h"
+#include "engine/shortlist.h"
+#include "model/settings.h"
+
+namespace placeprint {
+
+// A run of a list that the session keeps for the whole frame.
+struct Run {
+  size_t first = 0, count = 0;
+};
+
+// How well one place explains the frame. Positions are in the frame's pixels.
+struct Verdict {
+  int place = 0;
+  float matched = 0;   // the worth of the inliers
+  float evidence = 0;  // what the probes leave of that, on the scale of the place's own bar
+  float score = 0;     // what its look-alikes leave of that
+  Agreement agreement{};
+  int photo = 0;
+  bool mirrored = false;
+  Warp warp{};
+  pp_point centre{}, spread{};  // the inliers' mean and standard deviation
+  pp_point outline[4] = {};
+  Run inliers{}, probes{};
+};
+
+struct Decision {
+  pp_reason reason = PP_UNKNOWN;
+  double confidence = 0;
+  bool clear = false;    // no rival comes near, and no close runner-up is unverified
+  bool central = false;  // the place covers the frame's middle, so none is more central
+};
+
+// Puts one or more verdicts in order, best first. Their order before makes no difference.
+Decision decide(std::vector<Verdict>& verdicts, Span<Probe> probes, const Shortlist& shortlist,
+                pp_point middle, const Settings& settings, double min_confidence);
+
+}  // namespace placeprint

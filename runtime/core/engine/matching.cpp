@@ -1,0 +1,130 @@
+#include "engine/matching.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/traits.h"
+#include "tables.h"
+
+namespace placeprint {
+namespace {
+
+// A match is worth nothing at this multiple of its rival's distance, and 2 at a distance of zero.
+constexpr float kWorstRatio = 1.1f;
+
+// What is left of the worth of a match to one of many like things.
+constexpr float kCommonWorth = 0.1f;
+
+int worst_distance(int rival) { return static_cast<int>(static_cast<float>(rival) * kWorstRatio); }
+
+// Lists the matches, best first, with the similarity that each implies. Like buildings share their
+// windows, so a match is worth less if the photo has more of its kind, or the frame has.
+void collect_matches(Workspace& work, const Stored& place) {
+  constexpr int kWhole = 1 << 16;
+  const size_t queries = work.nearest.size();
+  const auto share = [&](size_t query) {
+    return std::max<int>(work.nearest_distance[query], 0) * int64_t{kWhole} /
+           std::max(worst_distance(work.rival[query]), 1);
+  };
+  work.likeness.resize(queries);
+  work.claims.resize(std::max<size_t>(work.claims.size(), place.keypoints()));
+  for (size_t query = 0; query < queries; ++query)
+    if (work.nearest[query] >= 0)
+      work.claims[work.nearest[query]] += work.likeness[query] =
+          2 - 2 * static_cast<float>(share(query)) / kWhole;
+  work.order.clear();
+  for (size_t query = 0; query < queries; ++query) {
+    const int keypoint = work.nearest[query];
+    if (keypoint < 0) continue;
+    const float others = std::max(work.claims[keypoint] - work.likeness[query], 0.0f);
+    const float rarity =
+        place.traits != nullptr ? Traits{place.traits[keypoint]}.rarity() / (1 + others) : 1;
+    const float weight = work.likeness[query] * (kCommonWorth + (1 - kCommonWorth) * rarity);
+    work.order.push_back(static_cast<uint64_t>((2 - weight) * kWhole) << 32 | query);
+  }
+  for (const int keypoint : work.nearest)
+    if (keypoint >= 0) work.claims[keypoint] = 0;
+  std::sort(work.order.begin(), work.order.end());
+
+  Matches& m = work.matches;
+  m.count = static_cast<int>(work.order.size());
+  for (auto* column : {&m.from_x, &m.from_y, &m.to_x, &m.to_y, &m.zoom, &m.turn_cos, &m.turn_sin,
+                       &m.photo, &m.weight})
+    column->assign((m.count + 7) / 8 * 8, 0.0f);
+  m.query.resize(m.count);
+  m.keypoint.resize(m.count);
+  const float right = static_cast<float>(work.picture.width - 1);
+  for (int i = 0; i < m.count; ++i) {
+    const int query = m.query[i] = static_cast<int32_t>(work.order[i] & 0xffffffff);
+    const int keypoint = m.keypoint[i] = work.nearest[query];
+    const Keypoint& seen = work.keypoints[query];
+    const Pose pose{place.poses[keypoint]};
+    m.from_x[i] = pose.x();
+    m.from_y[i] = pose.y();
+    m.to_x[i] = work.aspect.mirrored ? right - seen.x : seen.x;
+    m.to_y[i] = seen.y;
+    m.zoom[i] = seen.sigma / pose.sigma();
+    const int turn = static_cast<int>(seen.angle / kRadiansPerStep + 0.5f) +
+                     work.aspect.quarters * (kTurn / 4) - pose.angle();
+    m.turn_cos[i] = cosine(turn);
+    m.turn_sin[i] = sine(turn);
+    m.photo[i] = place.photos[keypoint];
+    m.weight[i] = 2 - static_cast<float>(work.order[i] >> 32) / kWhole;
+  }
+}
+
+}  // namespace
+
+bool find_rivals(const Kernels& kernels, Workspace& work, const Tree& background, int keypoints,
+                 int margin, const Stop& stop) {
+  const int first = static_cast<int>(work.rival.size());
+  const int end = std::min(keypoints, static_cast<int>(work.queries.size()));
+  if (end <= first) return true;
+  work.nearest_distance.assign(end, kLength * kLength / 8);  // that of a right angle
+  work.nearest.resize(end);
+  if (!kernels.search(work, background, first, end, margin, stop)) return false;
+  work.rival.insert(work.rival.end(), work.nearest_distance.begin() + first,
+                    work.nearest_distance.end());
+  return true;
+}
+
+bool match_place(const Kernels& kernels, Workspace& work, const Stored& place, int keypoints,
+                 int margin, Fit& fit, const Stop& stop) {
+  const int end = std::clamp(keypoints, 0, static_cast<int>(work.rival.size()));
+  work.nearest.assign(end, -1);
+  work.nearest_distance.resize(end);
+  for (int query = 0; query < end; ++query)
+    work.nearest_distance[query] = static_cast<int16_t>(worst_distance(work.rival[query]));
+  if (!kernels.search(work, place.tree, 0, end, margin, stop)) return false;
+  collect_matches(work, place);
+  if (!kernels.fit(work, place, fit, stop)) return false;
+  if (work.aspect.mirrored) {
+    const float right = static_cast<float>(work.picture.width - 1);
+    for (Warp* warp : {&fit.warp, &fit.affine}) *warp = warp->then(-1, right, 1, 0);
+    for (float& x : work.matches.to_x) x = right - x;
+  }
+  return true;
+}
+
+void outline_of(const Stored& place, const Fit& fit, pp_point* corners) {
+  const int16_t* size = place.photo_sizes + 2 * fit.photo;
+  const float right = size[0] - 0.5f, bottom = size[1] - 0.5f;
+  const pp_point own[4] = {{-0.5f, -0.5f}, {right, -0.5f}, {right, bottom}, {-0.5f, bottom}};
+  bool in_front = true;
+  for (const pp_point& corner : own) in_front &= fit.warp.depth(corner.x, corner.y) > 0.3f;
+  for (int i = 0; i < 4; ++i)
+    corners[i] = (in_front ? fit.warp : fit.affine).apply(own[i].x, own[i].y);
+}
+
+void spread_of(Span<pp_point> points, pp_point& centre, pp_point& spread) {
+  const float count = static_cast<float>(points.size);
+  for (float pp_point::* axis : {&pp_point::x, &pp_point::y}) {
+    float total = 0, squares = 0;
+    for (const pp_point& point : points) total += point.*axis;
+    const float mean = centre.*axis = total / count;
+    for (const pp_point& point : points) squares += (point.*axis - mean) * (point.*axis - mean);
+    spread.*axis = std::sqrt(squares / count);
+  }
+}
+
+}  // namespace placeprint

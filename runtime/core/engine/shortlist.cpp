@@ -1,0 +1,110 @@
+#include "engine/shortlist.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/summary.h"
+
+namespace placeprint {
+namespace {
+
+constexpr double kFullWord = 47 * 47 * 47;  // what a word adds when all its signs agree
+constexpr float kSteps = 1 << 16;  // scores are ranked as whole numbers, ties going by index
+constexpr int64_t kTop = int64_t{1} << 31;
+constexpr int kPlacesBetweenPolls = 2048;
+
+}  // namespace
+
+std::vector<double> scales_of(const Signatures& signatures) {
+  std::vector<int16_t> held(signatures.count);
+  for (int word = 0; word < signatures.words; ++word) {
+    const int16_t* last = signatures.lanes.data + (word * kWordParts + 2) * signatures.pitch();
+    for (size_t i = 0; i < held.size(); ++i)
+      held[i] = static_cast<int16_t>(held[i] + (last[i] < 0));
+  }
+  std::vector<double> scales;
+  for (const int count : held) scales.push_back(1 / (kFullWord * std::sqrt(std::max(count, 1))));
+  return scales;
+}
+
+Shortlister::Shortlister(const Model& model, const Kernels& kernels, const pp_hooks& hooks)
+    : model_(model),
+      kernels_(kernels),
+      hooks_(hooks),
+      profiles_(kProfileSize * model.references.chosen()),
+      signature_(kWordParts * model.signatures.words),
+      sums_(model.signatures.pitch()) {}
+
+bool Shortlister::gather(Workspace& work, bool vote, Cues& cues, const Stop& stop) {
+  const int places = model_.places();
+  if (!kernels_.measure(work, model_.references, model_.settings.assignments, stop)) return false;
+  cues.likeness.resize(places);
+  if (cues.looks == 0) cues.votes.clear();
+  if (vote && model_.settings.tree_weight > 0) {
+    write_profiles(work, profiles_.data());
+    cues.votes.assign(places, 0);
+    if (hooks_.vote != nullptr)
+      vote_failed |= hooks_.vote(hooks_.context, profiles_.data(), profiles_.size(),
+                                 cues.votes.data(), places) != 0;
+    else if (!model_.forest.vote(profiles_.data(), cues.votes.data(), stop))
+      return false;
+    if (vote_failed) return false;
+  }
+
+  const int held = write_signature(work, model_.references, signature_.data());
+  if (!kernels_.compare(model_.signatures, signature_.data(), sums_.data(), stop)) return false;
+  const double own_scale = 1 / std::sqrt(std::max(held, 1));
+  for (int place = 0; place < places; ++place) {
+    if (place % kPlacesBetweenPolls == 0 && stop.reached()) return false;
+    // The place's best signature, less what that one scores against any photo at all.
+    float best = model_.signatures.count > 0 ? -1 : 0;
+    for (int i = model_.place_signatures[place]; i < model_.place_signatures[place + 1]; ++i)
+      best = std::max(best, static_cast<float>(sums_[i] * model_.signature_scales[i] * own_scale) -
+                                model_.baselines[i]);
+    cues.likeness[place] = cues.looks > 0 ? (cues.likeness[place] + best) / 2 : best;
+  }
+  ++cues.looks;
+  return true;
+}
+
+bool Shortlister::rank(const Cues& cues, const std::vector<uint8_t>& allowed, size_t length,
+                       Shortlist& out, const Stop& stop) {
+  const int places = model_.places();
+  const float weight = static_cast<float>(model_.settings.tree_weight);
+  int64_t total = 0;
+  uint64_t cutoff = ~uint64_t{0};
+  keys_.clear();
+  for (int first = 0; first < places; first += kPlacesBetweenPolls) {
+    if (stop.reached()) return false;
+    for (int place = first; place < std::min(first + kPlacesBetweenPolls, places); ++place) {
+      const float score =
+          cues.likeness[place] + (cues.votes.empty() ? 0 : weight * cues.votes[place]);
+      const int64_t steps = std::fabs(score) < 30000 ? static_cast<int64_t>(score * kSteps) : 0;
+      const uint64_t key = static_cast<uint64_t>(kTop - steps) << 32 | static_cast<uint32_t>(place);
+      total += steps;
+      if (key < cutoff && (allowed.empty() || allowed[place])) keys_.push_back(key);
+    }
+    if (keys_.size() <= length) continue;
+    std::nth_element(keys_.begin(), keys_.begin() + length, keys_.end());
+    cutoff = keys_[length];
+    keys_.resize(length);
+  }
+  // Sorted a run at a time, so that this too can be stopped.
+  for (auto first = keys_.begin(); first != keys_.end();) {
+    if (stop.reached()) return false;
+    const auto end = first + std::min<ptrdiff_t>(keys_.end() - first, 512);
+    std::nth_element(first, end, keys_.end());
+    std::sort(first, end);
+    first = end;
+  }
+  out.places.clear();
+  out.leads.clear();
+  for (const uint64_t key : keys_) {
+    out.places.push_back(static_cast<int32_t>(key & 0xffffffff));
+    out.leads.push_back(
+        static_cast<float>(kTop - static_cast<int64_t>(key >> 32) - total / places) / kSteps);
+  }
+  return true;
+}
+
+}  // namespace placeprint

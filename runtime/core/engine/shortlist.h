@@ -1,0 +1,48 @@
+// Ranking the places before any is verified, by the signatures and the trees.
+#pragma once
+
+#include <vector>
+
+#include "kernels.h"
+#include "model/model.h"
+
+namespace placeprint {
+
+// Each stored signature's side of the likeness's normalization.
+std::vector<double> scales_of(const Signatures& signatures);
+
+// What the references have made of one workspace's queries so far. [places] each.
+struct Cues {
+  std::vector<float> likeness, votes;
+  int looks = 0;
+};
+
+struct Shortlist {
+  std::vector<int32_t> places;
+  std::vector<float> leads;  // how far each stands above the mean of all
+};
+
+class Shortlister {
+ public:
+  Shortlister(const Model& model, const Kernels& kernels, const pp_hooks& hooks);
+
+  // Takes in the workspace's new queries. The likeness is the mean of this look's and the earlier
+  // ones': the strongest keypoints alone, and all of them, miss different places.
+  bool gather(Workspace& work, bool vote, Cues& cues, const Stop& stop);
+  // The leading `length` of the places that are `allowed`, or of all if that is empty.
+  bool rank(const Cues& cues, const std::vector<uint8_t>& allowed, size_t length, Shortlist& out,
+            const Stop& stop);
+
+  bool vote_failed = false;
+
+ private:
+  const Model& model_;
+  const Kernels& kernels_;
+  const pp_hooks& hooks_;
+  std::vector<float> profiles_;
+  std::vector<int16_t> signature_;
+  std::vector<int32_t> sums_;
+  std::vector<uint64_t> keys_;
+};
+
+}  // namespace placeprint

@@ -1,0 +1,92 @@
+#include "engine/warp.h"
+
+#include <cmath>
+
+namespace placeprint {
+namespace {
+
+constexpr double kUnit = 100;  // pixels; keeps the equations well scaled
+constexpr double kPoseWeight =
+    0.01;  // a match's scale and angle count like points 10 pixels off it
+constexpr double kFlatWeight = 0.05;  // the pull towards no perspective
+
+// Normal equations for up to eight unknowns.
+struct LeastSquares {
+  int size;
+  double rows[8][9] = {};
+
+  void add(const double (&terms)[8], double target) {
+    for (int i = 0; i < size; ++i) {
+      if (terms[i] == 0) continue;
+      for (int j = 0; j < size; ++j) rows[i][j] += terms[i] * terms[j];
+      rows[i][8] += terms[i] * target;
+    }
+  }
+  void pull(int unknown, double target, double weight) {
+    rows[unknown][unknown] += weight;
+    rows[unknown][8] += weight * target;
+  }
+  // The matrix is positive definite, so elimination needs no pivoting.
+  bool solve(double* unknowns) {
+    for (int i = 0; i < size; ++i) {
+      if (!(rows[i][i] > 1e-9)) return false;
+      for (int k = i + 1; k < size; ++k) {
+        const double factor = rows[k][i] / rows[i][i];
+        for (int j = i; j < 9; ++j) rows[k][j] -= factor * rows[i][j];
+      }
+    }
+    for (int i = size - 1; i >= 0; --i) {
+      double rest = rows[i][8];
+      for (int j = i + 1; j < size; ++j) rest -= rows[i][j] * unknowns[j];
+      unknowns[i] = rest / rows[i][i];
+    }
+    return true;
+  }
+};
+
+// Not mirrored, not squeezed past about 4 to 1, and not seen from nearly edge on.
+bool plausible(const double* p) {
+  const double area = p[0] * p[4] - p[1] * p[3];
+  const double squares = p[0] * p[0] + p[1] * p[1] + p[3] * p[3] + p[4] * p[4];
+  return area > 1e-3 && squares < 4.25 * area && std::fabs(p[6]) + std::fabs(p[7]) < 0.5;
+}
+
+}  // namespace
+
+bool fit_warp(const Matches& m, const std::vector<int32_t>& chosen, bool perspective, Warp& warp) {
+  if (chosen.empty()) return false;
+  double x0 = 0, y0 = 0, u0 = 0, v0 = 0;
+  for (const int i : chosen) x0 += m.from_x[i], y0 += m.from_y[i], u0 += m.to_x[i], v0 += m.to_y[i];
+  const double count = static_cast<double>(chosen.size());
+  x0 /= count, y0 /= count, u0 /= count, v0 /= count;
+
+  LeastSquares equations{perspective ? 8 : 6};
+  for (const int i : chosen) {
+    const double x = (m.from_x[i] - x0) / kUnit, y = (m.from_y[i] - y0) / kUnit;
+    const double u = (m.to_x[i] - u0) / kUnit, v = (m.to_y[i] - v0) / kUnit;
+    equations.add({x, y, 1, 0, 0, 0, -x * u, -y * u}, u);
+    equations.add({0, 0, 0, x, y, 1, -x * v, -y * v}, v);
+    const double c = m.zoom[i] * m.turn_cos[i], s = m.zoom[i] * m.turn_sin[i];
+    equations.pull(0, c, kPoseWeight), equations.pull(1, -s, kPoseWeight);
+    equations.pull(3, s, kPoseWeight), equations.pull(4, c, kPoseWeight);
+  }
+  if (perspective) equations.pull(6, 0, kFlatWeight), equations.pull(7, 0, kFlatWeight);
+  double p[8] = {};
+  if (!equations.solve(p) || !plausible(p)) return false;
+
+  // Undo the shifts and the unit.
+  const double g = p[6] / kUnit, h = p[7] / kUnit, w = 1 - g * x0 - h * y0;
+  const double full[9] = {p[0] + u0 * g,
+                          p[1] + u0 * h,
+                          p[2] * kUnit - p[0] * x0 - p[1] * y0 + u0 * w,
+                          p[3] + v0 * g,
+                          p[4] + v0 * h,
+                          p[5] * kUnit - p[3] * x0 - p[4] * y0 + v0 * w,
+                          g,
+                          h,
+                          w};
+  for (int i = 0; i < 9; ++i) warp.h[i] = static_cast<float>(full[i]);
+  return true;
+}
+
+}  // namespace placeprint

@@ -1,0 +1,43 @@
+// Maps from a stored photo to a frame, fitted to matches by least squares.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "placeprint.h"
+
+namespace placeprint {
+
+// Matches between a frame and one place, as columns padded to a whole number of vectors.
+struct Matches {
+  std::vector<float> from_x, from_y, to_x, to_y, zoom, turn_cos, turn_sin, photo, weight;
+  std::vector<int32_t> query, keypoint;
+  int count = 0;
+};
+
+// (x, y) goes to (h0 x + h1 y + h2, h3 x + h4 y + h5) / (h6 x + h7 y + h8).
+struct Warp {
+  float h[9];
+
+  float depth(float x, float y) const { return h[6] * x + h[7] * y + h[8]; }
+  pp_point apply(float x, float y) const {
+    return {(h[0] * x + h[1] * y + h[2]) / depth(x, y), (h[3] * x + h[4] * y + h[5]) / depth(x, y)};
+  }
+  // This map, and after it x * zoom_x + shift_x and likewise for y.
+  Warp then(float zoom_x, float shift_x, float zoom_y, float shift_y) const {
+    Warp both = *this;
+    for (int i = 0; i < 3; ++i) {
+      both.h[i] = h[i] * zoom_x + h[6 + i] * shift_x;
+      both.h[3 + i] = h[3 + i] * zoom_y + h[6 + i] * shift_y;
+    }
+    return both;
+  }
+};
+
+// Fits an affine map, or with `perspective` a homography, to the chosen matches. Their own scales
+// and angles count too, so a few matches, or some along one line, still give a sensible map.
+// Returns false, leaving `warp` alone, if no camera would see the photo that way.
+bool fit_warp(const Matches& matches, const std::vector<int32_t>& chosen, bool perspective,
+              Warp& warp);
+
+}  // namespace placeprint

@@ -1,0 +1,49 @@
+// A model: checked once, and then used through views of the caller's bytes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/container.h"
+#include "model/forest.h"
+#include "model/settings.h"
+
+namespace placeprint {
+
+// Keypoints from two extractors cannot be compared, so a model names its own.
+// 1 turns each descriptor to its dominant gradient. 2 keeps them upright, and brightens dim frames.
+constexpr int kExtractor = 2;
+
+struct Model {
+  Model() = default;
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+
+  Fault open(Span<uint8_t> bytes);
+  int places() const { return library.places(); }
+  bool upright() const { return extractor > 1; }
+
+  Container file;
+  int extractor = 0;
+  std::vector<std::string> names, info;
+  std::vector<std::pair<int, int>> twins;
+  Settings settings;
+
+  Projection projection;
+  References references;  // without the chosen ones, if the trees have no weight
+  Forest forest;          // empty then
+  Signatures signatures;
+  Span<float> baselines;
+  Span<int32_t> place_signatures;
+  std::vector<double> signature_scales;
+  Tree background{};
+  Library library;
+  Span<float> bars;  // the evidence that each place needs; without them, the threshold
+
+ private:
+  Fault read_manifest();
+  const char* read_arrays();
+  std::vector<int16_t> reordered_signatures_;  // format 1 has them one after another
+};
+
+}  // namespace placeprint

@@ -1,0 +1,115 @@
+// The parts of a model that the kernels read. docs/format.md describes each array.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace placeprint {
+
+constexpr int kSiftSize = 128;
+constexpr int kDimensions = 48;
+// The length of a projected descriptor. A 4-bit code c stands for the value 8c - 60.
+constexpr int kLength = 112;
+constexpr int kBlock = 16;  // keypoints stored side by side, one to a SIMD lane
+constexpr int kBlockBytes = kBlock * kDimensions / 2;
+constexpr int kLeafBlocks = 4;
+constexpr int kLeaf = kLeafBlocks * kBlock;
+constexpr int kEdges = 2;                 // of a distance profile's bins
+constexpr int kProfileSize = kEdges + 1;  // the least distance comes last
+constexpr int kWordParts = 3;             // 16-bit parts in one word of a signature
+constexpr int kMaxReferences = 4096;
+constexpr int kMaxTreeBlocks = 1 << 16;
+
+template <typename T>
+struct Span {
+  const T* data = nullptr;
+  size_t size = 0;
+
+  const T& operator[](size_t i) const { return data[i]; }
+  const T* begin() const { return data; }
+  const T* end() const { return data + size; }
+};
+
+template <typename T>
+Span<T> span_of(const std::vector<T>& values) {
+  return {values.data(), values.size()};
+}
+
+// A kd-tree without pointers. A node is a run of leaves, cut in the middle; the cut that falls just
+// before block b is described by splits[2b] (dimension) and splits[2b + 1] (value).
+struct Tree {
+  const uint8_t* codes;
+  const int8_t* splits;
+  int blocks;
+};
+
+struct Projection {
+  Span<int16_t> matrix;  // [kDimensions][kSiftSize]
+  Span<int32_t> offset;  // [kDimensions]
+};
+
+struct References {
+  Span<uint8_t> codes;  // blocks: the codebook's words first
+  Span<int16_t> edges;  // [kEdges][chosen()]
+  int words = 0;
+
+  int count() const { return static_cast<int>(codes.size / kBlockBytes) * kBlock; }
+  int chosen() const { return count() - words; }  // by boosting, to have profiles
+  References words_alone() const {
+    return {{codes.data, static_cast<size_t>(words) / kBlock * kBlockBytes}, {}, words};
+  }
+};
+
+// One place's part of a library.
+struct Stored {
+  Tree tree;
+  const uint32_t* poses;
+  const uint8_t* photos;
+  const int16_t* photo_sizes;
+  const uint8_t* traits;  // or null
+
+  int keypoints() const { return tree.blocks * kBlock; }
+};
+
+struct Library {
+  Span<uint8_t> codes;
+  Span<int8_t> splits;
+  Span<uint32_t> poses;        // each a Pose
+  Span<uint8_t> photos;        // each keypoint's photo, counted within its place
+  Span<int32_t> place_blocks;  // [places + 1]: where each place's blocks start
+  Span<int32_t> place_photos;  // [places + 1]: where each place's photos start
+  Span<int16_t> photo_sizes;   // [photos][2]
+  Span<uint8_t> traits{};      // each a Traits, or none
+
+  int places() const { return static_cast<int>(place_blocks.size) - 1; }
+  Stored operator[](int place) const {
+    const size_t first = place_blocks[place];
+    return {{codes.data + first * kBlockBytes, splits.data + first * 2,
+             place_blocks[place + 1] - place_blocks[place]},
+            poses.data + first * kBlock,
+            photos.data + first * kBlock,
+            photo_sizes.data + 2 * place_photos[place],
+            traits.size > 0 ? traits.data + first * kBlock : nullptr};
+  }
+};
+
+// An inverted file: for each word, that word of every signature. A frame reads only its own words.
+struct Signatures {
+  Span<int16_t> lanes;  // [words][kWordParts][pitch]
+  int count = 0, words = 0;
+
+  size_t pitch() const { return (static_cast<size_t>(count) + kBlock - 1) / kBlock * kBlock; }
+};
+
+// Whether `starts` climbs from 0 to `total` in steps of `least` to `most`.
+bool partitions(Span<int32_t> starts, size_t total, int least, int most);
+
+// Each returns null if the kernels can take its argument, or else what is wrong with it.
+const char* check(const Projection& projection);
+const char* check(const References& references);
+const char* check_tree(Span<uint8_t> codes, Span<int8_t> splits);
+const char* check(const Library& library);
+const char* check(const Signatures& signatures);
+
+}  // namespace placeprint

@@ -1,0 +1,121 @@
+#include "model/settings.h"
+
+#include <cmath>
+
+#include "engine/probes.h"
+
+namespace placeprint {
+namespace {
+
+// Reads an object's values, and remembers the first that is missing or out of range.
+struct Reader {
+  Json json;
+  Fault& fault;
+
+  void require(bool valid, const char* name) const {
+    if (!valid && !fault) fault = damaged("the setting " + std::string(name) + " is out of range");
+  }
+  double real(const char* name, double low = 0, double high = 1e9) const {
+    const double value = json[name].number();
+    require(value >= low && value <= high, name);
+    return fault ? low : value;
+  }
+  int whole(const char* name, int low, int high) const {
+    const double value = real(name, low, high);
+    require(value == std::floor(value), name);
+    return static_cast<int>(value);
+  }
+  Curve curve(const char* name) const {
+    Curve curve;
+    for (const Json point : json[name]) {
+      Json::Iterator at = point.begin();
+      const double x = (*at).number(), y = (*++at).number();
+      require(std::fabs(x) <= 1e9 && y >= 0 && y <= 1, name);
+      require(curve.points.empty() || x > curve.points.back().x, name);
+      curve.points.push_back({x, y});
+    }
+    require(!curve.points.empty() && curve.points.size() <= 64, name);
+    return curve;
+  }
+};
+
+Rung read_rung(const Reader& own) {
+  Rung rung;
+  rung.keypoints = own.whole("keypoints", 1, 4096);
+  rung.screened = own.whole("screened", 0, 256);
+  rung.places = own.whole("places", 1, 256);
+  rung.margin = own.whole("margin", 0, 256);
+  rung.probes = own.whole("probes", 1, kMaxProbes);
+  rung.coarse = own.json["coarse"].is_true();
+  rung.vote = own.json["vote"].is_true();
+  for (const Json turn : own.json["turns"]) {
+    own.require(turn.number() >= 0 && turn.number() < 360 && rung.aspects.size() < 24, "turns");
+    if (own.fault) break;
+    const int steps = static_cast<int>(turn.number() * kTurn / 360 + 0.5) % kTurn;
+    rung.aspects.push_back({steps % (kTurn / 4), steps / (kTurn / 4), false});
+  }
+  if (own.json["mirror"].is_true()) rung.aspects.push_back({0, 0, true});
+  rung.trial_keypoints = own.whole("trial_keypoints", 0, rung.keypoints);
+  rung.zoom = own.real("zoom", 1, 16);
+  rung.x = own.real("x", 0, 1);
+  rung.y = own.real("y", 0, 1);
+  rung.hint = own.real("hint");
+  rung.sure = own.real("sure");
+  rung.agreement = own.real("agreement", -1, 1);
+  return rung;
+}
+
+// Format 1 has two passes in place of rungs.
+void read_passes(const Reader& own, Settings& settings) {
+  Rung quick;
+  quick.keypoints = settings.screening_keypoints = own.whole("quick_keypoints", 1, 4096);
+  quick.places = own.whole("quick_places", 1, 256);
+  quick.margin = own.whole("margin", 0, 256);
+  quick.probes = 128;
+  Rung deep = quick;
+  quick.vote = true;
+  quick.sure = 2;
+  deep.keypoints = own.whole("deep_keypoints", 1, 4096);
+  deep.screened = own.whole("deep_places", 1, 256);
+  settings.rungs = {quick, deep};
+}
+
+}  // namespace
+
+double Curve::at(double x) const {
+  if (x <= points[0].x) return points[0].y;
+  for (size_t i = 1; i < points.size(); ++i)
+    if (const Point &a = points[i - 1], &b = points[i]; x < b.x)
+      return a.y + (b.y - a.y) * (x - a.x) / (b.x - a.x);
+  return points.back().y;
+}
+
+Fault Settings::read(Json json, int format) {
+  Fault fault;
+  const Reader own{json, fault};
+  side = own.whole("side", 32, 2048);
+  enlargement = own.real("enlargement", 1, 8);
+  least_side = own.whole("least_side", 0, 1 << 16);
+  least_keypoints = own.whole("least_keypoints", 1, 4096);
+  screening_margin = own.whole("screening_margin", 0, 256);
+  assignments = own.whole("assignments", 1, 8);
+  tree_weight = own.real("tree_weight", 0, 1000);
+  close_share = own.real("close_share");
+  clear_lead = own.real("clear_lead");
+  threshold = own.real("threshold", 1e-3);
+  min_confidence = own.real("min_confidence", 0, 1);
+  budget_ms = own.real("budget_ms");
+  evidence_curve = own.curve("evidence_curve");
+  lead_curve = own.curve("lead_curve");
+  if (format == 1) {
+    read_passes(own, *this);
+    return fault;
+  }
+  screening_keypoints = own.whole("screening_keypoints", 1, 4096);
+  for (const Json rung : json["rungs"])
+    if (rungs.size() <= 32) rungs.push_back(read_rung({rung, fault}));
+  own.require(!rungs.empty() && rungs.size() <= 32, "rungs");
+  return fault;
+}
+
+}  // namespace placeprint

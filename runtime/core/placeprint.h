@@ -1,0 +1,175 @@
+/* placeprint: names a particular place in a camera frame, offline and within a fixed time.
+ *
+ * Open a model from its bytes, open a session on it for each thread or camera, and hand the
+ * session frames. The library does no I/O, keeps no globals, and lets no exception out.
+ *
+ * A struct that the caller fills starts with its own size, so that it can gain fields: zero it,
+ * set `size`, and then the fields that you need. One that the library fills only grows at its end.
+ */
+#ifndef PLACEPRINT_H
+#define PLACEPRINT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifndef PP_API
+#if defined(__GNUC__)
+#define PP_API __attribute__((visibility("default")))
+#else
+#define PP_API
+#endif
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Errors ---- */
+
+typedef enum pp_status {
+  PP_OK,
+  PP_NOT_A_MODEL, /* the bytes are of another kind */
+  PP_DAMAGED,     /* they are cut, altered or malformed */
+  PP_TOO_NEW,     /* they need a later placeprint */
+  PP_BAD_ARGUMENT,
+  PP_NO_MEMORY,
+  PP_VOTE_FAILED /* the caller's vote returned an error */
+} pp_status;
+
+/* Filled by a call that fails, with the cause. Every call takes NULL in its place. */
+typedef struct pp_error {
+  char message[256];
+} pp_error;
+
+/* ---- A model: immutable, so any number of threads can share it ---- */
+
+typedef struct pp_model pp_model;
+
+/* Checks the bytes and uses them where they lie. They must start on a multiple of 8, as malloc's
+ * do, and stay unchanged until the model is closed. */
+PP_API pp_status pp_model_open(const void* bytes, size_t size, pp_model** model, pp_error* error);
+/* After its sessions. */
+PP_API void pp_model_close(pp_model* model);
+
+/* Places are numbered from 0. Their strings are UTF-8, and NULL for a number out of range. */
+PP_API int32_t pp_place_count(const pp_model* model);
+PP_API const char* pp_place_name(const pp_model* model, int32_t place);
+/* Its place.toml, as a JSON object. */
+PP_API const char* pp_place_info(const pp_model* model, int32_t place);
+
+/* The long side in pixels that a decoder should keep: a larger frame shows no more. */
+PP_API int32_t pp_model_useful_side(const pp_model* model);
+/* The trees as an ONNX model, for a caller that runs them itself. NULL if they have no weight. */
+PP_API const void* pp_model_trees(const pp_model* model, size_t* size);
+
+/* ---- A session: the workspace and the measured speeds. One thread uses it at a time ---- */
+
+typedef struct pp_session pp_session;
+
+typedef struct pp_hooks {
+  size_t size;
+  void* context; /* passed to each hook */
+  /* Milliseconds that never go back. Without a clock there are no deadlines and no timings. */
+  double (*clock)(void* context);
+  /* Runs the trees in the library's place, and returns 0. Optional. */
+  int (*vote)(void* context, const float* profiles, size_t profile_count, float* votes,
+              size_t place_count);
+} pp_hooks;
+
+/* With a clock, this times a small made-up frame. `hooks` may be NULL. */
+PP_API pp_status pp_session_open(const pp_model* model, const pp_hooks* hooks, pp_session** session,
+                                 pp_error* error);
+PP_API void pp_session_close(pp_session* session);
+
+/* ---- A frame in ---- */
+
+/* 8-bit pixels, read in place. For YUV, pass the Y plane as grey. For BGR, point `pixels` at the
+ * first red byte and set `channel_stride` to -1. */
+typedef struct pp_frame {
+  size_t size;
+  const uint8_t* pixels;
+  int32_t width, height; /* 1 to 65,536 */
+  int32_t channels;      /* 1 for grey, 3 for red, green and blue */
+  /* In bytes, and negative too. If all three are 0, the pixels are packed. */
+  ptrdiff_t row_stride, pixel_stride, channel_stride;
+  /* If the pixels were shrunk from a larger picture, its size. Positions then refer to it. */
+  int32_t full_width, full_height;
+} pp_frame;
+
+typedef struct pp_options {
+  size_t size;
+  double budget_ms;      /* from the call to its return: 0 or more, or INFINITY */
+  double min_confidence; /* from which a place is named: 0 to 1 */
+  /* If not NULL, only these places can be named. */
+  const int32_t* only;
+  int32_t only_count;
+} pp_options;
+
+/* Fills `options`, whose `size` is set, with the model's own. Start from these. */
+PP_API void pp_default_options(const pp_model* model, pp_options* options);
+
+/* ---- A result out ---- */
+
+typedef enum pp_reason {
+  PP_MATCHED,
+  PP_UNKNOWN,
+  PP_AMBIGUOUS,
+  PP_TOO_FEW_KEYPOINTS,
+  PP_OUT_OF_TIME
+} pp_reason;
+
+/* What a budget can take away: bits of `cut`. */
+typedef enum pp_cut { PP_CUT_RESOLUTION, PP_CUT_KEYPOINTS, PP_CUT_PLACES, PP_CUTS } pp_cut;
+
+typedef enum pp_stage {
+  PP_SHRINK,
+  PP_DETECT,
+  PP_DESCRIBE,
+  PP_SHORTLIST,
+  PP_VERIFY,
+  PP_DECIDE,
+  PP_TOTAL,
+  PP_STAGES
+} pp_stage;
+
+/* Such as "out_of_time", "resolution" and "shrink". NULL for a number out of range. */
+PP_API const char* pp_reason_name(int32_t reason);
+PP_API const char* pp_cut_name(int32_t cut);
+PP_API const char* pp_stage_name(int32_t stage);
+
+/* In the frame's pixels, with (0, 0) at the centre of the first. */
+typedef struct pp_point {
+  float x, y;
+} pp_point;
+
+typedef struct pp_candidate {
+  int32_t place;
+  float score; /* the evidence for it, and 0 if it was not verified */
+} pp_candidate;
+
+typedef struct pp_result {
+  size_t size;
+  int32_t place;                  /* or -1 */
+  int32_t reason;                 /* a pp_reason */
+  double confidence;              /* from 0 to 1, that the first candidate is right */
+  uint32_t cut;                   /* 1 << each pp_cut */
+  int32_t keypoints;              /* described */
+  int32_t mirrored;               /* 1 if the named place is seen as in a mirror */
+  const pp_candidate* candidates; /* best first, even with no place */
+  int32_t candidate_count;
+  const int32_t* shortlist; /* places as ranked before verification */
+  int32_t shortlist_count;
+  const pp_point* inliers; /* the keypoints that agree with the first candidate */
+  int32_t inlier_count;
+  const pp_point* outline;  /* the matched photo's four outer corners, or NULL */
+  const double* timings_ms; /* for each pp_stage */
+} pp_result;
+
+/* The result belongs to the session, and lasts until its next call. `options` may be NULL. */
+PP_API pp_status pp_recognize(pp_session* session, const pp_frame* frame, const pp_options* options,
+                              const pp_result** result, pp_error* error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,198 @@
+"""The trainer's one way into the engine, so that what it measures is what a device does."""
+
+import math
+import threading
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from placeprint import _core
+from placeprint._core import BLOCK, DIMENSIONS, EDGES, EXTRACTOR, FORMAT, LEAF, POSITION_RANGE
+from placeprint._core import pack_blocks as pack_blocks
+from placeprint._core import pack_poses as pack_poses
+from placeprint._core import signatures_by_word as signatures_by_word
+from placeprint._core import working_size as working_size
+from placeprint.frames import Frame, Pixels
+from placeprint.model import Model
+from placeprint.result import Result
+from placeprint.sessions import Sessions, Voter
+
+__all__ = ["BLOCK", "DIMENSIONS", "EDGES", "EXTRACTOR", "FORMAT", "LEAF", "POSITION_RANGE"]
+
+Projected = NDArray[np.int8]
+"""(n, 48): descriptors after the projection, each of length `_core.LENGTH`."""
+Poses = NDArray[np.float32]
+"""(n, 4): x, y, sigma and angle, in a working picture's pixels and in radians."""
+Signature = NDArray[np.int16]
+"""(words, 3), or a stack of those."""
+
+_MARGIN = 20
+_local = threading.local()
+
+
+def _workspace() -> _core.Workspace:
+    workspace: _core.Workspace = getattr(_local, "workspace", None) or _core.Workspace()
+    _local.workspace = workspace
+    return workspace
+
+
+def _loaded(
+    queries: Projected, poses: Poses | None = None, size: tuple[int, int] = (1, 1)
+) -> _core.Workspace:
+    workspace = _workspace()
+    workspace.clear()
+    workspace.load(queries, poses, *size)
+    return workspace
+
+
+def find_keypoints(
+    pixels: Pixels, size: tuple[int, int], count: int, upright: bool = True
+) -> tuple[Poses, NDArray[np.uint8]]:
+    """The best keypoints of a picture at a working size, and their (n, 128) descriptors."""
+    workspace = _workspace()
+    workspace.shrink(pixels, *size)
+    workspace.detect(upright)
+    workspace.describe(count)
+    return workspace.keypoints(), workspace.descriptors()
+
+
+def find_print(pixels: Pixels, size: tuple[int, int]) -> NDArray[np.bool_]:
+    """Which cells of a picture at a working size hold text, a code or the like."""
+    workspace = _workspace()
+    workspace.shrink(pixels, *size)
+    return workspace.print_map()
+
+
+def on_print(print_map: NDArray[np.bool_], poses: Poses) -> NDArray[np.bool_]:
+    x, y = (poses[:, :2].T // _core.PRINT_CELL).astype(int)
+    rows, columns = print_map.shape
+    inside = (x >= 0) & (y >= 0) & (x < columns) & (y < rows)
+    found: NDArray[np.bool_] = inside & print_map[y * inside, x * inside]
+    return found
+
+
+class Projector:
+    def __init__(self, matrix: NDArray[np.int16], offset: NDArray[np.int32]) -> None:
+        self._projection = _core.Projection(matrix, offset)
+
+    def __call__(self, descriptors: NDArray[np.uint8]) -> Projected:
+        return _workspace().project(self._projection, descriptors)
+
+
+def to_length(vectors: NDArray[np.floating]) -> Projected:
+    """Scale rows to the length of a projected descriptor."""
+    lengths = np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
+    scaled: Projected = np.rint(vectors * (_core.LENGTH / lengths)).astype(np.int8)
+    return scaled
+
+
+def as_stored(rows: Projected) -> Projected:
+    """What is left of descriptors once they are packed."""
+    whole = np.resize(rows, (-(-len(rows) // BLOCK) * BLOCK, DIMENSIONS))
+    return _core.unpack_blocks(pack_blocks(whole))[: len(rows)]
+
+
+class KdTree(NamedTuple):
+    codes: NDArray[np.uint8]
+    """(blocks, 384)"""
+    splits: NDArray[np.int8]
+    """(blocks, 2)"""
+    order: NDArray[np.int32]
+    """(16 * blocks,): the row of the input that each stored keypoint came from."""
+
+
+def pack_tree(rows: Projected) -> KdTree:
+    return KdTree(*_core.pack_tree(rows))
+
+
+def nearest(
+    queries: Projected, trees: Sequence[KdTree], margin: int = _core.WHOLE_TREE
+) -> tuple[NDArray[np.intp], NDArray[np.int16]]:
+    """(queries, trees) each: the nearest row of each tree's input, and its distance."""
+    rows = np.empty((len(queries), len(trees)), np.intp)
+    distances = np.empty(rows.shape, np.int16)
+    searchable = [_core.Tree(tree.codes, tree.splits) for tree in trees]
+    for first in range(0, len(queries), 2048):
+        batch = slice(first, first + 2048)
+        workspace = _loaded(queries[batch])
+        for column, tree in enumerate(trees):
+            found, distances[batch, column] = workspace.search(searchable[column], margin)
+            rows[batch, column] = tree.order[found]
+    return rows, distances
+
+
+class References:
+    """The first `words` rows are a codebook. The rest have profiles, whose bins end at `edges`."""
+
+    def __init__(self, rows: Projected, words: int, edges: NDArray[np.int16] | None = None) -> None:
+        edges = np.zeros((EDGES, len(rows) - words), np.int16) if edges is None else edges
+        self._references = _core.References(pack_blocks(rows), edges, words)
+
+    def profiles(self, queries: Projected) -> NDArray[np.float32]:
+        """(1, features)"""
+        return _loaded(queries).measure(self._references, 0)[0]
+
+    def signature(self, queries: Projected, assignments: int) -> Signature:
+        """Too many keypoints are thinned evenly."""
+        thinned = queries[:: len(queries) // _core.MAX_QUERIES + 1]
+        return _loaded(thinned).measure(self._references, assignments)[1]
+
+
+def likenesses(queries: Signature, stored: Signature) -> Iterator[NDArray[np.float64]]:
+    """For each query, its likeness to each stored signature, from 0 to 1."""
+    by_word = _core.Signatures(signatures_by_word(stored), *stored.shape[:2])
+    return (_workspace().compare(by_word, query) for query in queries)
+
+
+class Match(NamedTuple):
+    evidence: float
+    inliers: NDArray[np.int32]
+    """Rows of the queries."""
+    outline: NDArray[np.float32]
+    """(4, 2): where the matched photo's corners fall among the queries."""
+
+
+class Matcher:
+    """Matching and geometry alone, on keypoints that are already there."""
+
+    def __init__(self, library: Sequence[NDArray[np.integer]], background: KdTree) -> None:
+        self._library = _core.Library(*library)  # type: ignore[arg-type]
+        self._background = _core.Tree(background.codes, background.splits)
+
+    def match(
+        self, queries: Projected, poses: Poses, size: tuple[int, int], places: Sequence[int]
+    ) -> list[Match]:
+        workspace = _loaded(queries, poses, size)
+        return [
+            Match(*workspace.match(self._library, self._background, p, _MARGIN)) for p in places
+        ]
+
+    def traits(self, place: int, printed: NDArray[np.bool_]) -> NDArray[np.uint8]:
+        """Of each of a place's keypoints, in their stored order."""
+        rarity = _workspace().rate(self._library, self._background, place)
+        return rarity | printed * np.uint8(_core.PRINTED)
+
+
+def rarity_of(traits: NDArray[np.uint8]) -> NDArray[np.float64]:
+    """From 0, for one of many like windows, to 1 for a thing that the photo shows once."""
+    return traits % _core.PRINTED / (_core.PRINTED - 1)
+
+
+class Engine:
+    """The whole engine on a model's bytes, with no clock. Threads can share one."""
+
+    def __init__(self, data: bytes, voter: Voter | None = None) -> None:
+        self.model = Model(data)
+        self._voter = voter
+        self._sessions = Sessions(self.model, voter)
+
+    def recognize(self, frame: Frame, only: NDArray[np.int32] | None = None) -> Result:
+        return self._sessions.run(frame, 0, math.inf, self.model.core.defaults[1], only)
+
+    def cues(self, frame: Frame) -> tuple[list[float], list[float]]:
+        """For each place, the signatures' likeness and the trees' votes."""
+        session = _core.Session(self.model.core, self._voter)
+        session.recognize(*frame, math.inf, 1)
+        return session.cues()

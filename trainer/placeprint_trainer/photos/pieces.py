@@ -1,0 +1,57 @@
+"""Friezes, panoramas and 360° photos, cut into pieces like those that a camera sees of them."""
+
+import math
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from placeprint.frames import Pixels
+from placeprint.images import read_image
+
+_WIDE = 2.8
+"""Long side over short. Beyond it, a photo shrunk whole would keep too little."""
+_PIECE = 1.6
+"""The same, of a piece. Each overlaps the next by a third or more."""
+_MOST_PIECES = 48
+_HEADINGS, _FIELD_DEGREES = 8, 80
+
+
+def read_pieces(path: Path, side: int) -> list[Pixels]:
+    """The photo, if it is an ordinary one, or else its pieces, read at about `side` each."""
+    pixels, size = read_image(path, side)
+    aspect = max(size) / min(size)
+    if aspect > _WIDE:
+        return _slices(read_image(path, int(side * min(aspect / _PIECE, _MOST_PIECES / 2))).pixels)
+    if abs(size[0] - 2 * size[1]) <= 2 and _wraps_round(pixels):
+        sphere = read_image(path, 3 * side).pixels
+        return [_looking(sphere, 2 * math.pi * n / _HEADINGS) for n in range(_HEADINGS)]
+    return [pixels]
+
+
+def _slices(pixels: Pixels) -> list[Pixels]:
+    if pixels.shape[0] > pixels.shape[1]:
+        return [np.ascontiguousarray(piece.T) for piece in _slices(pixels.T)]
+    height, width = pixels.shape
+    length = math.ceil(max(_PIECE * height, 1.5 * width / _MOST_PIECES))
+    starts = np.linspace(0, width - length, math.ceil(1.5 * (width - length) / length) + 1)
+    return [np.ascontiguousarray(pixels[:, at : at + length]) for at in starts.astype(int)]
+
+
+def _wraps_round(pixels: Pixels) -> bool:
+    """A 360° photo's last column carries on into its first, and each pole is one point."""
+    levels = pixels.astype(np.float32)
+    seam, usual = np.abs(levels[:, 0] - levels[:, -1]).mean(), np.abs(np.diff(levels)).mean()
+    poles = max(levels[0].std(), levels[-1].std())
+    return bool(seam < 2 * usual + 1 and poles < levels.std() and levels[:, 0].std() > 4)
+
+
+def _looking(sphere: Pixels, heading: float) -> Pixels:
+    """What a level camera in the middle sees."""
+    per_radian = sphere.shape[1] / (2 * math.pi)
+    half = per_radian * math.tan(math.radians(_FIELD_DEGREES / 2))
+    y, x = np.mgrid[-0.8 * half : 0.8 * half, -half:half]
+    across = (heading + np.arctan2(x, per_radian)) * per_radian % sphere.shape[1]
+    down = np.arctan2(y, np.hypot(x, per_radian)) * per_radian + sphere.shape[0] / 2
+    maps = across.astype(np.float32), down.astype(np.float32)
+    return np.asarray(cv2.remap(sphere, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP))

@@ -1,0 +1,74 @@
+"""The keypoint library: each place's keypoints, and their packed form."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from placeprint_trainer.engine import KdTree, Matcher, Poses, Projected, pack_poses, pack_tree
+
+
+@dataclass(frozen=True)
+class PlaceKeypoints:
+    descriptors: Projected
+    poses: Poses
+    photos: NDArray[np.uint8]
+    """(n,): the row of `photo_sizes` in whose frame each pose lies."""
+    photo_sizes: NDArray[np.integer]
+    """(photos, 2): width and height."""
+    traits: NDArray[np.uint8] = field(default_factory=lambda: np.empty(0, np.uint8))
+    """(n,): each one's rarity in its photo, and whether it lies on print. Or none at all."""
+
+    def __len__(self) -> int:
+        return len(self.descriptors)
+
+    def take(self, rows: slice | NDArray[np.intp] | NDArray[np.bool_]) -> "PlaceKeypoints":
+        return PlaceKeypoints(
+            self.descriptors[rows],
+            self.poses[rows],
+            self.photos[rows],
+            self.photo_sizes,
+            self.traits[rows] if len(self.traits) else self.traits,
+        )
+
+
+class PackedLibrary(NamedTuple):
+    """Named as in the model file."""
+
+    library: NDArray[np.uint8]
+    library_splits: NDArray[np.int8]
+    poses: NDArray[np.uint32]
+    keypoint_photos: NDArray[np.uint8]
+    place_blocks: NDArray[np.int32]
+    place_photos: NDArray[np.int32]
+    photo_sizes: NDArray[np.int16]
+    traits: NDArray[np.uint8]
+
+
+def starts_of(counts: Sequence[int]) -> NDArray[np.int32]:
+    """Where each run starts when runs of these lengths are laid end to end, and then the end."""
+    return np.cumsum([0, *counts]).astype(np.int32)
+
+
+def pack_library(places: Sequence[PlaceKeypoints]) -> PackedLibrary:
+    trees = [pack_tree(place.descriptors) for place in places]
+    pairs = list(zip(places, trees, strict=True))
+    return PackedLibrary(
+        np.concatenate([tree.codes for tree in trees]),
+        np.concatenate([tree.splits for tree in trees]),
+        np.concatenate([pack_poses(place.poses[tree.order]) for place, tree in pairs]),
+        np.concatenate([place.photos[tree.order] for place, tree in pairs]),
+        starts_of([len(tree.codes) for tree in trees]),
+        starts_of([len(place.photo_sizes) for place in places]),
+        np.concatenate([place.photo_sizes for place in places]).astype(np.int16),
+        np.concatenate([p.traits[tree.order] if len(p.traits) else p.traits for p, tree in pairs]),
+    )
+
+
+def rated(place: PlaceKeypoints, printed: NDArray[np.bool_], background: KdTree) -> PlaceKeypoints:
+    """With its traits. They are rated among all its keypoints, and so hold for any cut."""
+    order, traits = pack_tree(place.descriptors).order, np.zeros(len(place), np.uint8)
+    traits[order] = Matcher(pack_library([place]), background).traits(0, printed[order])
+    return replace(place, traits=traits)
