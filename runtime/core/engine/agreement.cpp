@@ -65,8 +65,10 @@ Agreement agreement_of(Span<Probe> probes, const Inliers& inliers) {
   // All agrees but the print: the same picture over another label.
   const float relabelled = ramp(printed, 0.05f, 0.08f) * ramp(print.missing(), 0.45f, 0.6f) *
                            ramp(rest.agreement(), 0.7f, 0.8f);
-  return {all.agreement(), 1 - 0.97f * std::max({overlay, margin, sibling, relabelled}),
-          printed > 0.05f};
+  // Like façades do not agree this well. It lets a few inliers, or many common ones, name a place.
+  const float bonus = ramp(all.agreement(), 0.48f, 0.72f) * ramp(all.count, 24, 48);
+  const float doubt = std::max({overlay, margin, sibling, relabelled});
+  return {all.agreement(), (1 + bonus) * (1 - 0.98f * doubt), printed > 0.05f};
 }
 
 bool told_apart(Span<Probe> right, Span<Probe> wrong, float reach) {

@@ -1,4 +1,4 @@
-// What the probes of a pose say against it. Inliers alone cannot tell a place from a stranger that
+// What the probes of a pose say for it and against it. Inliers alone cannot tell a place from a stranger that
 // shares a part with it. docs/method.md gives the levels that true matches and strangers reach.
 #pragma once
 
@@ -15,7 +15,7 @@ Inliers inliers_of(const Workspace& work, const Stored& place, const Fit& fit);
 
 struct Agreement {
   float overall = 0;     // from 0, for chance, to 1
-  float trust = 1;       // what is left of the inliers' evidence
+  float trust = 1;       // a factor on the inliers' evidence, from near 0 to 2
   bool printed = false;  // print has a say, and that needs the finest octave
 };
 

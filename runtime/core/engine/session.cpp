@@ -10,7 +10,7 @@ namespace placeprint {
 namespace {
 
 constexpr uint32_t kAllCuts = (1 << PP_CUTS) - 1;
-constexpr float kWorthProbing = 0.6f;  // of the threshold: probes only ever lower the evidence
+constexpr float kWorthProbing = 0.5f;  // of the threshold: probes at most double the evidence
 constexpr int kLeastMeasured = 16;     // keypoints: fewer say nothing of a stage's speed
 
 // Long enough to show whether the right place was in the top tenth.

@@ -13,10 +13,34 @@ SHARERS = 2
 """Other places that must show a thing too. With only one, the two are rivals at run time."""
 _LEAST_EVIDENCE = 14
 """Like façades gather up to about this by chance."""
+_TRIED_KEYPOINTS, _MOST_PARTNERS = 800, 8
 _ROUNDS = 3
 """A place is matched by one map at a time, so each round can find one more shared thing."""
 _REACH = 10
 """Pixels around a shared inlier, and two sigmas more, within which a keypoint sees the thing."""
+
+
+def find_partners(place: PlaceKeypoints, look_alikes: Sequence[int], matcher: Matcher) -> set[int]:
+    """Those of the look-alikes that truly show something of the place."""
+    partners = set()
+    for photo, size in enumerate(place.photo_sizes.tolist()):
+        own = place.take(np.flatnonzero(place.photos == photo)[:_TRIED_KEYPOINTS])
+        matches = matcher.match(own.descriptors, own.poses, size, look_alikes)
+        partners |= {p for p, m in zip(look_alikes, matches, strict=True) if m.evidence >= _LEAST_EVIDENCE}
+    return partners
+
+
+def in_company(partners: Sequence[set[int]]) -> list[list[int]]:
+    """Each place's partners that are partners of another of them too.
+
+    A sign is shared all round. Stops along a path overlap in a chain, and if the middle one gave
+    that up, its neighbours would be named for it.
+    """
+    mutual = [set(own) for own in partners]
+    for place, own in enumerate(partners):
+        for other in own:
+            mutual[other].add(place)
+    return [[other for other in sorted(own) if own & mutual[other]][:_MOST_PARTNERS] for own in mutual]
 
 
 def find_shared(
@@ -24,6 +48,8 @@ def find_shared(
 ) -> NDArray[np.bool_]:
     """Which of the place's keypoints lie on something that verifies against other places too."""
     shared = np.zeros(len(place), bool)
+    if len(look_alikes) < SHARERS:
+        return shared
     for photo, (width, height) in enumerate(place.photo_sizes.tolist()):
         for _ in range(_ROUNDS):
             rows = np.flatnonzero((place.photos == photo) & ~shared)

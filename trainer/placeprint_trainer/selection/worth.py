@@ -13,7 +13,7 @@ from placeprint_trainer.selection.boosted_keypoints import boost_keypoints
 from placeprint_trainer.selection.commonness import find_commonness
 from placeprint_trainer.selection.library import PlaceKeypoints, pack_library, rated
 from placeprint_trainer.selection.like_photos import Group
-from placeprint_trainer.selection.shared_parts import find_shared
+from placeprint_trainer.selection.shared_parts import find_partners, find_shared, in_company
 from placeprint_trainer.selection.spots import find_candidates, sample_sightings
 from placeprint_trainer.views.keypoints import PhotoFeatures
 from placeprint_trainer.vocabulary import Vocabulary
@@ -94,16 +94,15 @@ def order_by_worth(
     library = pack_library([place.keypoints for place in places])._replace(
         traits=np.empty(0, np.uint8)
     )
-    others = [
+    alike = [
         [*dict.fromkeys([*own.look_alikes, *more])]
         for own, more in zip(commonness, look_alikes, strict=True)
     ]
     matcher = Matcher(library, pack_tree(vocabulary.background))
 
-    def look(index: int) -> NDArray[np.bool_]:
-        return find_shared(places[index].keypoints, others[index], matcher)
-
-    masks = workers.map("Seeking shared signs", look, range(len(places)))
+    numbers = range(len(places))
+    others = in_company(workers.map("Seeking shared signs", lambda i: find_partners(places[i].keypoints, alike[i], matcher), numbers))
+    masks = workers.map("", lambda i: find_shared(places[i].keypoints, others[i], matcher), numbers)
     shares = [mask.sum() / max(len(mask), 1) for mask in masks]
     ordered = []
     for index, (place, common) in enumerate(zip(places, commonness, strict=True)):
