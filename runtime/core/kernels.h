@@ -17,6 +17,8 @@ struct Kernels {
 
   // The frame, grey and resized, becomes the workspace's picture.
   bool (*shrink)(Workspace&, const Frame&, const FramePlan&, const Stop&);
+  // The workspace's picture becomes `source` as seen through a map into it.
+  bool (*resample)(Workspace&, const Plane& source, const Warp&, const FramePlan&, const Stop&);
   // Builds the picture's pyramid, and lists its extrema in order of priority. Those that have been
   // described stay in front when the finest octave is added.
   bool (*detect)(Workspace&, Octaves, const Stop&);

@@ -58,6 +58,14 @@ def find_keypoints(
     return workspace.keypoints(), workspace.descriptors()
 
 
+def at_own_angles(count: int) -> tuple[Poses, NDArray[np.uint8]]:
+    """The best of the keypoints that this thread found last, each turned to its dominant gradient."""
+    workspace = _workspace()
+    workspace.turn(-1)
+    workspace.describe(count)
+    return workspace.keypoints(), workspace.descriptors()
+
+
 def find_print(pixels: Pixels, size: tuple[int, int]) -> NDArray[np.bool_]:
     """Which cells of a picture at a working size hold text, a code or the like."""
     workspace = _workspace()

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 import cv2
-from joblib import Parallel, delayed
 from rich.progress import Progress
 from threadpoolctl import threadpool_limits
+from concurrent.futures import ThreadPoolExecutor
+from joblib import cpu_count
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -24,9 +25,12 @@ class Workers:
         self, stage: str, function: Callable[[Item], Outcome], items: Sequence[Item]
     ) -> list[Outcome]:
         """The outcomes in the order of the items, whichever thread made them."""
-        parallel = Parallel(self._threads, backend="threading", return_as="generator")
-        outcomes = parallel(delayed(function)(item) for item in items)
-        return list(self.track(stage, outcomes, len(items)))
+        # After an error or Ctrl-C the pool waits for its threads, which must not die in the core.
+        pool = ThreadPoolExecutor(self._threads if self._threads > 0 else cpu_count())
+        try:
+            return list(self.track(stage, pool.map(function, items), len(items)))
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def track(self, stage: str, items: Iterator[Item], total: int) -> Iterator[Item]:
         if self._progress is None or not stage:

@@ -25,33 +25,45 @@ class Rung:
     """Leave out the finest octave, which is three quarters of the pyramid's work."""
     vote: bool = False
     """Ask the trees. They know profiles of 400 keypoints only."""
+    own_angles: bool = False
+    """Turn each descriptor to its own dominant gradient, for the stored keypoints of that kind."""
     turns: tuple[int, ...] = ()
     """Degrees by which the frame may be turned. The likeliest is looked at."""
     mirror: bool = False
     """The frame may be mirrored, as one more of those choices."""
-    trial_keypoints: int = 0
-    """Described for each of those choices."""
+    trial_keypoints: int = 400
+    """For each of those choices, and for screening."""
     zoom: float = 1.0
     """Look at this much smaller a part of the frame, if it is large enough to show more there."""
     x: float = 0.5
     y: float = 0.5
     """Where that part lies, from 0 at the left or top to 1."""
+    guided: bool = False
+    """Look through the likeliest place's pose, if that is far, steep or turned."""
     hint: float = 0.0
-    """Pass over this rung unless some place has this share of the evidence that it needs."""
+    """Pass over this rung unless a place's share of its bar and twice its agreement make this."""
     sure: float = 1.0
     """Stop here once the best place has this many times the evidence that it needs ..."""
     agreement: float = -1.0
     """... and its probes agree this well, from 0 for chance to 1."""
 
 
-LADDER = (
-    Rung(128, coarse=True, probes=64, sure=1.3, agreement=0.5),
-    Rung(450, vote=True, sure=1.5, agreement=0.45),
-    Rung(500, turns=(90, 180, 270), mirror=True, trial_keypoints=200, sure=2.5),
-    Rung(1200, places=4, screened=16, probes=192),
-    Rung(450, turns=(30, 120, 210, 300, 60, 150, 240, 330), trial_keypoints=128),
-    Rung(600, zoom=2.5),
+_COARSE = Rung(144, coarse=True, probes=64, sure=1.3, agreement=0.42)
+_FINE = Rung(450, vote=True, sure=1.5, agreement=0.45)
+_MIRRORED = Rung(400, places=2, mirror=True, trial_keypoints=200, sure=2.5)
+_DEEP = Rung(1200, places=4, screened=14, probes=192)
+_GUIDED = Rung(600, places=2, guided=True, hint=1.0, probes=192)
+_ZOOMED = Rung(1400, zoom=2.5, screened=12, trial_keypoints=1400)
+LADDER = (_COARSE, _FINE, _MIRRORED, _DEEP, Rung(500, own_angles=True), _GUIDED, _ZOOMED, _GUIDED)
+LEAN_LADDER = (
+    _COARSE,
+    _FINE,
+    replace(_MIRRORED, keypoints=600, places=3, turns=(90, 180, 270)),
+    _DEEP,
+    Rung(450, turns=(30, 120, 210, 300, 60, 150, 240, 330), trial_keypoints=160),
+    *LADDER[-3:],
 )
+"""For a model with no room for keypoints at their own angles. It tries turns of the frame."""
 TWO_PASSES = (Rung(400, vote=True, sure=2), Rung(1200, screened=16))
 """For the keypoints of extractor 1, which turn with the frame."""
 
@@ -67,7 +79,6 @@ class Settings:
     least_keypoints: int = 8
     """With fewer, no geometry could tell a place from chance."""
     rungs: tuple[Rung, ...] = LADDER
-    screening_keypoints: int = 400
     screening_margin: int = 6
     """Screening only has to find the few places worth a full look."""
     assignments: int = 2
@@ -97,16 +108,14 @@ class Settings:
     budget_ms: float = 100.0
     """The deadline for one frame, unless the caller gives another: ten frames a second."""
 
-    def for_trees_alone(self) -> "Settings":
-        """With no signatures, every shortlist needs the trees, and so keypoints of all sizes."""
-        rungs = tuple(
-            replace(
-                rung, vote=rung.vote or not rung.screened, trial_keypoints=400 * bool(rung.turns)
-            )
-            for rung in self.rungs
-            if not rung.coarse
-        )
-        return replace(self, rungs=rungs, tree_weight=1.0)
+
+def for_trees_alone(rungs: tuple[Rung, ...]) -> tuple[Rung, ...]:
+    """With no signatures, every shortlist needs the trees, and so keypoints of all sizes."""
+    return tuple(
+        replace(rung, vote=rung != _DEEP, trial_keypoints=max(rung.trial_keypoints, 400))
+        for rung in rungs
+        if not rung.coarse
+    )
 
 
 def decode_settings(values: dict[str, Any]) -> Settings:

@@ -1,7 +1,7 @@
 """Training, stage by stage: from a folder of photos to a run folder."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -20,8 +20,14 @@ from placeprint_trainer.report import Report, build_report
 from placeprint_trainer.run.contents import Run, TrainedPlace
 from placeprint_trainer.run.folder import CACHE_FOLDER, claim, write_run
 from placeprint_trainer.run.origin import write_origin
+from placeprint_trainer.selection.library import PlaceKeypoints
 from placeprint_trainer.selection.like_photos import align_photos
-from placeprint_trainer.selection.worth import Candidates, order_by_worth, place_candidates
+from placeprint_trainer.selection.worth import (
+    Candidates,
+    order_by_worth,
+    place_candidates,
+    turning_keypoints,
+)
 from placeprint_trainer.settings import Settings
 from placeprint_trainer.shortlist.references import FUSED, LONE, PROFILED, choose_references
 from placeprint_trainer.shortlist.signatures import (
@@ -39,6 +45,8 @@ _GENERIC_PICTURES = 8
 """Synthetic pictures join them, so that one plain photo is enough to fit everything."""
 _NEGATIVE_PHOTOS = 100
 
+_Study = tuple[Candidates, Signature, PlaceKeypoints, Signature]
+"""Of one place: its upright keypoints and signatures, and those at their own angles."""
 Sample = list[tuple[int, PhotoFeatures[np.uint8]]]
 """Photos, each with its place."""
 
@@ -104,7 +112,13 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
     )
     projector = vocabulary.projector()
     sampled = [(place, projector(photo.views[0].descriptors[:700])) for place, photo in sample]
-    candidates, signatures = _study_places(job, vocabulary, sampled)
+    candidates, signatures, turning, turning_signatures = zip(
+        *_study_places(job, vocabulary, sampled), strict=True
+    )
+    turned = [(place, projector(photo.turning[0].descriptors)) for place, photo in sample]
+    turning_baselines = signature_baselines(
+        turning_signatures, turned, vocabulary.words(), job.settings.assignments
+    )
     baselines = signature_baselines(
         signatures, sampled, vocabulary.words(), job.settings.assignments
     )
@@ -134,15 +148,16 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
             place.info,
             0,
             job.settings.threshold,
-            own,
-            signature[kept, kept],
-            baseline[kept],
+            keypoints[i],
+            signatures[i][kept, kept],
+            baselines[i][kept],
+            turning[i],
+            turning_signatures[i][kept, kept],
+            turning_baselines[i][kept],
         )
-        for place, own, signature, baseline in zip(
-            job.places, keypoints, signatures, baselines, strict=True
-        )
+        for i, place in enumerate(job.places)
     ]
-    settings = job.settings.for_trees_alone() if alone else job.settings
+    settings = replace(job.settings, tree_weight=float(alone))
     return Run(settings, vocabulary, references, edges, ensemble, places), shared
 
 
@@ -161,21 +176,23 @@ def _sample_photos(job: _Job) -> Sample:
 
 def _study_places(
     job: _Job, vocabulary: Vocabulary, sampled: Sequence[tuple[int, Projected]]
-) -> tuple[list[Candidates], list[Signature]]:
+) -> list[_Study]:
     projector, method = vocabulary.projector(), job.options.select
     codebook = vocabulary.words()
     background = pack_tree(vocabulary.background)
     wanted = sampled[: _NEGATIVE_PHOTOS if method is Selection.BOOSTED else 0]
     negatives = [(place, pack_tree(rows[:600])) for place, rows in wanted if len(rows)]
 
-    def study(index: int) -> tuple[Candidates, Signature]:
+    def study(index: int) -> _Study:
         own = [project(photo, projector) for photo in job.places[index].read(job.cache)]
         groups = align_photos(own, codebook, background)
         others = [tree for place, tree in negatives if place != index]
         candidates = place_candidates(own, groups, method, others, background, job.rng(2, index))
-        return candidates, place_signatures(
-            [[own[i] for i in group.photos] for group in groups], codebook
+        turned = [replace(photo, views=photo.turning) for photo in own]
+        upright, turning = (
+            place_signatures([[photos[i] for i in group.photos] for group in groups], codebook)
+            for photos in (own, turned)
         )
+        return candidates, upright, turning_keypoints(turned, groups, background), turning
 
-    studied = job.workers.map("Linking views", study, range(len(job.places)))
-    return [found for found, _ in studied], [signatures for _, signatures in studied]
+    return job.workers.map("Linking views", study, range(len(job.places)))

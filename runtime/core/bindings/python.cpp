@@ -201,7 +201,7 @@ NB_MODULE(_core, m) {
       .def("verdicts", [](const OpenSession& self) {
         nb::list rows;
         for (const Verdict& v : self.session->verdicts())
-          rows.append(nb::make_tuple(v.place, v.matched, v.agreement.overall, v.agreement.trust));
+          rows.append(nb::make_tuple(v.place, v.matched, v.agreement.overall, v.agreement.trust()));
         return rows;
       });
   bind_kernels(m);

@@ -66,6 +66,8 @@ struct Worker {
     if (upright) kernels.detect(work, Octaves::kFinest, {});
   }
 
+  void turn(int angle) { set_aspect(work, {angle < 0 ? Aspect::kOwnAngle : angle % kTurn}); }
+
   std::pair<size_t, size_t> describe(int count) {
     Unlocked unlocked;
     kernels.describe(work, count, {});
@@ -248,6 +250,7 @@ void bind_workspace(nb::module_& m) {
       .def("shrink", &Worker::shrink, "pixels"_a.noconvert(), "width"_a, "height"_a,
            "rows"_a = kMaxRows)
       .def("detect", &Worker::detect, "upright"_a = false)
+      .def("turn", &Worker::turn, "angle"_a)
       .def("describe", &Worker::describe, "count"_a)
       .def("project",
            [](Worker& self, const Held<Projection>& projection,

@@ -67,8 +67,8 @@ Agreement agreement_of(Span<Probe> probes, const Inliers& inliers) {
                            ramp(rest.agreement(), 0.7f, 0.8f);
   // Like façades do not agree this well. It lets a few inliers, or many common ones, name a place.
   const float bonus = ramp(all.agreement(), 0.48f, 0.72f) * ramp(all.count, 24, 48);
-  const float doubt = std::max({overlay, margin, sibling, relabelled});
-  return {all.agreement(), (1 + bonus) * (1 - 0.98f * doubt), printed > 0.05f};
+  return {all.agreement(), bonus, std::max(overlay, margin), std::max(sibling, relabelled),
+          printed > 0.05f};
 }
 
 bool told_apart(Span<Probe> right, Span<Probe> wrong, float reach) {

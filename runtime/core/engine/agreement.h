@@ -1,6 +1,9 @@
-// What the probes of a pose say for it and against it. Inliers alone cannot tell a place from a stranger that
-// shares a part with it. docs/method.md gives the levels that true matches and strangers reach.
+// What the probes of a pose say for it and against it. Inliers alone cannot tell a place from a
+// stranger that shares a part with it. docs/method.md gives the levels that true matches and
+// strangers reach.
 #pragma once
+
+#include <algorithm>
 
 #include "engine/probes.h"
 
@@ -13,10 +16,16 @@ struct Inliers {
 };
 Inliers inliers_of(const Workspace& work, const Stored& place, const Fit& fit);
 
+// Each from 0 to 1.
 struct Agreement {
-  float overall = 0;     // from 0, for chance, to 1
-  float trust = 1;       // a factor on the inliers' evidence, from near 0 to 2
+  float overall = 0;     // with 0 for chance
+  float bonus = 0;       // for agreeing better than any look-alike does
+  float overlaid = 0;    // that the inliers are only something laid over both pictures
+  float misprinted = 0;  // that this is another of a series
   bool printed = false;  // print has a say, and that needs the finest octave
+
+  // A factor on the inliers' evidence.
+  float trust() const { return (1 + bonus) * (1 - 0.98f * std::max(overlaid, misprinted)); }
 };
 
 Agreement agreement_of(Span<Probe> probes, const Inliers& inliers);

@@ -9,6 +9,7 @@ namespace {
 constexpr float kSure = 2;  // times the threshold: evidence that a deeper look would not overturn
 // Only a place that agrees this well can tell a look-alike's misses from those of depth and light.
 constexpr float kExact = 0.65f;
+constexpr float kLevel = 0.85f;    // the share of its agreement from which another is as good
 constexpr float kOutdone = 0.25f;  // the share of its evidence that such a look-alike keeps
 
 bool within(pp_point point, const Verdict& verdict) {
@@ -37,13 +38,13 @@ void score(std::vector<Verdict>& verdicts, Span<Probe> probes, float threshold) 
     return Span<Probe>{probes.data + v.probes.first, v.probes.count};
   };
   for (Verdict& verdict : verdicts) {
-    verdict.score = verdict.evidence;
+    verdict.score = verdict.evidence();
     for (const Verdict& other : verdicts)
-      if (&other != &verdict && std::min(verdict.evidence, other.evidence) >= threshold &&
-          other.agreement.overall >= kExact && other.evidence > kOutdone * verdict.evidence &&
+      if (&other != &verdict && std::min(verdict.evidence(), other.evidence()) >= threshold &&
+          other.agreement.overall >= kExact && other.evidence() > kOutdone * verdict.evidence() &&
           !side_by_side(verdict, other) &&
           told_apart(own(other), own(verdict), (other.spread.x + other.spread.y) / 6))
-        verdict.score = std::min(verdict.score, kOutdone * other.evidence);
+        verdict.score = std::min(verdict.score, kOutdone * other.evidence());
   }
 }
 
@@ -57,6 +58,29 @@ const Verdict& choose(const std::vector<Verdict>& verdicts, float beside, pp_poi
   // Of the places that claim that part of the frame, the strongest stands for it.
   return *std::find_if(verdicts.begin(), verdicts.end(),
                        [&](const Verdict& v) { return &v == best || !side_by_side(*best, v); });
+}
+
+// The most that another place can claim against the first.
+float rival_of(const std::vector<Verdict>& verdicts, float beside, float threshold) {
+  const Verdict& best = verdicts[0];
+  float rival = 0;
+  for (size_t i = 1; i < verdicts.size(); ++i) {
+    const Verdict& v = verdicts[i];
+    float claim = v.score;
+    if (side_by_side(best, v)) {
+      if (v.score >= beside) continue;
+    } else if (best.agreement.overall < kExact) {
+      // Doubt about one place must not hand the name to another that fits no better.
+      claim = std::max(claim, v.matched * best.agreement.trust());
+    }
+    // Look-alikes that were not told apart are level, whichever happens to have more inliers.
+    if (v.score == v.evidence() && v.score >= kSure * threshold &&
+        v.agreement.overall >= kLevel * best.agreement.overall && v.agreement.bonus > 0 &&
+        !side_by_side(best, v))
+      claim = std::max(claim, std::min(2 * v.score, best.score));
+    rival = std::max(rival, claim);
+  }
+  return rival;
 }
 
 // Whether a place that the shortlist puts near the best one has no verdict. The second always
@@ -85,10 +109,7 @@ Decision decide(std::vector<Verdict>& verdicts, Span<Probe> probes, const Shortl
   const auto chosen = verdicts.begin() + (&choose(verdicts, beside, middle) - verdicts.data());
   std::rotate(verdicts.begin(), chosen, chosen + 1);
   const Verdict& best = verdicts[0];
-  const auto next = std::find_if(verdicts.begin() + 1, verdicts.end(), [&](const Verdict& v) {
-    return v.score < beside || !side_by_side(best, v);
-  });
-  const float rival = next != verdicts.end() ? next->score : 0,
+  const float rival = rival_of(verdicts, beside, threshold),
               share = best.score > 0 ? rival / best.score : 1;
 
   Decision decision;

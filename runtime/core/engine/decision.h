@@ -17,9 +17,8 @@ struct Run {
 // How well one place explains the frame. Positions are in the frame's pixels.
 struct Verdict {
   int place = 0;
-  float matched = 0;   // the worth of the inliers
-  float evidence = 0;  // what the probes leave of that, on the scale of the place's own bar
-  float score = 0;     // what its look-alikes leave of that
+  float matched = 0;  // the worth of the inliers, scaled so that the place's bar is the threshold
+  float score = 0;    // what the probes and its look-alikes make of that
   Agreement agreement{};
   int photo = 0;
   bool mirrored = false;
@@ -27,6 +26,8 @@ struct Verdict {
   pp_point centre{}, spread{};  // the inliers' mean and standard deviation
   pp_point outline[4] = {};
   Run inliers{}, probes{};
+
+  float evidence() const { return matched * agreement.trust(); }
 };
 
 struct Decision {
@@ -35,6 +36,11 @@ struct Decision {
   bool clear = false;    // no rival comes near, and no close runner-up is unverified
   bool central = false;  // the place covers the frame's middle, so none is more central
 };
+
+// How much a verdict hints at its place. Chance seldom gives more than 1.
+inline float hint_of(const Verdict& verdict, const Settings& settings) {
+  return verdict.matched / static_cast<float>(settings.threshold) + 2 * verdict.agreement.overall;
+}
 
 // Puts one or more verdicts in order, best first. Their order before makes no difference.
 Decision decide(std::vector<Verdict>& verdicts, Span<Probe> probes, const Shortlist& shortlist,

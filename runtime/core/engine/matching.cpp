@@ -100,10 +100,28 @@ bool match_place(const Kernels& kernels, Workspace& work, const Stored& place, i
   if (!kernels.fit(work, place, fit, stop)) return false;
   if (work.aspect.mirrored) {
     const float right = static_cast<float>(work.picture.width - 1);
-    for (Warp* warp : {&fit.warp, &fit.affine}) *warp = warp->then(-1, right, 1, 0);
+    for (Warp* warp : {&fit.warp, &fit.affine}) *warp = Warp::plain(-1, right, 1, 0) * *warp;
     for (float& x : work.matches.to_x) x = right - x;
   }
   return true;
+}
+
+bool fit_the_rest(const Kernels& kernels, Workspace& work, const Stored& place, Fit& fit,
+                  const Stop& stop) {
+  constexpr int kCells = 34;
+  constexpr float kCell = 40;
+  const auto cell = [](float position) {
+    return 1 + static_cast<int>((position - kLeastPosition) / kCell);
+  };
+  bool seen[kCells][kCells] = {};
+  const Matches& m = work.matches;
+  for (const int i : work.kept)
+    for (int n = 0; work.likeness[m.query[i]] > 1 && n < 9; ++n)
+      seen[cell(m.from_y[i]) + n / 3 - 1][cell(m.from_x[i]) + n % 3 - 1] = true;
+  for (int i = 0; i < m.count; ++i)
+    if (seen[cell(m.from_y[i])][cell(m.from_x[i])]) work.nearest[m.query[i]] = -1;
+  collect_matches(work, place);
+  return kernels.fit(work, place, fit, stop);
 }
 
 void outline_of(const Stored& place, const Fit& fit, pp_point* corners) {

@@ -16,6 +16,10 @@ bool find_rivals(const Kernels& kernels, Workspace& work, const Tree& background
 bool match_place(const Kernels& kernels, Workspace& work, const Stored& place, int keypoints,
                  int margin, Fit& fit, const Stop& stop);
 
+// After that, fits another map to the matches that lie away from its good inliers in the photo.
+bool fit_the_rest(const Kernels& kernels, Workspace& work, const Stored& place, Fit& fit,
+                  const Stop& stop);
+
 // The photo's outer corners under a fit, clockwise from its top left.
 void outline_of(const Stored& place, const Fit& fit, pp_point* corners);
 

@@ -19,20 +19,22 @@ constexpr struct {
 int share_of(double share, int count) { return static_cast<int>(std::ceil(share * count)); }
 
 double step_ms(const Step& step, const Rung& rung, const Frame& frame, const Progress& progress,
-               int places, const Settings& settings, const Stages& costs) {
+               int places, const Stages& costs) {
   Stages units{};
   if (progress.picture.width == 0) {
     units[PP_SHRINK] = shrink_units(frame, step.picture);
     units[PP_DETECT] = detect_units(step.picture, Octaves::kCoarse);
   }
+  if (rung.guided) units[PP_DETECT] += 2 * units[PP_DETECT] + 1e5;
   if (!rung.coarse && !progress.fine)
     units[PP_DETECT] += detect_units(step.picture, Octaves::kFinest);
-  const double trials = rung.aspects.empty() ? 0 : static_cast<double>(rung.aspects.size()) + 1;
+  const bool choice = !rung.aspects.empty() && rung.aspects[0].angle != Aspect::kOwnAngle;
+  const double trials = choice ? static_cast<double>(rung.aspects.size()) + 1 : 0;
   const int added = std::max(step.keypoints - progress.described, 0);
   units[PP_DESCRIBE] = added + trials * step.trial_keypoints / 2;
   units[PP_SHORTLIST] =
       shortlist_units(added, places) + trials * shortlist_units(step.trial_keypoints, places);
-  units[PP_VERIFY] = verify_units(added, step, rung, settings);
+  units[PP_VERIFY] = verify_units(added, step, rung);
   double ms = 0;
   for (size_t stage = 0; stage < units.size(); ++stage) ms += units[stage] * costs[stage];
   return ms;
@@ -62,10 +64,8 @@ double detect_units(const FramePlan& picture, Octaves octaves) {
 
 double shortlist_units(int new_keypoints, int places) { return new_keypoints + 60 + 0.1 * places; }
 
-double verify_units(int new_keypoints, const Step& step, const Rung& rung,
-                    const Settings& settings) {
-  const double screening =
-      0.6 * std::min(step.keypoints, settings.screening_keypoints) * step.screened;
+double verify_units(int new_keypoints, const Step& step, const Rung& rung) {
+  const double screening = 0.6 * std::min(step.keypoints, rung.trial_keypoints) * step.screened;
   return 1.5 * new_keypoints + (step.keypoints + 40 + 2 * rung.probes) * step.places + screening;
 }
 
@@ -95,8 +95,7 @@ std::optional<Step> plan_rung(const Rung& rung, const Frame& frame, const Progre
           (share.rows < kMaxRows && share.rows * whole.height < frame.height))
         step.cut |= 1 << PP_CUT_RESOLUTION;
     }
-    if (step_ms(step, rung, frame, progress, places, settings, costs) * kHeadroom < time_ms)
-      return step;
+    if (step_ms(step, rung, frame, progress, places, costs) * kHeadroom < time_ms) return step;
   }
   return std::nullopt;
 }

@@ -30,8 +30,7 @@ struct Step {
 double shrink_units(const Frame& frame, const FramePlan& picture);
 double detect_units(const FramePlan& picture, Octaves octaves);
 double shortlist_units(int new_keypoints, int places);
-double verify_units(int new_keypoints, const Step& step, const Rung& rung,
-                    const Settings& settings);
+double verify_units(int new_keypoints, const Step& step, const Rung& rung);
 
 // As much of the rung as fits, or nothing if too little would.
 std::optional<Step> plan_rung(const Rung& rung, const Frame& frame, const Progress& progress,

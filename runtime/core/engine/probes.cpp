@@ -27,7 +27,7 @@ bool Prober::list_visible(const Workspace& work, const Stored& place, const Fit&
                           const Stop& stop) {
   const float width = static_cast<float>(work.picture.width),
               height = static_cast<float>(work.picture.height);
-  const float least = work.first_octave > 0 ? 2.6f : 0.9f, *h = fit.warp.h;
+  const float least = work.first_octave > 0 ? 2.6f : 0.9f;
   uint8_t taken[(1024 / kCell) * (1024 / kCell)] = {};
   visible_.clear();
   // A kd-tree's neighbours are alike, so they are visited in a scattered order.
@@ -37,12 +37,11 @@ bool Prober::list_visible(const Workspace& work, const Stored& place, const Fit&
     if (n % 2048 == 0 && stop.reached()) return false;
     if (place.photos[keypoint] != fit.photo) continue;
     const Pose pose{place.poses[keypoint]};
-    const float depth = fit.warp.depth(pose.x(), pose.y());
-    if (!(depth > 0.3f)) continue;
+    if (!(fit.warp.depth(pose.x(), pose.y()) > 0.3f)) continue;
     const pp_point at = fit.warp.apply(pose.x(), pose.y());
-    const float unit = pose.sigma() / depth;
-    const float a = (h[0] - at.x * h[6]) * unit, b = (h[1] - at.x * h[7]) * unit;
-    const float c = (h[3] - at.y * h[6]) * unit, d = (h[4] - at.y * h[7]) * unit;
+    const Slope slope = fit.warp.slope(pose.x(), pose.y());
+    const float a = slope.xx * pose.sigma(), b = slope.xy * pose.sigma();
+    const float c = slope.yx * pose.sigma(), d = slope.yy * pose.sigma();
     const float sigma = std::sqrt(std::fabs(a * d - b * c)), edge = 3 * sigma;
     if (!(sigma > least && at.x > edge && at.y > edge && at.x < width - edge &&
           at.y < height - edge))

@@ -51,7 +51,41 @@ bool plausible(const double* p) {
   return area > 1e-3 && squares < 4.25 * area && std::fabs(p[6]) + std::fabs(p[7]) < 0.5;
 }
 
+double cofactor(const float* h, int row, int column) {
+  const auto at = [&](int down, int across) {
+    return double{h[(row + down) % 3 * 3 + (column + across) % 3]};
+  };
+  return at(1, 1) * at(2, 2) - at(1, 2) * at(2, 1);
+}
+
+double determinant(const float* h) {
+  return h[0] * cofactor(h, 0, 0) + h[1] * cofactor(h, 0, 1) + h[2] * cofactor(h, 0, 2);
+}
+
 }  // namespace
+
+bool Warp::mirrors() const { return determinant(h) < 0; }
+
+Warp Warp::inverse() const {
+  const double volume = determinant(h);
+  if (!(std::fabs(volume) > 1e-20)) return plain(0, 0, 0, 0);
+  Warp back;
+  for (int i = 0; i < 9; ++i) back.h[i] = static_cast<float>(cofactor(h, i % 3, i / 3) / volume);
+  return back;
+}
+
+Warp Warp::operator*(const Warp& first) const {
+  Warp both{};
+  for (int i = 0; i < 9; ++i)
+    for (int k = 0; k < 3; ++k) both.h[i] += h[i / 3 * 3 + k] * first.h[3 * k + i % 3];
+  return both;
+}
+
+Warp Warp::resizing(int from_width, int from_height, int to_width, int to_height) {
+  const float x = static_cast<float>(to_width) / static_cast<float>(from_width);
+  const float y = static_cast<float>(to_height) / static_cast<float>(from_height);
+  return plain(x, (x - 1) / 2, y, (y - 1) / 2);
+}
 
 bool fit_warp(const Matches& m, const std::vector<int32_t>& chosen, bool perspective, Warp& warp) {
   if (chosen.empty()) return false;

@@ -15,6 +15,11 @@ struct Matches {
   int count = 0;
 };
 
+// How x and y move with x and with y.
+struct Slope {
+  float xx, xy, yx, yy;
+};
+
 // (x, y) goes to (h0 x + h1 y + h2, h3 x + h4 y + h5) / (h6 x + h7 y + h8).
 struct Warp {
   float h[9];
@@ -23,15 +28,23 @@ struct Warp {
   pp_point apply(float x, float y) const {
     return {(h[0] * x + h[1] * y + h[2]) / depth(x, y), (h[3] * x + h[4] * y + h[5]) / depth(x, y)};
   }
-  // This map, and after it x * zoom_x + shift_x and likewise for y.
-  Warp then(float zoom_x, float shift_x, float zoom_y, float shift_y) const {
-    Warp both = *this;
-    for (int i = 0; i < 3; ++i) {
-      both.h[i] = h[i] * zoom_x + h[6 + i] * shift_x;
-      both.h[3 + i] = h[3 + i] * zoom_y + h[6 + i] * shift_y;
-    }
-    return both;
+  Slope slope(float x, float y) const {
+    const pp_point at = apply(x, y);
+    const float unit = 1 / depth(x, y);
+    return {(h[0] - at.x * h[6]) * unit, (h[1] - at.x * h[7]) * unit, (h[3] - at.y * h[6]) * unit,
+            (h[4] - at.y * h[7]) * unit};
   }
+  bool mirrors() const;
+  Warp inverse() const;
+  // `first`, and then this.
+  Warp operator*(const Warp& first) const;
+
+  // x * zoom_x + shift_x, and likewise for y.
+  static Warp plain(float zoom_x, float shift_x, float zoom_y, float shift_y) {
+    return {{zoom_x, 0, shift_x, 0, zoom_y, shift_y, 0, 0, 1}};
+  }
+  // Between the pixels of two sizes of one picture.
+  static Warp resizing(int from_width, int from_height, int to_width, int to_height);
 };
 
 // Fits an affine map, or with `perspective` a homography, to the chosen matches. Their own scales

@@ -10,6 +10,7 @@ namespace {
 #include "kernels/priority.h"
 #include "kernels/extrema.h"
 #include "kernels/patch.h"
+#include "kernels/resample.h"
 #include "kernels/orientation.h"
 #include "kernels/descriptor.h"
 #include "kernels/projection.h"
@@ -21,5 +22,5 @@ namespace {
 }  // namespace
 // clang-format on
 
-const Kernels kKernels = {kName,   shrink,  detect, describe, describe_patch, project, distances,
-                          measure, compare, search, fit};
+const Kernels kKernels = {kName,   shrink,    resample, detect,  describe, describe_patch,
+                          project, distances, measure,  compare, search,   fit};

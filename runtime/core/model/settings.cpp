@@ -47,6 +47,8 @@ Rung read_rung(const Reader& own) {
   rung.margin = own.whole("margin", 0, 256);
   rung.probes = own.whole("probes", 1, kMaxProbes);
   rung.coarse = own.json["coarse"].is_true();
+  rung.guided = own.json["guided"].is_true();
+  if (own.json["own_angles"].is_true()) rung.aspects.push_back({Aspect::kOwnAngle});
   rung.vote = own.json["vote"].is_true();
   for (const Json turn : own.json["turns"]) {
     own.require(turn.number() >= 0 && turn.number() < 360 && rung.aspects.size() < 24, "turns");
@@ -55,7 +57,7 @@ Rung read_rung(const Reader& own) {
     rung.aspects.push_back({steps % (kTurn / 4), steps / (kTurn / 4), false});
   }
   if (own.json["mirror"].is_true()) rung.aspects.push_back({0, 0, true});
-  rung.trial_keypoints = own.whole("trial_keypoints", 0, rung.keypoints);
+  rung.trial_keypoints = own.whole("trial_keypoints", 0, 4096);
   rung.zoom = own.real("zoom", 1, 16);
   rung.x = own.real("x", 0, 1);
   rung.y = own.real("y", 0, 1);
@@ -68,7 +70,7 @@ Rung read_rung(const Reader& own) {
 // Format 1 has two passes in place of rungs.
 void read_passes(const Reader& own, Settings& settings) {
   Rung quick;
-  quick.keypoints = settings.screening_keypoints = own.whole("quick_keypoints", 1, 4096);
+  quick.keypoints = quick.trial_keypoints = own.whole("quick_keypoints", 1, 4096);
   quick.places = own.whole("quick_places", 1, 256);
   quick.margin = own.whole("margin", 0, 256);
   quick.probes = 128;
@@ -111,7 +113,6 @@ Fault Settings::read(Json json, int format) {
     read_passes(own, *this);
     return fault;
   }
-  screening_keypoints = own.whole("screening_keypoints", 1, 4096);
   for (const Json rung : json["rungs"])
     if (rungs.size() <= 32) rungs.push_back(read_rung({rung, fault}));
   own.require(!rungs.empty() && rungs.size() <= 32, "rungs");

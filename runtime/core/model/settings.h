@@ -22,7 +22,7 @@ struct Curve {
 // One look at a frame.
 struct Rung {
   int keypoints = 0, screened = 0, places = 0, margin = 0, probes = 0;
-  bool coarse = false, vote = false;
+  bool coarse = false, guided = false, vote = false;
   std::vector<Aspect> aspects;  // to try in place of the level one
   int trial_keypoints = 0;
   double zoom = 1, x = 0.5, y = 0.5;
@@ -31,7 +31,7 @@ struct Rung {
 
 struct Settings {
   int side = 0, least_side = 0, least_keypoints = 0;
-  int screening_keypoints = 0, screening_margin = 0, assignments = 0;
+  int screening_margin = 0, assignments = 0;
   double enlargement = 0, tree_weight = 0, close_share = 0, clear_lead = 0;
   double threshold = 0, min_confidence = 0, budget_ms = 0;
   Curve evidence_curve, lead_curve;

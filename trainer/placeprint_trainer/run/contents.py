@@ -27,6 +27,10 @@ class TrainedPlace:
     """One for each of the largest groups of like photos, largest first."""
     baselines: NDArray[np.float32]
     """What each signature scores against photos of other places."""
+    turning: PlaceKeypoints
+    """Keypoints at their own angles, in order of worth. Only a model with room holds them."""
+    turning_signatures: Signature
+    turning_baselines: NDArray[np.float32]
 
 
 @dataclass(frozen=True)

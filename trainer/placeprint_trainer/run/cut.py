@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +12,15 @@ from placeprint_trainer.engine import (
     BLOCK,
     DIMENSIONS,
     FORMAT,
+    Signature,
     pack_blocks,
     pack_tree,
     signatures_by_word,
 )
 from placeprint_trainer.run.contents import Run
 from placeprint_trainer.run.model_file import encode_model
-from placeprint_trainer.selection.library import pack_library, starts_of
+from placeprint_trainer.selection.library import PlaceKeypoints, pack_library, starts_of
+from placeprint_trainer.settings import LADDER, LEAN_LADDER, for_trees_alone
 
 FIXED_BYTES, LEAST_PER_PLACE, MOST_PER_PLACE, AMPLE_BYTES = 148_000, 19_800, 119_000, 3_960_000
 """The default size is just inside 150 kB and, for each place, 120 kB until that makes 4 MB, but
@@ -27,10 +29,12 @@ BLOCK_BYTES = BLOCK * (DIMENSIONS // 2 + 4 + 2) + 2
 """Codes, poses, photo numbers and traits, and a cut of the kd-tree."""
 LEAST_BLOCKS = 2
 """Of a place. With fewer than 32 keypoints, hardly any frame would gather enough evidence."""
-_HEADER_BYTES = 4400
+_HEADER_BYTES = 5400
 """An upper bound for the header without the names."""
 _TREE_SHARE, _LONE_TREE_SHARE, _SIGNATURE_SHARE = 0.12, 0.45, 0.35
 """Of the bytes above the least: for trees, for trees that rank alone, for further signatures."""
+_ROOMY, _TURNING_SHARE = 30_000, 0.3
+"""From so many spare bytes a place, up to this share goes to keypoints at their own angles."""
 _VIEW_POWER = 0.5
 """A place's keypoints grow with its distinct views to this power: views overlap."""
 
@@ -44,6 +48,9 @@ class Cut(NamedTuple):
     """For each place."""
     blocks: list[int]
     """Of 16 keypoints, for each place."""
+    turning_signatures: list[int]
+    turning_blocks: list[int]
+    """The same for keypoints at their own angles: none, unless there is room for all places'."""
 
 
 def default_size(run: Run) -> int:
@@ -81,42 +88,64 @@ def plan_cut(run: Run, size: int, tree_bytes: TreeBytes) -> Cut:
     trees = _largest(1, len(run.ensemble.trees), lambda count: tree_bytes(count) <= allowed)
     spare -= tree_bytes(trees) - tree_bytes(1)
 
-    # Every place's second signature comes before any third, and places of many views go first.
     views = np.array([len(place.keypoints.photo_sizes) for place in run.places])
-    further = sorted(
-        (n, -views[p], p)
-        for p, place in enumerate(run.places)
-        for n in range(1, len(place.signatures))
-    )
     each = run.places[0].signatures[:1].nbytes + 4
-    signatures = [int(fused)] * len(run.places)
+    roomy = run.extractor > 1 and fused and spare >= _ROOMY * len(run.places)
+    aside = int(spare * _TURNING_SHARE) if roomy else 0
+    turning = [(p.turning_signatures, p.turning) for p in run.places]
+    turning_signatures, turning_blocks = _spend(aside, turning, views, each, 0)
+    spare -= each * sum(turning_signatures) + BLOCK_BYTES * sum(turning_blocks)
+    upright = [(p.signatures, p.keypoints) for p in run.places]
+    return Cut(trees, *_spend(spare, upright, views, each, 1), turning_signatures, turning_blocks)
+
+
+def _spend(
+    spare: int,
+    places: list[tuple[Signature, PlaceKeypoints]],
+    views: NDArray[np.int64],
+    each: int,
+    paid: int,
+) -> tuple[list[int], list[int]]:
+    """Signatures and blocks for each place, beyond `paid` times the least that one can have."""
+    # Every place's second signature comes before any third, and places of many views go first.
+    further = sorted(
+        (n, -views[p], p) for p, (own, _) in enumerate(places) for n in range(paid, len(own))
+    )
+    signatures = [min(paid, len(own)) for own, _ in places]
     for _, _, place in further[: max(0, int(spare * _SIGNATURE_SHARE / each))]:
         signatures[place] += 1
         spare -= each
-
-    held = np.array([-(-len(place.keypoints) // BLOCK) for place in run.places])
-    blocks = _share_out(
-        max(0, spare // BLOCK_BYTES), views**_VIEW_POWER, np.minimum(held, LEAST_BLOCKS), held
-    )
-    return Cut(trees, signatures, blocks.tolist())
+    held = np.array([-(-len(keypoints) // BLOCK) for _, keypoints in places])
+    least = np.minimum(held, paid * LEAST_BLOCKS)
+    return signatures, _share_out(
+        max(0, spare // BLOCK_BYTES), views**_VIEW_POWER, least, held
+    ).tolist()
 
 
 def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
     """The model that a cut leaves. Without `packed_trees`, whoever runs it must vote for them."""
     places, background = run.places, pack_tree(run.vocabulary.background)
     library = pack_library(
-        [p.keypoints.take(slice(n * BLOCK)) for p, n in zip(places, cut.blocks, strict=True)],
+        [
+            p.keypoints.take(slice(upright * BLOCK)).joined(p.turning.take(slice(turning * BLOCK)))
+            for p, upright, turning in zip(places, cut.blocks, cut.turning_blocks, strict=True)
+        ]
     )
-    kept = list(zip(places, cut.signatures, strict=True))
+    kept = list(zip(places, cut.signatures, cut.turning_signatures, strict=True))
+    signatures = [part for p, n, m in kept for part in (p.signatures[:n], p.turning_signatures[:m])]
+    baselines = [part for p, n, m in kept for part in (p.baselines[:n], p.turning_baselines[:m])]
+    rungs = run.settings.rungs
+    rungs = LEAN_LADDER if rungs == LADDER and not any(cut.turning_blocks) else rungs
+    rungs = rungs if len(places[0].signatures) or run.extractor == 1 else for_trees_alone(rungs)
     arrays = {
         "projection": run.vocabulary.projection,
         "projection_offset": run.vocabulary.offset,
         "references": pack_blocks(run.references),
         "profile_edges": run.profile_edges,
         "trees": np.frombuffer(packed_trees, np.uint8),
-        "signatures": signatures_by_word(np.concatenate([p.signatures[:n] for p, n in kept])),
-        "signature_baselines": np.concatenate([place.baselines[:count] for place, count in kept]),
-        "place_signatures": starts_of(cut.signatures),
+        "signatures": signatures_by_word(np.concatenate(signatures)),
+        "signature_baselines": np.concatenate(baselines),
+        "place_signatures": starts_of([n + m for _, n, m in kept]),
         "background": background.codes,
         "background_splits": background.splits,
         "bars": np.array([place.bar for place in places], np.float32),
@@ -130,7 +159,7 @@ def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
         "info": {str(index): place.info for index, place in enumerate(places) if place.info},
         "quality": [place.quality for place in places],
         "twins": run.twins,
-        "settings": asdict(run.settings),
+        "settings": asdict(replace(run.settings, rungs=rungs)),
     }
     return encode_model(manifest, arrays)
 

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from filelock import FileLock, Timeout
@@ -24,6 +25,7 @@ RUN_FILE = "run.safetensors"
 CACHE_FOLDER = "keypoints"
 UNFINISHED = "unfinished.txt"
 """Stays behind when a training is killed or fails, beside whatever run was there before."""
+_SHORTLISTING = ("signatures", "baselines", "turning_signatures", "turning_baselines")
 _LOCK = ".lock"
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", _LOCK}
 
@@ -77,10 +79,9 @@ def write_run(run: Run, folder: Path) -> None:
         **{f"vocabulary.{name}": array for name, array in vars(run.vocabulary).items()},
     }
     _join(tensors, "keypoints", [vars(place.keypoints) for place in run.places])
+    _join(tensors, "turning", [vars(place.turning) for place in run.places])
     _join(
-        tensors,
-        "places",
-        [{"signatures": p.signatures, "baselines": p.baselines} for p in run.places],
+        tensors, "places", [{name: getattr(p, name) for name in _SHORTLISTING} for p in run.places]
     )
     _join(tensors, "trees", [tree._asdict() for tree in run.ensemble.trees])
     write_tensors(folder / RUN_FILE, tensors)
@@ -102,14 +103,21 @@ def read_run(folder: Path) -> Run:
             )
         settings = decode_settings(manifest["settings"])
         if manifest["format"] == 1:
-            rows = [[*row, settings.threshold] for row in manifest["places"]]
-            manifest |= {"places": rows, "twins": [], "extractor": 1}
-        columns = zip(
-            manifest["places"], _split(tensors, "keypoints"), _split(tensors, "places"), strict=True
-        )
+            _migrate(manifest, tensors)
+        columns = (_split(tensors, group) for group in ("keypoints", "turning", "places"))
         places = [
-            TrainedPlace(name, info, quality, bar, PlaceKeypoints(**keypoints), **rest)
-            for (name, info, quality, bar), keypoints, rest in columns
+            TrainedPlace(
+                name,
+                info,
+                quality,
+                bar,
+                PlaceKeypoints(**own),
+                turning=PlaceKeypoints(**turning),
+                **rest,
+            )
+            for (name, info, quality, bar), own, turning, rest in zip(
+                manifest["places"], *columns, strict=True
+            )
         ]
         return Run(
             settings,
@@ -123,6 +131,15 @@ def read_run(folder: Path) -> Run:
         )
     except (LookupError, OSError, TypeError, ValueError) as error:
         raise RunError(f"{folder / RUN_FILE}: is damaged ({cause(error)}). Train again.") from error
+
+
+def _migrate(manifest: dict[str, Any], tensors: Tensors) -> None:
+    """Format 1 has one bar for all, and keypoints of extractor 1, which all turn."""
+    rows = [[*row, manifest["settings"]["threshold"]] for row in manifest["places"]]
+    manifest |= {"places": rows, "twins": [], "extractor": 1}
+    for name in [name for name in tensors if name.startswith(("keypoints.", "places."))]:
+        empty = name.replace("keypoints.", "turning.").replace("places.", "places.turning_")
+        tensors[empty], tensors[f"starts.{empty}"] = tensors[name][:0], starts_of([0] * len(rows))
 
 
 def _join(tensors: Tensors, group: str, records: Sequence[Tensors]) -> None:

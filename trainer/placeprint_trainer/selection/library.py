@@ -33,6 +33,13 @@ class PlaceKeypoints:
             self.traits[rows] if len(self.traits) else self.traits,
         )
 
+    def joined(self, other: "PlaceKeypoints") -> "PlaceKeypoints":
+        """With more keypoints of the same photos."""
+        rows = {
+            name: np.concatenate([own, getattr(other, name)]) for name, own in vars(self).items()
+        }
+        return PlaceKeypoints(**rows | {"photo_sizes": self.photo_sizes})
+
 
 class PackedLibrary(NamedTuple):
     """Named as in the model file."""

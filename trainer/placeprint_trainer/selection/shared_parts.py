@@ -26,7 +26,9 @@ def find_partners(place: PlaceKeypoints, look_alikes: Sequence[int], matcher: Ma
     for photo, size in enumerate(place.photo_sizes.tolist()):
         own = place.take(np.flatnonzero(place.photos == photo)[:_TRIED_KEYPOINTS])
         matches = matcher.match(own.descriptors, own.poses, size, look_alikes)
-        partners |= {p for p, m in zip(look_alikes, matches, strict=True) if m.evidence >= _LEAST_EVIDENCE}
+        partners |= {
+            p for p, m in zip(look_alikes, matches, strict=True) if m.evidence >= _LEAST_EVIDENCE
+        }
     return partners
 
 
@@ -40,7 +42,9 @@ def in_company(partners: Sequence[set[int]]) -> list[list[int]]:
     for place, own in enumerate(partners):
         for other in own:
             mutual[other].add(place)
-    return [[other for other in sorted(own) if own & mutual[other]][:_MOST_PARTNERS] for own in mutual]
+    return [
+        [other for other in sorted(own) if own & mutual[other]][:_MOST_PARTNERS] for own in mutual
+    ]
 
 
 def find_shared(

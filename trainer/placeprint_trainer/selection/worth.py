@@ -20,6 +20,7 @@ from placeprint_trainer.vocabulary import Vocabulary
 
 CANDIDATES = 1600
 """Kept for a place with one view. It is about three times what the default size holds."""
+_TURNING = 320
 _COMMON_POWER = 0.75
 """On the divisor of equation 3. At the paper's 1, rare but unsteady keypoints crowd in."""
 _LEAST_RARITY = 0.5
@@ -47,11 +48,28 @@ def place_candidates(
 ) -> Candidates:
     """The part of selection that looks at one place. `others` are photos of other places."""
     found = _unrated(photos, groups, method, others, rng)
-    keypoints, printed = found.keypoints, np.zeros(len(found.keypoints), bool)
+    return Candidates(_with_traits(found.keypoints, photos, groups, background), found.importance)
+
+
+def turning_keypoints(
+    photos: Sequence[PhotoFeatures[np.int8]], groups: Sequence[Group], background: KdTree
+) -> PlaceKeypoints:
+    """The steadiest of a place's keypoints at their own angles. They only have to give a pose."""
+    keypoints, _ = find_candidates(photos, groups, int(_TURNING * len(groups) ** 0.5))
+    return _with_traits(keypoints, photos, groups, background)
+
+
+def _with_traits(
+    keypoints: PlaceKeypoints,
+    photos: Sequence[PhotoFeatures[np.int8]],
+    groups: Sequence[Group],
+    background: KdTree,
+) -> PlaceKeypoints:
+    printed = np.zeros(len(keypoints), bool)
     for number, group in enumerate(groups):
         own = keypoints.photos == number
         printed[own] = on_print(photos[group.photos[0]].print_map, keypoints.poses[own])
-    return Candidates(rated(keypoints, printed, background), found.importance)
+    return rated(keypoints, printed, background)
 
 
 def _unrated(
@@ -101,7 +119,13 @@ def order_by_worth(
     matcher = Matcher(library, pack_tree(vocabulary.background))
 
     numbers = range(len(places))
-    others = in_company(workers.map("Seeking shared signs", lambda i: find_partners(places[i].keypoints, alike[i], matcher), numbers))
+    others = in_company(
+        workers.map(
+            "Seeking shared signs",
+            lambda i: find_partners(places[i].keypoints, alike[i], matcher),
+            numbers,
+        )
+    )
     masks = workers.map("", lambda i: find_shared(places[i].keypoints, others[i], matcher), numbers)
     shares = [mask.sum() / max(len(mask), 1) for mask in masks]
     ordered = []

@@ -71,10 +71,10 @@ class KeypointCache:
             )
             for number, pixels in enumerate(pictures)
         ]
-        found = [view for photo in photos for view in photo.views]
+        found = [view for photo in photos for view in (*photo.views, *photo.turning)]
         arrays = {
             "sizes": np.array([photo.size for photo in photos], np.int32),
-            "moves": np.array([view.move for view in found]).reshape(len(photos), -1, 3, 3),
+            "moves": np.array([[view.move for view in photo.views] for photo in photos]),
             "starts": starts_of([len(view.poses) for view in found]),
             "poses": np.concatenate([view.poses for view in found]),
             "descriptors": np.concatenate([view.descriptors for view in found]),
@@ -90,9 +90,12 @@ class KeypointCache:
         descriptors = iter(np.split(arrays["descriptors"], arrays["starts"][1:-1]))
         photos = []
         for (width, height), moves in zip(arrays["sizes"].tolist(), arrays["moves"], strict=True):
-            found = tuple(View(next(poses), next(descriptors), move) for move in moves)
+            upright, turning = (
+                tuple(View(next(poses), next(descriptors), move) for move in moves)[: 1 + views]
+                for _ in range(2)
+            )
             print_map, jpeg = (arrays[f"{kind}.{len(photos)}"] for kind in ("print", "jpeg"))
-            photos.append(PhotoFeatures((width, height), found[: 1 + views], print_map, jpeg))
+            photos.append(PhotoFeatures((width, height), upright, turning, print_map, jpeg))
         return photos
 
     def keep_only(self, files: Iterable[PhotoFile]) -> None:

@@ -19,6 +19,7 @@ RECIPE = 3
 SOURCE_SIDE = 960
 """Photos are read at this size or more, so that a view from nearer shows real detail."""
 PHOTO_KEYPOINTS, VIEW_KEYPOINTS = 1200, 600
+_TURNING_KEYPOINTS = 250
 _VIEWS_PER_PLACE = 24
 
 Value = TypeVar("Value", np.uint8, np.int8)
@@ -41,6 +42,8 @@ class PhotoFeatures(Generic[Value]):
     """Of the working picture, which every view shares."""
     views: tuple[View[Value], ...]
     """The photo itself, and then its training views."""
+    turning: tuple[View[Value], ...]
+    """Fewer keypoints of the same views, at their own angles. They find a frame that is turned."""
     print_map: NDArray[np.bool_]
     jpeg: NDArray[np.uint8]
     """The picture, no larger than its working size, for calibration to show the engine."""
@@ -56,8 +59,10 @@ def views_per_photo(photos: int) -> int:
 
 def find_keypoints(
     pixels: Pixels, size: tuple[int, int], count: int, move: Homography
-) -> View[np.uint8]:
-    return View(*engine.find_keypoints(pixels, size, count), move)
+) -> tuple[View[np.uint8], View[np.uint8]]:
+    """Upright, and at their own angles."""
+    upright = View(*engine.find_keypoints(pixels, size, count), move)
+    return upright, View(*engine.at_own_angles(_TURNING_KEYPOINTS), move)
 
 
 def extract_features(
@@ -79,7 +84,8 @@ def extract_features(
         else pixels
     )
     jpeg = cv2.imencode(".jpg", small, (cv2.IMWRITE_JPEG_QUALITY, 80))[1]
-    return PhotoFeatures(size, tuple(found), engine.find_print(pixels, size), jpeg)
+    upright, turning = zip(*found, strict=True)
+    return PhotoFeatures(size, upright, turning, engine.find_print(pixels, size), jpeg)
 
 
 def in_photo(view: View[Value], size: tuple[int, int]) -> tuple[Poses, NDArray[np.bool_]]:
@@ -92,5 +98,8 @@ def in_photo(view: View[Value], size: tuple[int, int]) -> tuple[Poses, NDArray[n
 
 
 def project(features: PhotoFeatures[np.uint8], projector: Projector) -> PhotoFeatures[np.int8]:
-    views = tuple(View(v.poses, projector(v.descriptors), v.move) for v in features.views)
-    return PhotoFeatures(features.size, views, features.print_map, features.jpeg)
+    upright, turning = (
+        tuple(View(view.poses, projector(view.descriptors), view.move) for view in views)
+        for views in (features.views, features.turning)
+    )
+    return PhotoFeatures(features.size, upright, turning, features.print_map, features.jpeg)

@@ -1,0 +1,36 @@
+// Verifying places against a look, and keeping one frame's verdicts.
+#pragma once
+
+#include "engine/decision.h"
+#include "engine/look.h"
+
+namespace placeprint {
+
+// Its methods return false when they were stopped.
+class Judge {
+ public:
+  Judge(const Model& model, const Kernels& kernels) : model_(model), kernels_(kernels) {}
+
+  void clear();
+  // Judges the places that the look's shortlist leads to, and `leader` too unless it is negative.
+  bool verify(const Rung& rung, const Step& step, Look& look, int leader, const Stop& stop);
+  // Matches and probes one place. The look's queries have their rivals.
+  bool judge(const Rung& rung, Look& look, int place, const Stop& stop);
+
+  std::vector<Verdict> verdicts;
+  std::vector<pp_point> inliers;
+  std::vector<Probe> probes;
+
+ private:
+  bool weigh(const Rung& rung, Look& look, const Stored& stored, const Fit& fit, Verdict& verdict,
+             const Stop& stop);
+  void record(const Verdict& verdict);
+
+  const Model& model_;
+  const Kernels& kernels_;
+  Prober prober_;
+  std::vector<std::pair<float, int>> screened_;
+  std::vector<int32_t> finalists_;
+};
+
+}  // namespace placeprint
