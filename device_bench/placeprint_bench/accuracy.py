@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from placeprint.content.files import without_guide
 from placeprint.errors import ImageError
 from placeprint.folders import files_by_place, photos_in
 from placeprint.recognizer import Recognizer
@@ -61,7 +62,11 @@ def labelled_photos(folder: Path, unknown: Path | None, places: Sequence[str]) -
     known = {unicodedata.normalize("NFC", name): name for name in places} | {
         name: name for name in places
     }
-    found = {name: files for name, files in files_by_place(folder).items() if files}
+    found = {
+        name: files
+        for name, files in files_by_place(folder, without_guide(folder)).items()
+        if files
+    }
     labels = {
         name: known.get(name) or known.get(unicodedata.normalize("NFC", name)) for name in found
     }

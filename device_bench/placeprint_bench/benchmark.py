@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from rich.progress import Progress
 
+from placeprint.content.files import without_guide
 from placeprint.errors import ImageError
 from placeprint.folders import files_by_place
 from placeprint.recognizer import Recognizer
@@ -115,7 +116,9 @@ def _build_peers(folder: Path, errors: list[str], progress: Progress) -> dict[st
 
     cv2.setNumThreads(1)
     photos = [
-        Labelled(path, name) for name, files in files_by_place(folder).items() for path in files
+        Labelled(path, name)
+        for name, files in files_by_place(folder, without_guide(folder)).items()
+        for path in files
     ]
     queries, unread = latency.decode_queries(photos)
     errors += unread

@@ -23,6 +23,10 @@ class RunError(PlaceprintError):
     """A run folder cannot be read or written."""
 
 
+class ContentError(PlaceprintError):
+    """A guide's settings, texts or media cannot be used."""
+
+
 class WriteError(PlaceprintError):
     """A file cannot be written. Whatever was there before is still whole."""
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from placeprint.content.files import without_guide
+from placeprint.content.tables import read_table
 from placeprint.errors import ImageError
 from placeprint.folders import Search, files_by_place, visible_entries
-from placeprint_trainer.photos.place_toml import read_place_toml
 
 # Notepad and TextEdit add ".txt", and then hide it.
 _TOML_ENDINGS = ".toml", ".toml.txt"
@@ -24,7 +25,7 @@ class PlaceFolder:
     """It is a file's stem in a flat folder, and has no folder of its own."""
 
     def read_info(self) -> dict[str, Any]:
-        return read_place_toml(self.toml) if self.toml else {}
+        return read_table(self.toml) if self.toml else {}
 
 
 def list_places(
@@ -40,7 +41,7 @@ def list_places(
 
     search = Search(videos=True, is_apart=is_apart, on_left_out=on_left_out)
     places = []
-    for name, files in files_by_place(folder, search).items():
+    for name, files in files_by_place(folder, without_guide(folder, search)).items():
         if not files:
             raise ImageError(f"{folder / name}: holds no photos. Add one, or remove the folder.")
         if any(unicodedata.category(letter) == "Cs" for letter in name):
@@ -65,7 +66,7 @@ def list_places(
 def read_info(place: Path) -> dict[str, Any]:
     """The place.toml in a place's folder."""
     path = _only_one([path for path in visible_entries(place) if _toml_stem(path) == "place"])
-    return read_place_toml(path) if path else {}
+    return read_table(path) if path else {}
 
 
 def _toml_stem(path: Path) -> str | None:

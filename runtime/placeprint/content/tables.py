@@ -1,4 +1,4 @@
-"""Reading one place.toml, within its limits."""
+"""Reading a place.toml or a guide.toml, within its limits."""
 
 import json
 import re
@@ -18,7 +18,7 @@ _LONG_KEY = re.compile(
 )
 
 
-def read_place_toml(path: Path) -> dict[str, Any]:
+def read_table(path: Path) -> dict[str, Any]:
     """Its table as JSON values, so with dates and times as ISO 8601 text."""
     too_deep = ImageError(f"{path}: has keys or lists nested over {MAX_DEPTH} deep. Flatten them.")
     try:
