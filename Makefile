@@ -7,8 +7,12 @@ NODE_MODULES := runtime/web/node_modules/.package-lock.json
 
 .PHONY: demo install test lint lint-web format web dist test-install test-arm
 
+# The town's visitor guide needs the web files, so they are built if Node 20 or later is there.
+HAS_NODE = $(shell command -v npm >/dev/null && node -p 'parseInt(process.versions.node) >= 20')
+
 demo: install
-	$(BIN)/placeprint demo
+	$(if $(filter true,$(HAS_NODE)),$(MAKE) web)
+	$(BIN)/placeprint demo -o "$$(mktemp -d)/town"
 
 install: $(VENV)/.installed
 

@@ -26,13 +26,15 @@ _PLACES, _VIEWS, _STRANGERS = 12, 3, 8
     "--output",
     type=PATH,
     metavar="FOLDER",
-    help="Keep the photos, run and model in this new folder.",
+    help="Keep the photos, run, model and guide in this new folder.",
 )
 def demo(output: Path | None) -> None:
-    """Train, export and recognize a small synthetic town. It needs no download."""
+    """Train and recognize a small synthetic town, and write its guide. It needs no download."""
     from placeprint_bench.accuracy import labelled_photos, score_photos, summarize
     from placeprint_bench.town import write_town
+    from placeprint_bench.town_guide import write_guide_content
     from placeprint_export.exporting import export_model
+    from placeprint_export.site import WEB_FILES, write_site
     from placeprint_trainer.options import Options
     from placeprint_trainer.parallel import Workers
     from placeprint_trainer.training import train
@@ -43,6 +45,7 @@ def demo(output: Path | None) -> None:
         folder = output or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         say(f"Drawing a synthetic town of {_PLACES} façades. These are not real photos.")
         write_town(folder, _PLACES, _VIEWS, _STRANGERS)
+        write_guide_content(folder / "train")
         with progress_bars() as progress:
             train(folder / "train", folder / "run", Options(), Workers(progress))
         model = folder / "town.places"
@@ -55,6 +58,8 @@ def demo(output: Path | None) -> None:
         outcomes, _ = score_photos(
             recognizer, labelled_photos(folder / "test", folder / "unknown", recognizer.places)
         )
+        if has_guide := WEB_FILES.is_dir():
+            write_site(model, folder / "guide", content=folder / "train")
 
     say()
     rows = [
@@ -78,10 +83,20 @@ def demo(output: Path | None) -> None:
         f"Of {_STRANGERS} strangers, {counts.unknown_named} got a name. "
         f"The median frame took {median:.1f} ms."
     )
+    _say_what_is_next(output, has_guide)
+
+
+def _say_what_is_next(output: Path | None, has_guide: bool) -> None:
     if output is None:
         say("Next, with one folder of photos for each place: placeprint train PHOTOS -o run")
     else:
-        say(
-            "Next: "
-            f"placeprint recognize {shlex.join([str(model), str(folder / 'test')])} --draw drawn"
-        )
+        paths = shlex.join([str(output / "town.places"), str(output / "test")])
+        say(f"Next: placeprint recognize {paths} --draw drawn")
+    if not has_guide:
+        say("The town's visitor guide needs the web files. With Node 20 or later: make web demo")
+    elif output is None:
+        say("To keep the town's visitor guide and open it, run")
+        say("  placeprint demo -o town && placeprint site --serve -o town/guide")
+    else:
+        say("The town's visitor guide is written. To open it, run")
+        say(f"  placeprint site --serve -o {shlex.quote(str(output / 'guide'))}")

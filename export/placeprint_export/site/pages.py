@@ -1,0 +1,129 @@
+"""The files of a site, put together from the built pages and the owner's content."""
+
+import hashlib
+import html
+import json
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from placeprint.content.names import Finder
+from placeprint_export.site import languages as tongues
+from placeprint_export.site.media import Media, Prepared
+from placeprint_export.site.model_files import ModelFiles
+from placeprint_export.site.pictures import encoded, icon, logo_picture
+from placeprint_export.site.places import Card, Texts, make_cards
+from placeprint_export.site.qr_sheet import labels
+from placeprint_export.site.remarks import Remarks
+from placeprint_export.site.settings import Settings
+from placeprint_export.site.statements import gather
+from placeprint_export.site.stylesheet import owner_css
+from placeprint_export.site.theme import in_hex, theme_css
+
+QR_SHEET = "qr.html"
+_ICON_SIDES = (192, 512)
+
+
+def site_files(
+    built: Path, model: ModelFiles, settings: Settings, finder: Finder | None, remarks: Remarks
+) -> dict[str, bytes]:
+    """By name. `settings` has a name by now."""
+    said = gather(model.info, finder, remarks)
+    languages = tongues.languages_of(settings, (s for own in said.values() for s in own))
+    offered, first = tongues.offered(settings, languages), languages[0]
+    cards = make_cards(said, model.info, languages, finder, remarks)
+    name = _by_language(settings.name, first)
+    title = name.get(first) or next(iter(name.values()))
+    logo = logo_picture(settings.logo) if settings.logo else None
+    media = Media()
+    prepared = media.prepare(cards, remarks)
+    guide = {
+        "name": name,
+        "welcome": _by_language(settings.welcome, first),
+        "logo": logo and {"file": media.add(encoded(logo, "PNG"), ".png"), "size": logo.size},
+        "languages": [{"tag": tag, "rtl": tongues.is_right_to_left(tag)} for tag in offered],
+        "words": tongues.page_words(settings, offered, remarks),
+        "model": {
+            "files": list(model.files),
+            "digest": model.digest,
+            "bytes": sum(map(len, model.files.values())),
+        },
+        "fromModel": finder is None,
+        "hasQrSheet": settings.address is not None,
+        "places": [_entry(card, prepared) for card in cards],
+    }
+    sheet = settings.stylesheet
+    texts = {
+        "content.js": f"self.GUIDE = {json.dumps(guide, separators=(',', ':'))};\n",
+        "theme.css": theme_css(settings.colours),
+        "owner.css": owner_css(sheet, finder, media, remarks) if sheet and finder else "",
+        "manifest.json": _manifest(title, first, settings),
+    }
+    files = _built_files(built, title, first, settings, name, cards)
+    files |= {file: text.encode() for file, text in texts.items()}
+    for side in _ICON_SIDES:
+        files[f"icon-{side}.png"] = encoded(icon(logo, settings.colours.accent, side), "PNG")
+    return model.files | dict(sorted(media.files.items())) | files
+
+
+def _by_language(texts: Texts, first: str) -> Texts:
+    return {language or first: text for language, text in texts.items()}
+
+
+def _entry(card: Card, prepared: Prepared) -> dict[str, Any]:
+    """The page's `Place`."""
+    media = {
+        kind: {tag: prepared[kind, path] for tag, path in paths.items() if (kind, path) in prepared}
+        for kind, paths in card.media.items()
+    }
+    return {"name": card.name, **card.texts, **media} | (
+        {"spots": card.spots} if card.spots else {}
+    )
+
+
+def _built_files(
+    built: Path, title: str, language: str, settings: Settings, name: Texts, cards: Sequence[Card]
+) -> dict[str, bytes]:
+    paths = sorted(path for path in built.rglob("*") if path.is_file())
+    files = {path.relative_to(built).as_posix(): path.read_bytes() for path in paths}
+    blanks = {
+        "title": html.escape(title),
+        "language": language,
+        "background": in_hex(settings.colours.background),
+        "dark_background": in_hex(settings.colours.dark_background),
+    }
+    if settings.address:
+        blanks["labels"] = labels(settings.address, name, cards, language)
+    else:
+        del files[QR_SHEET]
+    return files | {n: _filled(page, blanks) for n, page in files.items() if n.endswith(".html")}
+
+
+def _filled(page: bytes, blanks: Mapping[str, str]) -> bytes:
+    """The edition tells a phone that it has this very page, even if a host adds lines to it."""
+    edition = hashlib.sha256(
+        page + json.dumps([blanks[k] for k in blanks if k != "labels"]).encode()
+    )
+    blanks = {**blanks, "edition": edition.hexdigest()[:16]}
+    text = re.sub(r"\{\{(\w+)\}\}", lambda blank: blanks[blank[1]], page.decode())
+    return text.encode(errors="replace")
+
+
+def _manifest(title: str, language: str, settings: Settings) -> str:
+    return json.dumps(
+        {
+            "name": title,
+            "short_name": title,
+            "lang": language,
+            "start_url": "./",
+            "scope": "./",
+            "display": "standalone",
+            "background_color": in_hex(settings.colours.background),
+            "theme_color": in_hex(settings.colours.background),
+            "icons": [
+                {"src": f"icon-{n}.png", "sizes": f"{n}x{n}", "type": "image/png"}
+                for n in _ICON_SIDES
+            ],
+        }
+    )

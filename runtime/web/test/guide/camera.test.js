@@ -1,0 +1,246 @@
+// The guide through a camera.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+
+import { launch } from "../browser.js";
+import { aim, inspect, inView, pick, readyOffline, see, tap, visit } from "./phone.js";
+import { probed } from "./probe.js";
+
+const BAKERY = "The <i>Old</i> Bakery";
+const cardTop = (page) => page.locator("#card-body").evaluate((body) => body.scrollTop);
+
+async function start(t, picture, options) {
+  const visited = await visit(t, { camera: "aimed", ...options });
+  await aim(visited.page, picture);
+  await tap(visited.page, "link", "Start the camera");
+  return visited;
+}
+
+test("the camera waits for the visitor, and the first name waits for no media", async (t) => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  const workers = [];
+  const { page, hosted } = await visit(t, {
+    camera: "file",
+    before({ hosted, page }) {
+      hosted.before = (name) => /\.(jpg|wav|mp3|m4a)$/.test(name) && held;
+      page.on("worker", (worker) => workers.push(worker));
+    },
+  });
+  await see(page, "#welcome", /tells you what it is\.\s+No picture leaves your phone/);
+  assert.equal(await page.locator("#video").evaluate((video) => video.srcObject), null);
+  await tap(page, "link", "Start the camera");
+  await inView(page, BAKERY);
+  await see(page, ".offline", /Saving for offline use \d+%/);
+  release();
+  await readyOffline(page);
+  assert.equal(workers.length, 1);
+  assert.equal(hosted.log.filter((line) => line === "GET model.places").length, 1);
+  await inspect(page, "camera");
+  hosted.stop();
+  await page.reload();
+  await inView(page, BAKERY);
+});
+
+test("a card is read and heard in peace, and the next opens from its top", async (t) => {
+  const { page } = await start(t, "bakery.jpg");
+  await inView(page, BAKERY);
+  await page.locator("#audio").evaluate((audio) => (audio.loop = true));
+  await tap(page, "button", "Listen");
+  await see(page, "#card-title", BAKERY);
+  await page.waitForFunction(() => document.querySelector("#audio").currentTime > 0);
+  await page.locator("#card-body").evaluate((body) => (body.scrollTop = 400));
+  await aim(page, "theatre.jpg");
+  await see(page, "#offer", "Mill Theatre");
+  assert.equal(await page.locator("#card-title").innerText(), BAKERY);
+  assert.equal(await cardTop(page), 400);
+  assert.ok(await page.getByRole("button", { name: "Pause" }).isVisible());
+  await inspect(page, "reading");
+
+  await page.locator("#offer").tap();
+  await see(page, "#card-title", "Mill Theatre");
+  assert.equal(await cardTop(page), 0);
+  assert.ok(
+    await page.locator("#card-body").evaluate((b) => b.scrollHeight > b.clientHeight + 400),
+  );
+  await tap(page, "button", "Close");
+  await inView(page, "Mill Theatre");
+  await page.setViewportSize({ width: 844, height: 390 });
+  await inspect(page, "camera-landscape");
+  await aim(page, "stranger.jpg");
+  await see(page, "#peek", /Last seen\s+Mill Theatre/);
+  await see(page, "#hint", "Point the camera");
+  assert.equal(await page.locator("#surround").getAttribute("d"), "");
+});
+
+test("only what is on the screen is named", async (t) => {
+  const { page } = await start(t, "edge.jpg", { before: probed });
+  const named = async () => {
+    await page.evaluate(() => (window.looks = []));
+    await page.waitForFunction(() => window.looks.length >= 5);
+    return page.evaluate(() => window.looks.slice(1));
+  };
+  const { width, height } = await page.locator("#stage").boundingBox();
+  for (const look of await named()) {
+    assert.equal(look.place, null);
+    assert.ok(Math.abs(look.width / look.height - width / height) < 0.01);
+  }
+  await page.setViewportSize({ width: 700, height: 701 });
+  await inView(page, BAKERY);
+});
+
+test("it rests on a still picture and when hidden, and starts the camera again", async (t) => {
+  const { page } = await start(t, "bakery.jpg", { before: probed });
+  await inView(page, BAKERY);
+  // Counted in the ticks of a timer, which a busy machine slows as much as the loop.
+  await page.evaluate(() => setInterval(() => (window.looks.at(-1).ticks ??= []).push(0), 50));
+  await page.waitForFunction(() => window.looks.at(-1).ticks?.length > 20);
+  await inView(page, BAKERY);
+
+  const states = () => page.evaluate(() => window.streams.map((s) => s.getTracks()[0].readyState));
+  await page.evaluate(() => window.setHidden(true));
+  assert.deepEqual(await states(), ["ended"]);
+  await aim(page, "theatre.jpg");
+  await page.evaluate(() => window.setHidden(false));
+  await inView(page, "Mill Theatre");
+  assert.deepEqual(await states(), ["ended", "live"]);
+  await tap(page, "link", "Places");
+  await see(page, "h1", "Places");
+  assert.deepEqual(await states(), ["ended", "ended"]);
+});
+
+test("spots are tapped on the picture, and no outline leaves stray lines", async (t) => {
+  const { page } = await start(t, "bakery.jpg", { before: probed, colorScheme: "dark" });
+  await inView(page, BAKERY);
+  const { width, height } = await page.evaluate(() => window.looks.at(-1));
+  const drawn = async (outline, line, dimmed) => {
+    const spots = [
+      { index: 1, title: "Stale", text: "Stale", x: width / 4, y: height / 2 },
+      { index: 0, title: "Outside", text: "", x: -5, y: 5 },
+    ];
+    await page.evaluate((extra) => (window.extra = extra), { spots, outline });
+    await page.evaluate(() => [true, false].forEach(window.setHidden));
+    await page.locator(".spot").waitFor();
+    const has = async (id, name) => Boolean(await page.locator(id).getAttribute(name));
+    assert.deepEqual(
+      [await has("#outline", "points"), await has("#surround", "d")],
+      [line, dimmed],
+    );
+  };
+  const box = (right) => [[20, 90], [right, 90], [right, 380], [20, 380]]; // prettier-ignore
+  await drawn(box(5000), false, true);
+  await drawn(
+    [0, 2, 1, 3].map((corner) => box(200)[corner]),
+    false,
+    false,
+  );
+  await drawn(box(width - 20), true, true);
+
+  const stage = await page.locator("#stage").boundingBox();
+  await page.touchscreen.tap(stage.x + stage.width / 4, stage.y + stage.height / 2);
+  await see(page, "#spot", /The <i>door<\/i>\s+Oak/);
+  await inspect(page, "spot-dark");
+  await page.locator("#language").selectOption("de");
+  await tap(page, "button", "2 Die Tür");
+  await page.evaluate(() => (window.extra = {}));
+  await aim(page, "stranger.jpg");
+  await page.locator(".spot").waitFor({ state: "detached" });
+  await see(page, "#spot", "Die Tür");
+  await tap(page, "button", "Schließen");
+  assert.ok(await page.locator("#spot").isHidden());
+});
+
+test("a refused camera leaves photos, and no photo leaves a stale name", async (t) => {
+  const { page } = await visit(t, { at: "#camera", viewport: { width: 320, height: 568 } });
+  await see(page, "#notice", "No picture leaves your phone");
+  await tap(page, "button", "Start the camera");
+  await see(page, "[role=alert]", "The camera was refused");
+  await inspect(page, "refused");
+  await pick(page, "bakery.jpg");
+  await inView(page, BAKERY);
+  await inspect(page, "photo");
+  await pick(page, "stranger.jpg");
+  await see(page, "#hint", "Nothing recognized in this photo");
+  assert.ok(await page.locator("#peek-link").isHidden());
+  for (const file of ["cut.jpg", "site/release.json"]) {
+    await pick(page, "theatre.jpg");
+    await inView(page, "Mill Theatre");
+    await pick(page, file);
+    await see(page, "[role=alert]", "That photo cannot be read");
+    assert.doesNotMatch(await page.locator("#viewer").innerText(), /Looking|Theatre/);
+  }
+});
+
+test("each obstacle gets a plain message, and leaves the list working", async (t) => {
+  const obstacles = [
+    ["could not be loaded", ({ hosted }) => fs.appendFileSync(hosted.file("model.places"), "x")],
+    ["needs an https", ({ hosted }) => hosted.url.replace("localhost", "plain.test")],
+    ["needs an https", ({ hosted }) => `file://${hosted.file("index.html")}`],
+    [
+      "too old",
+      ({ page }) => page.addInitScript("WebAssembly.validate = () => false").then(() => ""),
+    ],
+  ];
+  for (const [message, before] of obstacles) {
+    const { page } = await visit(t, { before, camera: "file" });
+    await tap(page, "link", "Start the camera");
+    await see(page, "[role=alert]", message);
+    await tap(page, "link", "Places");
+    await see(page, "#groups", BAKERY);
+  }
+});
+
+test("the chosen lens is remembered", async (t) => {
+  const using = await launch(
+    "--use-fake-device-for-media-stream=device-count=3",
+    "--use-fake-ui-for-media-stream",
+  );
+  const { page } = await visit(t, { using, camera: "file" });
+  t.after(() => using.close());
+  const lens = async (other) => {
+    const live = (other) => {
+      const track = document.querySelector("video").srcObject?.getVideoTracks()[0];
+      return track?.readyState === "live" && track.label !== other && track.label;
+    };
+    return (await page.waitForFunction(live, other)).jsonValue();
+  };
+  await tap(page, "link", "Start the camera");
+  const first = await lens();
+  await tap(page, "button", "Switch lens");
+  const second = await lens(first);
+  await page.reload();
+  assert.equal(await lens(), second);
+});
+
+test("the check page says what to photograph again, and keeps no stale figures", async (t) => {
+  const { page } = await visit(t, { at: "check.html", camera: "aimed" });
+  await aim(page, "bakery.jpg");
+  await tap(page, "button", "Start the camera");
+  await see(page, "#now", /Bakery\s+\d+% sure/);
+  await see(page, "#findings li", /Bakery\s*Good\s*Named in \d+ of \d+ frames, \d+% sure/);
+  await inspect(page, "check");
+  await tap(page, "button", "Time 64 frames");
+  await see(page, "table", /p50[\d.]+ msp90[\d.]+ msp99[\d.]+ msmax.*Frames named[1-9]\d? of 64/);
+  await inspect(page, "latency");
+
+  const trial = async (place, outcome) => {
+    await page.getByLabel("The place in front of you").selectOption(place);
+    await tap(page, "button", /Test it/);
+    await see(page, "#outcome", outcome);
+  };
+  await trial("Mill Theatre", "Mill Theatre: Photograph again. Named as The <i>Old");
+  await pick(page, "stranger.jpg");
+  await see(page, "#now", "Nothing named");
+  assert.equal(await page.getByRole("table").count(), 0);
+  await trial("North Hotel", /Photograph again.*Add a photo from where you stand/);
+  await see(page, "#summary", "2 to photograph again");
+  await page.locator("#summary").evaluate((summary) => summary.scrollIntoView());
+  await inspect(page, "findings");
+
+  await page.reload();
+  await see(page, "#summary", "1 good, 2 to photograph again, 3 not checked");
+  const download = page.waitForEvent("download");
+  await tap(page, "button", "Save as CSV");
+  assert.match(fs.readFileSync(await (await download).path(), "utf8"), /"Elm Bakery","Good"/);
+});

@@ -1,0 +1,57 @@
+// The main path in Firefox. FIREFOX names the browser.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+
+import puppeteer from "puppeteer-core";
+
+import { host } from "./host.js";
+
+const work = (name) => path.join(process.env.WORK, name);
+
+/** Firefox's own fake camera shows only colours, so the page gets a canvas's stream. */
+function useCamera(encoded) {
+  navigator.mediaDevices.getUserMedia = async () => {
+    const bytes = Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));
+    const scene = await createImageBitmap(new Blob([bytes]));
+    const sensor = Object.assign(document.createElement("canvas"), { width: 640, height: 480 });
+    const context = sensor.getContext("2d");
+    setInterval(() => context.drawImage(scene, 0, 0), 100);
+    return sensor.captureStream();
+  };
+}
+
+test("a place is named, read and heard, offline too", async (t) => {
+  const hosted = await host(work("site"));
+  const browser = await puppeteer.launch({
+    browser: "firefox",
+    executablePath: process.env.FIREFOX,
+    defaultViewport: { width: 390, height: 844 },
+    timeout: 90_000,
+  });
+  t.after(() => browser.close().then(hosted.stop).then(hosted.remove));
+  const [page, errors] = [await browser.newPage(), []];
+  page.setDefaultTimeout(90_000);
+  page.on("pageerror", (error) => errors.push(error));
+  const click = (selector) => page.locator(selector).click();
+  await page.goto(hosted.url);
+  await page.waitForSelector(".offline[data-state=saved]");
+  hosted.stop();
+  await page.reload();
+
+  await page.evaluate(useCamera, fs.readFileSync(work("theatre.jpg")).toString("base64"));
+  await click("#start");
+  await page.waitForSelector("#peek.in-view");
+  await page.screenshot({ path: work("screens/firefox-camera.png") });
+  await click("#peek-link");
+  await page.waitForSelector("#seek:enabled");
+  assert.equal(await page.$eval("#card-title", (title) => title.innerText), "Mill Theatre");
+  await click("#seek");
+  await page.waitForFunction(() => document.querySelector("#audio").currentTime > 25);
+  await page.screenshot({ path: work("screens/firefox-card.png") });
+  await click("#card-close");
+  await click("#tabs [data-screen=list]");
+  await page.waitForFunction(() => document.querySelector("#groups img")?.naturalWidth);
+  assert.deepEqual(errors, []);
+});

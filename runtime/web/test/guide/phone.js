@@ -1,0 +1,127 @@
+// A phone for the guide's tests. tests/web/test_guide.py makes the folder that WORK names.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { after } from "node:test";
+
+import axe from "axe-core";
+
+import { launch } from "../browser.js";
+import { host } from "./host.js";
+
+export const work = (name) => path.join(process.env.WORK, name);
+const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
+const PATIENCE_MS = 90_000;
+
+const browser = await launch(
+  "--use-fake-device-for-media-stream",
+  `--use-file-for-fake-video-capture=${work("camera.y4m")}`,
+  "--host-resolver-rules=MAP plain.test 127.0.0.1",
+);
+after(() => browser.close());
+
+/**
+ * Hosts a copy of a site and opens it. `before` can change either first, and return the address.
+ * `camera` is "file" for Chromium's fake device, "aimed" for one that `aim` points, or "refused".
+ * Every visit must end with no script error and no request to another origin.
+ */
+export async function visit(t, options = {}) {
+  const {
+    site = "site",
+    at = "",
+    camera = "refused",
+    before,
+    using = browser,
+    ...device
+  } = options;
+  const hosted = await host(work(site));
+  const permissions = camera === "file" ? ["camera"] : [];
+  const context = await using.newContext({ ...PHONE, locale: "en-GB", permissions, ...device });
+  context.setDefaultTimeout(PATIENCE_MS);
+  const [page, requests, errors] = [await context.newPage(), [], []];
+  context.on("request", (request) => requests.push(request.url()));
+  page.on("pageerror", (error) => errors.push(error));
+  page.on(
+    "console",
+    (line) => /Content.Security.Policy/.test(line.text()) && errors.push(line.text()),
+  );
+  await page.addInitScript(prepare, camera === "aimed");
+  const address = (await before?.({ hosted, page })) || hosted.url + at;
+  t.after(async () => {
+    await context.close();
+    hosted.stop();
+    hosted.remove();
+    const home = address.replace(/[^/]*$/, "");
+    assert.deepEqual([...errors, ...requests.filter((url) => !url.startsWith(home))], []);
+  });
+  await page.goto(address);
+  return { hosted, page };
+}
+
+/** Runs in the page, before its own scripts. */
+function prepare(aimed) {
+  let hidden = false;
+  Object.defineProperty(document, "hidden", { get: () => hidden });
+  window.setHidden = (now) => {
+    hidden = now;
+    document.dispatchEvent(new Event("visibilitychange"));
+  };
+  window.streams = [];
+  if (!aimed) return;
+  const sensor = Object.assign(document.createElement("canvas"), { width: 640, height: 480 });
+  const context = sensor.getContext("2d");
+  setInterval(() => context.drawImage(window.scene ?? sensor, 0, 0), 100);
+  navigator.mediaDevices.getUserMedia = async () => {
+    window.streams.push(sensor.captureStream());
+    return window.streams.at(-1);
+  };
+}
+
+export function aim(page, picture) {
+  const encoded = fs.readFileSync(work(picture)).toString("base64");
+  return page.evaluate(async (encoded) => {
+    const bytes = Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));
+    window.scene = await createImageBitmap(new Blob([bytes]));
+  }, encoded);
+}
+
+export const see = (page, selector, text) =>
+  page.locator(selector).filter({ hasText: text, visible: true }).first().waitFor();
+export const tap = (page, role, name) =>
+  page
+    .getByRole(role, { name, exact: typeof name === "string" })
+    .first()
+    .tap();
+export const inView = (page, title) => see(page, "#peek.in-view #peek-title", title);
+export const readyOffline = (page) =>
+  page.locator(".offline[data-state=saved]").first().waitFor({ state: "attached" });
+export const resume = (page) => page.evaluate(() => [true, false].forEach(window.setHidden));
+export const listed = (page) => page.locator("#groups li:visible strong").allInnerTexts();
+
+export async function pick(page, file) {
+  const chooser = page.waitForEvent("filechooser");
+  await tap(page, "button", "Pick a photo");
+  await (await chooser).setFiles(work(file));
+}
+
+/** Takes a screenshot, and checks that the screen can be used by anyone. */
+export async function inspect(page, name) {
+  await page.screenshot({ path: work(`screens/${name}.png`) });
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const faults = await page.evaluate(async () => {
+    // axe takes a place's address for a link that skips within the page, once it is scrolled away.
+    const rules = { "skip-link": { enabled: false } };
+    const { violations } = await window.axe.run({ rules, resultTypes: ["violations"] });
+    const faults = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+    for (const target of document.querySelectorAll("a, button, input, select")) {
+      const { width, height } = target.getBoundingClientRect();
+      if (width && Math.min(width, height) < 44) faults.push(`too small: ${target.outerHTML}`);
+    }
+    for (const part of document.querySelectorAll("body, .screen, .bar, #tabs, #peek, #report"))
+      if (part.scrollWidth > part.clientWidth)
+        faults.push(`too wide: ${part.id || part.className}`);
+    if (document.querySelector("i, [onerror]")) faults.push("the owner's text became markup");
+    return faults;
+  });
+  assert.deepEqual(faults, [], name);
+}
