@@ -1,8 +1,14 @@
-"""The C++ kernels. Deadlines are in the milliseconds of `now_ms`."""
+"""The C++ engine, and its kernels one by one for the trainer and the tests."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+FORMAT: int
+EXTRACTOR: int
+TOO_NEW: int
 SIMD_PATHS: list[str]
 DIMENSIONS: int
 LENGTH: int
@@ -13,8 +19,55 @@ MAX_QUERIES: int
 MAX_SIDE: int
 MAX_WORKING_PIXELS: int
 WHOLE_TREE: int
+PRINT_CELL: int
+PRINTED: int
+POSITION_RANGE: tuple[float, float]
 
 def now_ms() -> float: ...
+
+class Model:
+    names: tuple[str, ...]
+    useful_side: int
+    defaults: tuple[float, float]
+    """The budget and the least confidence."""
+    def __init__(self, data: bytes) -> None:
+        """Raises a ValueError that holds the cause and the status."""
+    def info(self, place: int) -> str: ...
+    def manifest(self) -> str: ...
+    def twins(self) -> list[tuple[int, int]]: ...
+    def array_bytes(self, name: str) -> int: ...
+    def counts(self) -> tuple[list[int], list[int]]:
+        """Each place's keypoints, and its views."""
+    def trees(self) -> bytes: ...
+
+class Session:
+    def __init__(
+        self,
+        model: Model,
+        vote: Callable[[NDArray[np.float32]], NDArray[np.float32]] | None = None,
+        clock: Callable[[], float] | None = None,
+    ) -> None: ...
+    def recognize(
+        self,
+        pixels: NDArray[np.uint8],
+        size: tuple[int, int],
+        budget_ms: float,
+        min_confidence: float,
+        only: NDArray[np.int32] | None = None,
+    ) -> tuple[Any, ...]:
+        """What `Sessions.run` makes a `Result` of."""
+    def cues(self) -> tuple[list[float], list[float]]: ...
+    def verdicts(self) -> list[tuple[int, float, float, float]]:
+        """Place, the inliers' worth, agreement and trust."""
+
+def working_size(width: int, height: int, side: float, enlargement: float) -> tuple[int, int]: ...
+def pack_blocks(rows: NDArray[np.int8]) -> NDArray[np.uint8]: ...
+def unpack_blocks(blocks: NDArray[np.uint8]) -> NDArray[np.int8]: ...
+def pack_tree(
+    rows: NDArray[np.int8],
+) -> tuple[NDArray[np.uint8], NDArray[np.int8], NDArray[np.int32]]: ...
+def pack_poses(keypoints: NDArray[np.float32]) -> NDArray[np.uint32]: ...
+def signatures_by_word(rows: NDArray[np.int16]) -> NDArray[np.int16]: ...
 
 class Projection:
     def __init__(self, matrix: NDArray[np.int16], offset: NDArray[np.int32]) -> None: ...
@@ -23,38 +76,25 @@ class References:
     def __init__(self, codes: NDArray[np.uint8], edges: NDArray[np.int16], words: int) -> None: ...
 
 class Signatures:
-    def __init__(self, rows: NDArray[np.int16], words: int) -> None: ...
+    def __init__(self, by_word: NDArray[np.int16], count: int, words: int) -> None: ...
 
 class Tree:
     def __init__(self, codes: NDArray[np.uint8], splits: NDArray[np.int8]) -> None: ...
 
 class Library:
-    def __init__(
-        self,
-        codes: NDArray[np.uint8],
-        splits: NDArray[np.int8],
-        poses: NDArray[np.uint32],
-        photos: NDArray[np.uint8],
-        place_blocks: NDArray[np.int32],
-        place_photos: NDArray[np.int32],
-        photo_sizes: NDArray[np.int16],
-    ) -> None: ...
+    def __init__(self, *arrays: NDArray[np.integer]) -> None:
+        """Those of the trainer's `PackedLibrary`."""
 
 class Workspace:
     simd: str
     def __init__(self, simd: str | None = None) -> None: ...
     def shrink(
-        self,
-        pixels: NDArray[np.uint8],
-        width: int,
-        height: int,
-        rows: int = 16,
-        deadline: float = ...,
-    ) -> bool: ...
-    def detect(self, deadline: float = ...) -> bool: ...
-    def describe(
-        self, count: int, projection: Projection | None = None, deadline: float = ...
-    ) -> tuple[int, int]:
+        self, pixels: NDArray[np.uint8], width: int, height: int, rows: int = 16
+    ) -> None: ...
+    def detect(self, upright: bool = False) -> None: ...
+    def turn(self, angle: int) -> None:
+        """Describe afresh at this angle, in 512ths of a turn, or if negative at each one's own."""
+    def describe(self, count: int) -> tuple[int, int]:
         """The keypoints described so far, and how many there are in all."""
     def project(
         self, projection: Projection, descriptors: NDArray[np.uint8]
@@ -69,28 +109,21 @@ class Workspace:
     ) -> None:
         """Add queries that were found elsewhere."""
     def measure(
-        self, references: References, assignments: int, deadline: float = ...
-    ) -> tuple[NDArray[np.float32], NDArray[np.int16], int] | None:
+        self, references: References, assignments: int
+    ) -> tuple[NDArray[np.float32], NDArray[np.int16], int]:
         """The profiles, the signature and the words that it holds."""
     def compare(
-        self, signatures: Signatures, signature: NDArray[np.int16], deadline: float = ...
-    ) -> NDArray[np.int32] | None: ...
+        self, signatures: Signatures, signature: NDArray[np.int16]
+    ) -> NDArray[np.float64]: ...
     def search(
         self, tree: Tree, margin: int = ...
     ) -> tuple[NDArray[np.int32], NDArray[np.int16]]: ...
-    def verify(
-        self,
-        library: Library,
-        background: Tree,
-        places: list[int],
-        margin: int,
-        keypoints: int = ...,
-        deadline: float = ...,
-    ) -> list[
-        tuple[int, float, tuple[float, float], tuple[float, float], tuple[float, ...], bytes]
-    ]:
-        """The fields of a `Verdict` for each place."""
-    def positions(self, inliers: bytes, zoom_x: float, zoom_y: float) -> NDArray[np.float64]: ...
+    def match(
+        self, library: Library, background: Tree, place: int, margin: int
+    ) -> tuple[float, NDArray[np.int32], NDArray[np.float32]]:
+        """The evidence, the inliers as rows of the queries, and the outline."""
+    def rate(self, library: Library, background: Tree, place: int) -> NDArray[np.uint8]: ...
+    def print_map(self) -> NDArray[np.bool_]: ...
     def plane(self, octave: int = -1, layer: int = 0) -> NDArray[np.int16]:
         """A layer of the pyramid, or the picture itself, in 64ths of a grey level."""
     def keypoints(self) -> NDArray[np.float32]: ...

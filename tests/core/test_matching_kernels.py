@@ -6,10 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from placeprint import _core
-from placeprint.decision import Verdict
-from placeprint_trainer.selection.library import PlaceKeypoints, pack_library
-from placeprint_trainer.engine import pack_tree, quantize, to_length
-from placeprint_trainer.shortlist.signatures import as_references
+from placeprint_trainer.engine import Match, pack_tree, rarity_of, to_length
+from placeprint_trainer.selection.library import PlaceKeypoints, pack_library, rated
 from placeprint_trainer.views.synthetic import camera_move, map_poses
 
 
@@ -18,7 +16,7 @@ def descriptors(count, seed):
 
 
 def stored(rows):
-    return 8 * quantize(rows).astype(int) - 60
+    return 8 * np.clip((rows.astype(int) + 64) // 8, 0, 15) - 60
 
 
 def distances(queries, rows):
@@ -48,7 +46,7 @@ def test_projection(workspace):
 def test_profiles_and_signature_come_from_the_one_distance_matrix(workspace):
     queries, rows = descriptors(151, 1), descriptors(192, 2)
     edges = np.random.default_rng(3).integers(900, 1600, (2, 128), np.int16)
-    references = as_references(rows, 64, edges)
+    references = _core.References(_core.pack_blocks(rows), edges, 64)
     for part in queries[:70], queries[70:]:
         workspace.load(part)
         profiles, signature, held = workspace.measure(references, 2)
@@ -65,13 +63,15 @@ def test_profiles_and_signature_come_from_the_one_distance_matrix(workspace):
     assert held == joins.any(0).sum()
 
 
-@pytest.mark.parametrize("count", [1, 16, 37])
+@pytest.mark.parametrize("count", [1, 16, 37, 1100])
 def test_likeness_is_the_cubed_agreement_of_shared_words(workspace, count):
     rows = np.random.default_rng(count).integers(-32768, 32768, (count, 128, 3), np.int16)
     query = rows[0] ^ np.int16(0x0102)
     a, b = signs(query), signs(rows)
     lead = np.maximum(47 - 2 * (a != b)[..., :47].sum(2), 0) * a[:, 47] * b[..., 47]
-    assert np.array_equal(workspace.compare(_core.Signatures(rows, 128), query), (lead**3).sum(1))
+    stored_ = _core.Signatures(_core.signatures_by_word(rows), count, 128)
+    scale = 47**3 * np.sqrt(a[:, 47].sum() * b[..., 47].sum(1))
+    assert workspace.compare(stored_, query) == pytest.approx((lead**3).sum(1) / scale)
 
 
 @given(st.integers(1, 700), st.integers(1, 70))
@@ -80,7 +80,7 @@ def test_the_whole_tree_equals_exhaustive_search(workspace, size, count):
     tree = pack_tree(rows)
     workspace.clear()
     workspace.load(queries)
-    nearest, found = workspace.search(tree.searchable())
+    nearest, found = workspace.search(_core.Tree(*tree[:2]))
     matrix = distances(queries, rows[tree.order])
     assert np.array_equal(found, matrix.min(1))
     assert np.array_equal(nearest, matrix.argmin(1))
@@ -93,7 +93,7 @@ def test_a_margin_finds_every_neighbour_within_it_and_skips_leaves(workspace):
     )
     tree, far = pack_tree(rows), descriptors(300, 2)
     workspace.load(np.concatenate([near, far]))
-    nearest, found = workspace.search(tree.searchable(), 6)
+    nearest, found = workspace.search(_core.Tree(*tree[:2]), 6)
     assert np.array_equal(tree.order[nearest[:300]], np.arange(300))
     assert (found[300:] > distances(far, rows).min(1)).any()
 
@@ -106,11 +106,8 @@ def verdict_on(workspace, seen, rows=slice(None), photos=None):
     library = pack_library([PlaceKeypoints(own, poses, photos, np.array([[640, 480]] * 2))])
     workspace.clear()
     workspace.load(own[rows], seen(poses[rows].copy()), 640, 480)
-    return Verdict(
-        *workspace.verify(
-            library.searchable(), pack_tree(descriptors(256, 6)).searchable(), [0], 256
-        )[0]
-    )
+    background = _core.Tree(*pack_tree(descriptors(256, 6))[:2])
+    return Match(*workspace.match(_core.Library(*library), background, 0, 256))
 
 
 MOVE = camera_move((640, 480), 0.8, 35, -10, 25, (0.03, 0))
@@ -123,7 +120,7 @@ def test_geometry_recovers_a_homography_among_outliers(workspace):
         return moved
 
     verdict = verdict_on(workspace, seen)
-    inliers = np.frombuffer(verdict.inliers, np.int32)
+    inliers = verdict.inliers
     corners = np.float32([[0, 0, 1, 0], [640, 0, 1, 0], [640, 480, 1, 0], [0, 480, 1, 0]])
     assert (inliers < 100).sum() >= 95 and (inliers >= 100).sum() <= 3
     assert np.abs(np.reshape(verdict.outline, (4, 2)) - map_poses(corners, MOVE)[:, :2]).max() < 6
@@ -145,4 +142,25 @@ def test_a_keypoint_counts_once_and_geometry_holds_within_one_photo(workspace):
         once.evidence
     )
     split = verdict_on(workspace, lambda p: p, photos=(np.arange(200) >= 120).astype(np.uint8))
-    assert np.frombuffer(split.inliers, np.int32).max() < 120
+    assert split.inliers.max() < 120
+
+
+def test_the_stored_layouts_are_those_of_the_format_page():
+    rows = descriptors(32, 0)
+    blocks, codes = _core.pack_blocks(rows), (stored(rows) + 60) // 8
+    assert blocks[1, 32 * 5 + 2 * 3 + 1] == codes[19, 21] | codes[19, 23] << 4
+    assert np.array_equal(_core.unpack_blocks(blocks), stored(rows))
+    poses = _core.pack_poses(np.float32([[5, -70, 4, np.pi / 2], [-999, 9999, 0.1, -0.1]]))
+    assert poses.tolist() == [260 | 200 << 10 | 24 << 20 | 16 << 26, 1023 << 10 | 63 << 26]
+
+
+def test_rarity_is_the_distance_to_the_nearest_elsewhere_over_that_to_the_background():
+    own, background = descriptors(96, 1), descriptors(256, 2)
+    poses = np.float32([[30 * (i % 12), 30 * (i // 12), 2, 0] for i in range(96)])
+    own[90], own[91], poses[91] = own[0], own[1], poses[1]
+    place = PlaceKeypoints(own, poses, np.zeros(96, np.uint8), np.array([[640, 480]]))
+    rarity = rarity_of(rated(place, np.zeros(96, bool), pack_tree(background)).traits)
+    elsewhere = (poses[:, None] != poses).any(2)
+    nearest = np.where(elsewhere, distances(stored(own), own), 9999).min(1)
+    exact = np.minimum(nearest / distances(stored(own), background).min(1), 1) ** 2
+    assert rarity == pytest.approx(exact, abs=0.01) and rarity[0] == 0 < rarity[1]

@@ -165,11 +165,23 @@ def test_every_form_gives_the_same_bits_in_one_call_or_several(workspace):
     assert np.array_equal(workspace.descriptors(), expected[1])
 
 
-def test_a_passed_deadline_stops_each_kernel(workspace):
-    past = _core.now_ms() - 1
-    assert not workspace.shrink(PICTURE, 100, 100, 16, past)
-    assert workspace.shrink(PICTURE, 321, 240)
-    assert not workspace.detect(past)
-    assert workspace.detect()
-    described, available = workspace.describe(100, None, past)
-    assert described == 0 < available
+def test_upright_keypoints_have_no_angle_and_follow_a_shift(workspace):
+    found = []
+    for picture in PICTURE[:200, :288], PICTURE[16:216, 32:320]:
+        workspace.shrink(picture, 288, 200)
+        workspace.detect(upright=True)
+        workspace.describe(200)
+        found.append(workspace.keypoints())
+    gaps = np.abs(found[0][:, None, :2] - found[1][:, :2] - (32, 16)).max(2).min(1)
+    assert not found[0][:, 3].any() and (gaps < 0.1).mean() > 0.5
+
+
+@pytest.mark.parametrize("gain", [1, 0.5, 0.1])
+def test_a_dim_picture_is_brightened_and_keeps_its_order_of_tones(workspace, gain):
+    picture = np.rint(np.tile(np.arange(256), (40, 1)) * gain).astype(np.uint8)
+    workspace.shrink(picture, 256, 40)
+    workspace.detect(upright=True)
+    tones = workspace.plane()[0] / 64
+    assert (np.diff(tones) >= 0).all() and tones.mean() == pytest.approx(
+        max(96, picture.mean()), 0.05
+    )

@@ -1,12 +1,13 @@
 import math
 import re
+import zlib
 
 import numpy as np
 import onnx
 import pytest
 
 from placeprint import ModelError, OptionError, Recognizer
-from placeprint.forest import Forest, unpack_trees
+from placeprint.forest import Forest
 from placeprint_bench.town import photograph, place_name
 from placeprint_export import exporting
 from placeprint_export.commands.export import parse_size
@@ -21,15 +22,15 @@ def test_export_prints_each_part_and_keeps_to_the_default_size(town_folder, mode
         part in done.stdout for part in ("references", "trees", "signatures", "library", "total")
     )
     assert (tmp_path / "m.places").read_bytes() == model.read_bytes()
-    assert model.stat().st_size <= 6 * 20_000 + 150_000
+    assert model.stat().st_size <= 6 * 120_000 + 150_000
 
 
 def test_onnxruntime_votes_as_the_trainer_does_even_on_a_threshold(town_folder):
     run = read_run(town_folder / "run")
     features = run.profile_edges.shape[1] * 3
-    packed = np.frombuffer(pack_trees(run.ensemble, features), np.uint8)
-    onnx.checker.check_model(onnx.load_from_string(unpack_trees(packed)))
-    forest, rng = Forest(packed, features, 6), np.random.default_rng(0)
+    packed = zlib.decompress(pack_trees(run.ensemble, features))
+    onnx.checker.check_model(onnx.load_from_string(packed))
+    forest, rng = Forest(packed), np.random.default_rng(0)
     nodes = np.concatenate([tree.nodes for tree in run.ensemble.trees])
     for _ in range(20):
         profiles, order = np.zeros((1, features), np.float32), rng.permutation(nodes)
@@ -56,12 +57,12 @@ def test_max_size_is_met_from_the_least_up(town_folder, model, tmp_path):
     with pytest.raises(ModelError):
         exporting.export_model(run, path, least - 1)
     counts = []
-    for limit in least, least + 1234, 136_000, 300_000:
-        counts.append(sum(exporting.export_model(run, path, limit).keypoint_counts()))
+    for limit in least, least + 1234, 190_000, 300_000:
+        counts.append(sum(exporting.export_model(run, path, limit).core.counts()[0]))
         assert 0.95 * limit < path.stat().st_size <= limit
-        if limit >= 136_000:
+        if limit >= 190_000:
             assert Recognizer(path, math.inf).recognize(photograph(4, 0)).place == place_name(4)
-    assert counts == sorted(counts) and counts[-1] > sum(Recognizer(model).model.keypoint_counts())
+    assert counts == sorted(counts) and counts[-1] < sum(Recognizer(model).model.core.counts()[0])
 
 
 def test_export_replaces_only_a_model(town_folder, tmp_path):

@@ -1,27 +1,41 @@
-"""The budget's rules, on made-up costs. Whether deadlines hold is for the benchmark to say."""
+"""The budget's rules, on a made-up clock. Whether deadlines hold is for the benchmark to say."""
 
 import math
 
+import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from placeprint import Recognizer, deadline, plan
-from placeprint.deadline import Costs
-from placeprint.matcher import Matcher
-from placeprint.plan import Pass, Source, Stages, plan_frame, plan_second_pass
-from placeprint_trainer.settings import Settings
+from placeprint import Recognizer, _core
+from placeprint.frames import as_frame
 from placeprint_bench.town import photograph, place_name
 from placeprint_export.exporting import export_model
+from support import grey
 
-COSTS = Stages(2e-7, 4e-6, 1.6e-3, 9e-4, 3e-4)
-VGA = Source(640, 480, 1)
+KNOWN, STRANGER = (as_frame(grey(photograph(place, 1)), 640) for place in (3, 100))
 
 
-def test_with_time_enough_nothing_is_cut():
-    assert plan_frame(VGA, 50, Settings(), COSTS, math.inf) == (640, 480, 16, (400, 3), ())
-    assert plan_frame(Source(4000, 3000, 3), 50, Settings(), COSTS, 100).cut == ()
-    assert plan_second_pass(400, 50, Settings(), COSTS, math.inf) == (1200, 16)
+class Device:
+    """A session on a clock that ticks whenever it is read, and can stall at one reading."""
+
+    def __init__(self, recognizer, stall_at=None):
+        self.now, self.readings, self.tick = 0.0, 0, 0.02
+        self.stall_at, self.stall_ms = stall_at, 200
+        self.session = _core.Session(recognizer.model.core, clock=self.read)
+
+    def read(self):
+        self.readings += 1
+        self.now += self.tick + (self.stall_ms if self.readings == self.stall_at else 0)
+        return self.now
+
+    def ask(self, frame, budget_ms=30):
+        """The place, the reason, what was cut, and the timings."""
+        place, reason, _, _, _, timings, cut, *_ = self.session.recognize(*frame, budget_ms, 0.9)
+        return place, reason, cut, timings
+
+    def readings_of(self, frame):
+        before = self.readings
+        assert not self.ask(frame, 1e6)[2]
+        return self.readings - before
 
 
 @pytest.mark.parametrize(
@@ -34,29 +48,7 @@ def test_with_time_enough_nothing_is_cut():
     ],
 )
 def test_working_size(size, expected):
-    assert plan.working_size(*size, 640, 2.5) == expected
-
-
-@given(st.floats(0, 8), st.floats(0, 8))
-def test_less_time_never_buys_more_work_and_every_plan_fits(a, b):
-    less, more = (plan_frame(VGA, 50, Settings(), COSTS, ms) for ms in sorted((a, b)))
-    if less is not None:
-        assert less.width <= more.width and less.first <= more.first and less.first.places >= 2
-        assert COSTS.detect * less.width * less.height + plan.pass_ms(
-            less.first, 0, 50, Settings(), COSTS
-        ) < min(a, b)
-
-
-def test_costs_follow_a_slow_spell_but_not_one_stall():
-    costs = Costs()
-    costs.learn("detect", 1.0, 1, True)
-    costs.learn("detect", 500.0, 1, True)
-    assert costs.per_unit["detect"] < 1.2
-    for _ in range(30):
-        costs.learn("detect", 3.0, 1, True)
-    assert costs.per_unit["detect"] == pytest.approx(3, rel=0.05)
-    costs.learn("detect", 0.1, 1, False)  # a stage that was stopped says nothing of its whole cost
-    assert costs.per_unit["detect"] > 2.8
+    assert _core.working_size(*size, 640, 2.5) == expected
 
 
 def test_a_budget_too_short_for_anything_does_nothing(recognizer):
@@ -74,52 +66,53 @@ def test_the_nearest_budget_wins(town_folder, tmp_path):
     assert Recognizer(path, budget_ms=0).recognize(frame, budget_ms=math.inf).reason == "matched"
 
 
-def with_time_for(monkeypatch, model, keypoints):
-    """A recognizer that plans as if there were time for so many keypoints, and is never stopped."""
-    recognizer = Recognizer(model, math.inf)
-    monkeypatch.setattr(Costs, "learn", lambda *arguments: None)
-    recognizer._pipeline._costs.per_unit = Stages(describe=1.0)._asdict()
-    monkeypatch.setattr(
-        deadline.Clock,
-        "left_ms",
-        lambda clock: 0 if clock.timings_ms["verify"] else keypoints * plan.HEADROOM,
-    )
-    return recognizer
+def test_a_deadline_in_the_middle_of_any_stage_ends_the_frame_there(recognizer):
+    device, stalled = Device(recognizer), set()
+    for offset in range(2, device.readings_of(STRANGER) - 3, 7):
+        device.stall_at, device.stall_ms = device.readings + offset, 2e6
+        place, reason, cut, timings = device.ask(STRANGER, 1e6)
+        assert place == -1 and device.readings - device.stall_at <= 7
+        assert reason == "out_of_time" and "keypoints" in cut
+        stalled |= {stage for stage, ms in timings.items() if ms > 1e6}
+    assert stalled >= {"shrink", "detect", "describe", "shortlist", "verify"}
+    assert device.ask(KNOWN, 1e6)[:3] == (3, "matched", [])
 
 
-def test_a_cut_frame_can_be_named_but_is_never_called_unknown(monkeypatch, model):
-    recognizer = with_time_for(monkeypatch, model, 230)
-    known, stranger = (recognizer.recognize(photograph(place, 1)) for place in (3, 100))
-    assert (known.place, known.keypoints) == (place_name(3), 220)
-    assert known.cut[:2] == ["resolution", "keypoints"]
-    assert (stranger.place, stranger.reason) == (None, "out_of_time") and stranger.candidates
+def test_a_cut_frame_can_be_named_but_is_never_called_unknown(recognizer):
+    device, answers = Device(recognizer), set()
+    whole = device.tick * device.readings_of(KNOWN)
+    for budget in np.linspace(1.2, 0.1, 23) * whole:
+        for _ in range(4):
+            known, stranger = device.ask(KNOWN, budget), device.ask(STRANGER, budget)
+            assert stranger[:2] == (-1, "out_of_time")
+            assert max(known[3]["total"], stranger[3]["total"]) <= budget + 5 * device.tick
+            answers.add((*known[:2], bool(known[2])))
+    assert {(3, "matched", True), (-1, "out_of_time", True)} <= answers
+    assert answers <= {(3, "matched", True), (3, "matched", False), (-1, "out_of_time", True)}
 
 
-@pytest.mark.parametrize(
-    ("verified", "scores", "named"),
-    [(2, [1, 0.9, 0.1], True), (2, [1, 0.9, 0.8], False), (1, [1, 0.1, 0.1], False)],
-)
-def test_no_name_while_a_close_runner_up_is_unverified(
-    monkeypatch, recognizer, verified, scores, named
-):
-    verify, shortlist = Matcher.verify, Matcher.shortlist
-    monkeypatch.setattr(Matcher, "verify", lambda *arguments: verify(*arguments)[:verified])
-    monkeypatch.setattr(Matcher, "shortlist", lambda *a: shortlist(*a)._replace(scores=scores))
-    result = recognizer.recognize(photograph(3, 1))
-    assert (result.reason, result.cut) == ("matched" if named else "out_of_time", ["places"])
-    assert result.candidates[0].place == place_name(3)
+def test_it_names_again_soon_after_a_stall_at_any_moment(recognizer):
+    device = Device(recognizer)
+    for stall_at in range(1, device.readings + device.readings_of(KNOWN), 2):
+        device = Device(recognizer, stall_at)
+        answers = (device.ask(KNOWN)[:3] for _ in range(20))
+        assert any(a == (3, "matched", []) and device.readings > stall_at for a in answers)
 
 
-def test_hopeless_budgets_do_not_spoil_what_was_learnt():
-    costs = Costs()
-    costs.learn("detect", 1.0, 1, True)
-    for _ in range(1000):
-        costs.doubt()
-    assert 0 < costs.expected().detect < 0.1
-    costs.learn("detect", 0.2, 1, False)
-    assert costs.expected().detect == 1
+def test_it_recovers_from_a_slow_spell_and_from_hopeless_budgets(recognizer):
+    device = Device(recognizer)
+    device.tick = 20
+    assert [device.ask(KNOWN)[1] for _ in range(60)] == ["out_of_time"] * 60
+    device.tick = 0.02
+    assert (3, "matched", []) in [device.ask(KNOWN)[:3] for _ in range(20)]
+    assert {device.ask(KNOWN, 0)[1] for _ in range(200)} == {"out_of_time"}
+    assert device.ask(KNOWN)[:3] == (3, "matched", [])
 
 
-def test_a_second_pass_shrinks_to_fit():
-    steps = [plan_second_pass(400, 50, Settings(), COSTS, ms) for ms in (0.2, 3, 50)]
-    assert steps[0] is None and Pass(400, 3) < steps[1] < steps[2]
+def test_an_error_in_the_clock_reaches_the_caller(recognizer):
+    device = Device(recognizer)
+    device.tick = None
+    with pytest.raises(TypeError):
+        device.ask(KNOWN)
+    device.tick = 0.02
+    assert recognizer.places[device.ask(KNOWN, math.inf)[0]] == place_name(3)

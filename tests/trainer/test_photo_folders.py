@@ -272,7 +272,7 @@ def test_a_video_gives_its_sharp_distinct_frames(tmp_path):
     assert [recognizer.recognize(photograph(i, 0)).place for i in range(4)] == ["room"] * 3 + [
         "painting"
     ]
-    painting, room = recognizer.model.keypoint_counts()
+    painting, room = recognizer.model.core.counts()[0]
     assert room > 1.5 * painting
 
 

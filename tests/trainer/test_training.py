@@ -5,10 +5,11 @@ import shutil
 import cv2
 import numpy as np
 import pytest
+from safetensors.numpy import load_file
 
-from placeprint_trainer.settings import Settings
 from placeprint_bench.town import facade, photograph, place_name
-from placeprint_trainer.calibration.chance import Trial, chance_levels, evidence_curve
+from placeprint_trainer.calibration.bars import own_bar, raised_bar
+from placeprint_trainer.calibration.tree_weight import fit_tree_weight
 from placeprint_trainer.options import Ranking, Selection
 from support import assert_refused, cli, load, train_model, write_places
 
@@ -36,16 +37,18 @@ def test_every_combination_exports_and_runs(town_folder, tmp_path, select, short
     results = [recognizer.recognize(photograph(i, 0)) for i in range(6)]
     assert [result.place for result in results] == [place_name(i) for i in range(6)]
     assert sum(result.shortlist[0] == result.place for result in results) >= 5
-    assert (recognizer.model.arrays.signatures.size == 0) == (shortlist is Ranking.TREES)
-    same = np.array_equal(recognizer.model.arrays.library, load(town_folder).model.arrays.library)
-    assert same == (select is Selection.PAGERANK) or shortlist is Ranking.TREES
+    own, default = (load_file(folder / "model.places") for folder in (tmp_path, town_folder))
+    alone = shortlist is Ranking.TREES
+    assert (own["signatures"].size == 0) == bool(recognizer.model.core.trees()) == alone
+    same = np.array_equal(own["library"], default["library"])
+    assert same == (select is Selection.PAGERANK and not alone)
 
 
 def test_the_report_and_ambiguity(tmp_path):
     wall = np.full((480, 640, 3), 200, np.uint8)
     places = {"twin a": facade(0), "twin b": facade(0), "wall": wall, "fine": facade(1)}
     report = train_model(write_places(tmp_path / "photos", places), tmp_path)
-    assert (report.plain, report.alike) == (["wall"], [("twin a", "twin b")])
+    assert (report.plain, report.twins) == (["wall"], [("twin a", "twin b")])
     assert report.filed_twice == [
         [tmp_path / "photos/twin a/0.jpg", tmp_path / "photos/twin b/0.jpg"]
     ]
@@ -58,7 +61,7 @@ def test_the_report_and_ambiguity(tmp_path):
 
 def test_three_copies_of_a_place_are_ambiguous_too(tmp_path):
     places = {str(gain): (facade(1) * gain).astype(np.uint8) for gain in (1, 0.9, 0.8)}
-    assert len(train_model(write_places(tmp_path / "photos", places), tmp_path).alike) == 3
+    assert len(train_model(write_places(tmp_path / "photos", places), tmp_path).twins) == 3
     assert load(tmp_path).recognize(photograph(1, 0)).reason == "ambiguous"
 
 
@@ -138,21 +141,20 @@ def test_holdout_tests_on_whole_files_that_were_not_trained_on(tmp_path):
     )
 
 
-def trials(*evidence):
-    return [
-        Trial(place, [(e, (place + 1 + n) % 30) for n, e in enumerate(evidence)])
-        for place in range(30)
-    ]
+def test_a_bar_rises_where_a_place_repeats_itself():
+    plain, usual, windows = (own_bar(np.full(9, rarity, np.uint8), 10) for rarity in (127, 76, 20))
+    assert (plain, usual, windows) == pytest.approx((8.5, 10, 13), rel=0.01)
 
 
-def test_the_threshold_rises_where_all_look_alike_but_not_for_a_neighbour():
-    floor = Settings.threshold
-    assert chance_levels(trials(3, 2, 2), 30)[0] == chance_levels(trials(40, 3, 2), 30)[0] == floor
-    assert chance_levels(trials(), 1)[0] == floor < chance_levels(trials(3, 2, 2), 1000)[0]
-    assert chance_levels(trials(8, 3, 2), 30)[0] > 12
-    assert chance_levels(trials(20, 18, 16), 30)[0] > 20
+def test_a_bar_rises_where_many_look_alike_but_not_for_neighbours():
+    assert raised_bar(7, [], 6.5) == raised_bar(7, [40, 30, 3, 2], 6.5) == 7
+    assert raised_bar(7, [12, 11, 10, 2], 6.5) == pytest.approx(14)
+    assert raised_bar(7, [90, 90, 90], 6.5) == 26
 
 
-def test_confidence_rises_through_0_9_at_the_threshold():
-    curve = dict(evidence_curve(8, 4))
-    assert (curve[4], curve[8]) == (0.1, 0.9) and list(curve.values()) == sorted(curve.values())
+def test_the_trees_get_a_weight_only_if_they_rank_better():
+    rng, places = np.random.default_rng(0), list(range(60))
+    likeness, noise = np.eye(60) + rng.normal(0, 0.6, (60, 60)), rng.normal(0, 9, (60, 60))
+    for votes, useful in (noise, False), (noise + 40 * np.eye(60), True):
+        cues = list(zip(likeness.tolist(), votes.tolist(), strict=True))
+        assert (fit_tree_weight(cues, places) > 0) == useful

@@ -59,7 +59,7 @@ def find_keypoints(
 
 
 def at_own_angles(count: int) -> tuple[Poses, NDArray[np.uint8]]:
-    """The best of the keypoints that this thread found last, each turned to its dominant gradient."""
+    """The best keypoints that this thread found last, each turned to its dominant gradient."""
     workspace = _workspace()
     workspace.turn(-1)
     workspace.describe(count)
@@ -166,7 +166,7 @@ class Matcher:
     """Matching and geometry alone, on keypoints that are already there."""
 
     def __init__(self, library: Sequence[NDArray[np.integer]], background: KdTree) -> None:
-        self._library = _core.Library(*library)  # type: ignore[arg-type]
+        self._library = _core.Library(*library)
         self._background = _core.Tree(background.codes, background.splits)
 
     def match(

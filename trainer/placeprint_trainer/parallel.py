@@ -2,13 +2,13 @@
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import cv2
+from joblib import cpu_count
 from rich.progress import Progress
 from threadpoolctl import threadpool_limits
-from concurrent.futures import ThreadPoolExecutor
-from joblib import cpu_count
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")

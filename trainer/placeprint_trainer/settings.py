@@ -124,4 +124,5 @@ def decode_settings(values: dict[str, Any]) -> Settings:
     for name in "evidence_curve", "lead_curve":
         own[name] = tuple((x, y) for x, y in own[name])
     rungs = (Rung(**rung | {"turns": tuple(rung["turns"])}) for rung in own.get("rungs", ()))
-    return Settings(**own | {"rungs": tuple(rungs) or TWO_PASSES})
+    own["rungs"] = tuple(rungs) or TWO_PASSES
+    return Settings(**own)

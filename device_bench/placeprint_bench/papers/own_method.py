@@ -7,29 +7,32 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from placeprint.model_file import encode_model
 from placeprint.recognizer import Recognizer
 from placeprint_bench.accuracy import Labelled, score_photos, summarize
 from placeprint_bench.papers.experiments import Row
 from placeprint_export.exporting import export_model
 from placeprint_trainer.options import Options, Ranking
 from placeprint_trainer.parallel import Workers
+from placeprint_trainer.run.folder import read_run, write_run
 from placeprint_trainer.training import train
 
 
 def own_rows(training: Path, photos: Sequence[Labelled], workers: Workers) -> list[Row]:
     with tempfile.TemporaryDirectory() as scratch:
-        run, trees, signature, both = (
-            Path(scratch, name) for name in ("run", "trees", "signature", "both")
-        )
-        for ranking, path in (Ranking.TREES, trees), (Ranking.FUSED, both):
-            train(training, run, Options(shortlist=ranking), workers)
-            model = export_model(run, path)
-        signature.write_bytes(
-            encode_model(replace(model, settings=replace(model.settings, tree_weight=0.0)))
-        )
-        models = {"trees alone": trees, "signature alone": signature, "both (default)": both}
-        return [_row(name, Recognizer(path, math.inf), photos) for name, path in models.items()]
+        run, model, rows = Path(scratch, "run"), Path(scratch, "model"), []
+
+        def measure(name: str) -> None:
+            export_model(run, model)
+            rows.append(_row(name, Recognizer(model, math.inf), photos))
+
+        train(training, run, Options(shortlist=Ranking.TREES), workers)
+        measure("trees alone")
+        train(training, run, Options(), workers)
+        measure("both (default)")
+        fused = read_run(run)
+        write_run(replace(fused, settings=replace(fused.settings, tree_weight=0.0)), run)
+        measure("signature alone")
+        return [rows[0], rows[2], rows[1]]
 
 
 def _row(name: str, recognizer: Recognizer, photos: Sequence[Labelled]) -> Row:

@@ -8,14 +8,14 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from placeprint._core import working_size
 from placeprint.errors import ImageError
 from placeprint.frames import as_frame
-from placeprint._core import working_size
-from placeprint_trainer.settings import Settings
 from placeprint.terminal import warn
 from placeprint_bench.accuracy import Labelled
+from placeprint_trainer.engine import find_keypoints
 from placeprint_trainer.parallel import Workers
-from placeprint_trainer.views.keypoints import find_keypoints
+from placeprint_trainer.settings import Settings
 
 KEYPOINTS = 500
 
@@ -47,7 +47,7 @@ def describe_photos(
             errors.append(str(error))
             return None
         size = working_size(pixels.shape[1], pixels.shape[0], Settings.side, Settings.enlargement)
-        found = find_keypoints(pixels, size, KEYPOINTS, np.eye(3)).descriptors.astype(np.float32)
+        found = find_keypoints(pixels, size, KEYPOINTS, upright=False)[1].astype(np.float32)
         # No method is defined on a photo without keypoints, so a blank one gets a flat descriptor.
         found = found + 1e-3 if len(found) else np.ones((1, 128), np.float32)
         unit: Descriptors = found / np.linalg.norm(found, axis=1, keepdims=True)

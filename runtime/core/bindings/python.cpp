@@ -140,6 +140,29 @@ struct OpenSession {
   }
 };
 
+// For the tests: the decision on upright strips of a 640 x 480 frame. The shortlist has the places
+// in their order, with these leads.
+using Strip = std::tuple<int, float, float, float, float, float>;
+nb::tuple decide_on(const OpenModel& model, const std::vector<Strip>& strips,
+                    const std::vector<float>& leads, double least) {
+  if (strips.empty()) require("there are no verdicts");
+  std::vector<Verdict> verdicts;
+  for (const auto& [place, matched, x, width, agreement, overlaid] : strips) {
+    Verdict& verdict = verdicts.emplace_back(Verdict{place, matched});
+    verdict.agreement.overall = agreement, verdict.agreement.overlaid = overlaid;
+    verdict.centre = {x, 240}, verdict.spread = {width / 3.5f, 100};
+    for (int i = 0; i < 4; ++i)
+      verdict.outline[i] = {x + (i % 3 ? width : -width) / 2, i < 2 ? 40.0f : 440.0f};
+  }
+  Shortlist shortlist{{}, leads};
+  for (size_t i = 0; i < leads.size(); ++i) shortlist.places.push_back(static_cast<int32_t>(i));
+  const Decision decision =
+      decide(verdicts, {}, shortlist, {320, 240}, model.model->settings, least);
+  nb::list places;
+  for (const Verdict& verdict : verdicts) places.append(verdict.place);
+  return nb::make_tuple(pp_reason_name(decision.reason), places, decision.clear);
+}
+
 }  // namespace
 
 NB_MODULE(_core, m) {
@@ -204,5 +227,6 @@ NB_MODULE(_core, m) {
           rows.append(nb::make_tuple(v.place, v.matched, v.agreement.overall, v.agreement.trust()));
         return rows;
       });
+  m.def("decide", decide_on);
   bind_kernels(m);
 }

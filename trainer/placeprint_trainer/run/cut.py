@@ -185,7 +185,7 @@ def _largest(low: int, high: int, fits: Callable[[int], bool]) -> int:
 
 
 def _share_out(
-    total: int, weights: NDArray[np.float64], least: NDArray[np.int64], most: NDArray[np.int64]
+    total: int, weights: NDArray[np.floating], least: NDArray[np.int64], most: NDArray[np.int64]
 ) -> NDArray[np.int64]:
     """Hand out `total` blocks one at a time, each to the place with fewest for its weight."""
     places = np.repeat(np.arange(len(weights)), most - least)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,10 +35,10 @@ class PlaceKeypoints:
 
     def joined(self, other: "PlaceKeypoints") -> "PlaceKeypoints":
         """With more keypoints of the same photos."""
-        rows = {
+        rows: dict[str, Any] = {
             name: np.concatenate([own, getattr(other, name)]) for name, own in vars(self).items()
         }
-        return PlaceKeypoints(**rows | {"photo_sizes": self.photo_sizes})
+        return replace(PlaceKeypoints(**rows), photo_sizes=self.photo_sizes)
 
 
 class PackedLibrary(NamedTuple):

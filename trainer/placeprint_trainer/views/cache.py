@@ -88,7 +88,7 @@ class KeypointCache:
         arrays = read_tensors(self._path(file), check=False)  # `fill` has
         poses = iter(np.split(arrays["poses"], arrays["starts"][1:-1]))
         descriptors = iter(np.split(arrays["descriptors"], arrays["starts"][1:-1]))
-        photos = []
+        photos: list[PhotoFeatures[np.uint8]] = []
         for (width, height), moves in zip(arrays["sizes"].tolist(), arrays["moves"], strict=True):
             upright, turning = (
                 tuple(View(next(poses), next(descriptors), move) for move in moves)[: 1 + views]
