@@ -56,8 +56,13 @@ class Trade(NamedTuple):
     unknown_named: int
 
 
-def labelled_photos(folder: Path, unknown: Path | None, places: Sequence[str]) -> list[Labelled]:
+def labelled_photos(
+    folder: Path | None, unknown: Path | None, places: Sequence[str]
+) -> list[Labelled]:
     """The photos under each place's name. Those of a place that the model lacks are strangers."""
+    strangers = [Labelled(path, None) for path in (photos_in(unknown) if unknown else [])]
+    if folder is None:
+        return strangers
     # macOS and the rest spell one accented name with different code points.
     known = {unicodedata.normalize("NFC", name): name for name in places} | {
         name: name for name in places
@@ -70,19 +75,20 @@ def labelled_photos(folder: Path, unknown: Path | None, places: Sequence[str]) -
     labels = {
         name: known.get(name) or known.get(unicodedata.normalize("NFC", name)) for name in found
     }
+    if not found:
+        raise ImageError(f"{folder}: holds no photos. Give a folder that has some.")
     if not any(labels.values()):
-        raise ImageError(
-            f"{folder}: holds no photos of the model's places. "
-            "Give a folder with a sub-folder for each "
-            f'place, named as in training, such as "{places[0]}".'
+        warn(
+            f"{folder}: holds no photos of the model's places, so all count as unknown. A place's "
+            f'go in a sub-folder that is named as in training, such as "{places[0]}".'
         )
-    if missing := [name for name, label in labels.items() if label is None]:
+    elif missing := [name for name, label in labels.items() if label is None]:
         listed = ", ".join(missing[:5]) + (
             f" and {len(missing) - 5} more" if len(missing) > 5 else ""
         )
         warn(f"{folder}: the model has no place named {listed}. Those photos count as unknown.")
     photos = [Labelled(path, labels[name]) for name, files in found.items() for path in files]
-    return photos + [Labelled(path, None) for path in (photos_in(unknown) if unknown else [])]
+    return photos + strangers
 
 
 def score_photos(

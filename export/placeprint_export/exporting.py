@@ -33,12 +33,7 @@ def export_model(
     on_stale: Callable[[str], None] = lambda message: None,
 ) -> Model:
     """Write the model to `path`, in at most `max_size` bytes. A failure leaves `path` as it was."""
-    if budget_ms is not None and not 0 < budget_ms <= 1e9:
-        raise OptionError(
-            f"The budget is {budget_ms}. Give a finite number of milliseconds above 0."
-        )
-    if path.is_file() and path.stat().st_size and not is_model(path):
-        raise ModelError(f"{path}: exists and is not a model, so it stays. Give another name.")
+    check_request(path, budget_ms)
     run = bring_up_to_date(read_run(folder), folder, on_stale)
     features = run.profile_edges.shape[1] * (EDGES + 1)
 
@@ -60,6 +55,15 @@ def export_model(
     model = Model(cut_model(replace(run, settings=settings), cut, packed(cut.trees)), path)
     write_atomically(path, model.data)
     return model
+
+
+def check_request(path: Path, budget_ms: float | None) -> None:
+    if budget_ms is not None and not 0 < budget_ms <= 1e9:
+        raise OptionError(
+            f"The budget is {budget_ms}. Give a finite number of milliseconds above 0."
+        )
+    if path.is_file() and path.stat().st_size and not is_model(path):
+        raise ModelError(f"{path}: exists and is not a model, so it stays. Give another name.")
 
 
 def check_votes(run: Run, cut: Cut, packed_trees: bytes) -> None:

@@ -3,7 +3,7 @@ project(placeprint_core LANGUAGES CXX)
 
 option(PLACEPRINT_WERROR "Treat warnings as errors" OFF)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp engine/*.cpp model/*.cpp targets/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp engine/*.cpp model/*.cpp targets/*.cpp taught/*.cpp)
 add_library(placeprint_core STATIC ${sources})
 target_include_directories(placeprint_core PUBLIC .)
 target_compile_features(placeprint_core PUBLIC cxx_std_17)
@@ -24,7 +24,8 @@ target_compile_options(placeprint_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tre
 if(SKBUILD)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(nanobind CONFIG REQUIRED)
-  nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS bindings/python.cpp bindings/python_kernels.cpp)
+  nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS bindings/python.cpp bindings/python_kernels.cpp
+    bindings/python_taught.cpp)
   target_link_libraries(_core PRIVATE placeprint_core)
   install(TARGETS _core LIBRARY DESTINATION placeprint)
 endif()

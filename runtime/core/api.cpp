@@ -1,42 +1,9 @@
 // placeprint.h: checks each argument, and hands on to the engine.
 #include "api.h"
 
-#include <algorithm>
-#include <cstring>
-#include <memory>
-
 using namespace placeprint;
 
 namespace {
-
-// Only allocation throws in the engine. The message is written without any.
-template <typename Call>
-pp_status guarded(pp_error* error, Call call) {
-  const auto tell = [&](pp_status status, std::string_view cause) {
-    if (error != nullptr)
-      error->message[cause.copy(error->message, sizeof error->message - 1)] = '\0';
-    return status;
-  };
-#ifdef __cpp_exceptions
-  try {
-#endif
-    const Fault fault = call();
-    return tell(fault.status, fault.cause);
-#ifdef __cpp_exceptions
-  } catch (...) {
-    return tell(PP_NO_MEMORY, "there is not enough memory");
-  }
-#endif
-}
-
-// The caller's struct, over defaults for the fields that its version lacks.
-template <typename Struct>
-bool read_sized(const Struct* given, size_t least, Struct& own) {
-  if (given == nullptr) return true;
-  if (given->size < least) return false;
-  std::memcpy(&own, given, std::min(given->size, sizeof own));
-  return true;
-}
 
 template <size_t kCount>
 const char* name_among(const char* const (&names)[kCount], int32_t index) {
@@ -47,7 +14,30 @@ bool has_place(const pp_model* model, int32_t place) {
   return place >= 0 && place < pp_place_count(model);
 }
 
-Fault read_frame(const pp_frame* given, Request& request) {
+pp_options defaults_of(const Model& model, size_t size) {
+  pp_options own{};
+  own.size = size;
+  own.budget_ms = model.settings.budget_ms, own.min_confidence = model.settings.min_confidence;
+  return own;
+}
+
+Fault read_options(const Model& model, const pp_options* given, Request& request) {
+  pp_options own = defaults_of(model, sizeof own);
+  if (!read_sized(given, offsetof(pp_options, only), own))
+    return bad_argument("the options' size field is not set");
+  if (!(own.budget_ms >= 0)) return bad_argument("the budget must be 0 or more milliseconds");
+  if (!(own.min_confidence >= 0 && own.min_confidence <= 1))
+    return bad_argument("the least confidence must be from 0 to 1");
+  request.budget_ms = own.budget_ms, request.min_confidence = own.min_confidence;
+  request.scope = {own.only, own.only != nullptr ? own.only_count : 0, own.vicinity,
+                   own.no_rivals != 0};
+  if (const char* cause = check(request.scope, model)) return bad_argument(cause);
+  return {};
+}
+
+}  // namespace
+
+Fault placeprint::read_frame(const pp_frame* given, Request& request) {
   pp_frame own{};
   if (given == nullptr || !read_sized(given, offsetof(pp_frame, row_stride), own))
     return bad_argument("the frame is NULL, or its size field is not set");
@@ -63,23 +53,6 @@ Fault read_frame(const pp_frame* given, Request& request) {
   request.full_height = own.full_height > 0 ? own.full_height : own.height;
   return {};
 }
-
-Fault read_options(const Model& model, const pp_options* given, Request& request) {
-  pp_options own{sizeof own, model.settings.budget_ms, model.settings.min_confidence, nullptr, 0};
-  if (!read_sized(given, offsetof(pp_options, only), own))
-    return bad_argument("the options' size field is not set");
-  if (!(own.budget_ms >= 0)) return bad_argument("the budget must be 0 or more milliseconds");
-  if (!(own.min_confidence >= 0 && own.min_confidence <= 1))
-    return bad_argument("the least confidence must be from 0 to 1");
-  request.budget_ms = own.budget_ms, request.min_confidence = own.min_confidence;
-  request.only = own.only, request.only_count = own.only != nullptr ? own.only_count : 0;
-  for (int i = 0; i < request.only_count; ++i)
-    if (own.only[i] < 0 || own.only[i] >= model.places())
-      return bad_argument("`only` lists a place that there is not");
-  return {};
-}
-
-}  // namespace
 
 pp_status pp_model_open(const void* bytes, size_t size, pp_model** model, pp_error* error) {
   return guarded(error, [&]() -> Fault {
@@ -139,8 +112,7 @@ void pp_session_close(pp_session* session) { delete session; }
 
 void pp_default_options(const pp_model* model, pp_options* options) {
   if (model == nullptr || options == nullptr) return;
-  const pp_options own{options->size, model->settings.budget_ms, model->settings.min_confidence,
-                       nullptr, 0};
+  const pp_options own = defaults_of(*model, options->size);
   std::memcpy(options, &own, std::min(options->size, sizeof own));
 }
 

@@ -96,6 +96,11 @@ typedef struct pp_frame {
   int32_t full_width, full_height;
 } pp_frame;
 
+/* A circle on the Earth, in degrees north and east. */
+typedef struct pp_vicinity {
+  double latitude, longitude, radius_m;
+} pp_vicinity;
+
 typedef struct pp_options {
   size_t size;
   double budget_ms;      /* from the call to its return: 0 or more, or INFINITY */
@@ -103,6 +108,11 @@ typedef struct pp_options {
   /* If not NULL, only these places can be named. */
   const int32_t* only;
   int32_t only_count;
+  /* If not NULL, a place whose info has a `location` outside it cannot be named. */
+  const pp_vicinity* vicinity;
+  /* A place that is left out is still looked at, so that its frames go to no look-alike. With 1,
+   * it is as if the model lacked it. That is for measuring how a model treats strangers. */
+  int32_t no_rivals;
 } pp_options;
 
 /* Fills `options`, whose `size` is set, with the model's own. Start from these. */
@@ -168,6 +178,54 @@ typedef struct pp_result {
 /* The result belongs to the session, and lasts until its next call. `options` may be NULL. */
 PP_API pp_status pp_recognize(pp_session* session, const pp_frame* frame, const pp_options* options,
                               const pp_result** result, pp_error* error);
+
+/* ---- Teaching: the caller keeps a file of taught places, which suits any model ----
+ *
+ * A model never changes. These calls make a new one, which has the taught places after the trained
+ * ones. Open sessions on it, and close the old one when its sessions are done. Only the model that
+ * `pp_model_open` gave must stay open for as long as those made from it. */
+
+/* The trained places of `model`, with those of a file in the place of any that it was taught. The
+ * bytes are not kept. Lessons that `model` has already taken cost little. */
+PP_API pp_status pp_model_with_taught(const pp_model* model, const void* bytes, size_t size,
+                                      pp_model** taught, pp_error* error);
+
+typedef struct pp_lesson {
+  size_t size;
+  const char* name; /* UTF-8, up to 255 bytes. A known place gains views */
+  const char* info; /* a JSON object whose keys join the place's, or NULL */
+  const pp_frame* const* photos;
+  int32_t photo_count; /* a place can be taught 256 in all */
+} pp_lesson;
+
+#define PP_TAUGHT_HEADER 32
+
+typedef struct pp_learned {
+  size_t size;
+  int32_t place;
+  float quality;        /* the score of a careless view of it */
+  int32_t plain;        /* 1 if that is too little for it to be named reliably */
+  const int32_t* alike; /* places that it can be confused with */
+  int32_t alike_count;
+  const int32_t* twins; /* those of them that it cannot be told from */
+  int32_t twin_count;
+  /* To save the lesson, write `bytes` at `offset` in the file and flush them, and then write the
+   * PP_TAUGHT_HEADER bytes of `header` at its start. Until then the file reads as before. If there
+   * is no file yet, it is the header and then the bytes. */
+  const void* bytes;
+  size_t byte_count, offset;
+  const void* header;
+} pp_learned;
+
+/* `model` with one more lesson. What was learned belongs to the new model. */
+PP_API pp_status pp_teach(const pp_model* model, const pp_lesson* lesson, pp_model** taught,
+                          const pp_learned** learned, pp_error* error);
+/* Drops a name's lessons from a file's bytes, in place, and lowers `size`. */
+PP_API pp_status pp_forget(void* bytes, size_t* size, const char* name, pp_error* error);
+
+/* A place's number, or -1; and how many photos it has been taught. */
+PP_API int32_t pp_place_number(const pp_model* model, const char* name);
+PP_API int32_t pp_place_taught_photos(const pp_model* model, int32_t place);
 
 #ifdef __cplusplus
 }

@@ -33,13 +33,18 @@ inline int log_steps(float value) {
 constexpr int kTurn = 512;
 constexpr float kRadiansPerStep = static_cast<float>(2 * kPi / kTurn);
 
+// For `x` from -pi to pi.
+constexpr double sine_series(double x) {
+  double sum = x, term = x;
+  for (int i = 3; i < 24; i += 2) sum += term *= -x * x / (i * (i - 1));
+  return sum;
+}
+
 inline constexpr std::array<float, kTurn> kSines = [] {
   std::array<float, kTurn> table{};
   for (int step = 0; step < kTurn; ++step) {
     const double x = 2 * kPi * (step < kTurn / 2 ? step : step - kTurn) / kTurn;
-    double sum = x, term = x;
-    for (int i = 3; i < 24; i += 2) sum += term *= -x * x / (i * (i - 1));
-    table[step] = static_cast<float>(sum);
+    table[step] = static_cast<float>(sine_series(x));
   }
   return table;
 }();

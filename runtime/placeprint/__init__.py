@@ -2,8 +2,9 @@
 
 from placeprint.errors import CameraError, ImageError, ModelError, OptionError, PlaceprintError
 from placeprint.recognizer import Recognizer
-from placeprint.result import Candidate, Result
+from placeprint.result import Candidate, Learned, Result
 from placeprint.sift import Keypoints, extract_sift
+from placeprint.training import train
 from placeprint.watcher import Sighting, Watcher
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "Candidate",
     "ImageError",
     "Keypoints",
+    "Learned",
     "ModelError",
     "OptionError",
     "PlaceprintError",
@@ -19,4 +21,5 @@ __all__ = [
     "Sighting",
     "Watcher",
     "extract_sift",
+    "train",
 ]

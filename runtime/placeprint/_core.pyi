@@ -1,7 +1,7 @@
 """The C++ engine, and its kernels one by one for the trainer and the tests."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,12 +54,46 @@ class Session:
         budget_ms: float,
         min_confidence: float,
         only: NDArray[np.int32] | None = None,
+        vicinity: tuple[float, float, float] | None = None,
+        no_rivals: bool = False,
     ) -> tuple[Any, ...]:
         """What `Sessions.run` makes a `Result` of."""
     def cues(self) -> tuple[list[float], list[float]]: ...
     def verdicts(self) -> list[tuple[int, float, float, float]]:
         """Place, the inliers' worth, agreement and trust."""
 
+TAUGHT_HEADER: int
+TAUGHT_SIDE: int
+MAX_TAUGHT_PHOTOS: int
+MAX_TAUGHT_BYTES: int
+ALIKE_SCORE: float
+WEAK_SCORE: float
+TWIN_SHARE: float
+
+_Keypoints: TypeAlias = tuple[
+    NDArray[np.float32], NDArray[np.uint8], NDArray[np.int32], NDArray[np.bool_]
+]
+"""Poses, descriptors, how often each was sighted, and whether it lies on print."""
+
+def with_taught(model: Model, data: bytes) -> Model: ...
+def teach(
+    model: Model,
+    name: str,
+    info: str | None,
+    photos: Sequence[tuple[NDArray[np.uint8], tuple[int, int]]],
+) -> tuple[Model, int, float, bool, list[int], list[int], int, bytes, bytes]:
+    """The new model; the place, quality, plain, alike and twins; offset, lesson and header."""
+
+def forget(data: bytes, name: str) -> bytes: ...
+def read_lessons(
+    data: bytes,
+) -> list[tuple[str, str, list[str], int, list[tuple[tuple[int, int], _Keypoints, _Keypoints]]]]:
+    """Name, info, twins, quality and photos: size, upright keypoints, those at their own angles."""
+
+def taught_photos(model: Model, place: int) -> int: ...
+def bars(model: Model) -> list[float]: ...
+def own_bar(traits: NDArray[np.uint8], threshold: float) -> float: ...
+def raised_bar(bar: float, gathered: Sequence[float], threshold: float) -> float: ...
 def working_size(width: int, height: int, side: float, enlargement: float) -> tuple[int, int]: ...
 def pack_blocks(rows: NDArray[np.int8]) -> NDArray[np.uint8]: ...
 def unpack_blocks(blocks: NDArray[np.uint8]) -> NDArray[np.int8]: ...

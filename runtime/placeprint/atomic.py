@@ -25,6 +25,8 @@ def write_atomically(path: Path, data: bytes | bytearray, *, durable: bool = Tru
                 file.flush()
                 os.fsync(file.fileno())
         partial.replace(target)
+        if durable:
+            _flush_folder(target.parent)
     except OSError as error:
         raise WriteError(
             f"{path}: cannot be written ({cause(error)}). Free some space or choose another place."
@@ -32,3 +34,13 @@ def write_atomically(path: Path, data: bytes | bytearray, *, durable: bool = Tru
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
+
+
+def _flush_folder(folder: Path) -> None:
+    """So that the new name, too, outlasts a power cut. Windows and some drives cannot do it."""
+    with contextlib.suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

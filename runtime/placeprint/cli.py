@@ -11,10 +11,9 @@ from importlib.metadata import distribution
 import click
 
 from placeprint.errors import OptionError, PlaceprintError, cause
+from placeprint.extras import naming_train_extra
 from placeprint.terminal import warn
 
-_TRAIN_EXTRA = {"filelock", "joblib", "matplotlib", "onnx", "safetensors", "scipy",
-                "skl2onnx", "sklearn", "threadpoolctl"}  # fmt: skip
 # How C++, OpenCV, the system, the loader of libraries and Python's threads each say it.
 _LOW_MEMORY = ("bad_alloc", "Insufficient memory", "Cannot allocate memory",
                "failed to map segment", "can't start new thread")  # fmt: skip
@@ -30,16 +29,11 @@ def main() -> None:
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     warnings.filterwarnings("ignore", module="PIL")
     try:
-        with _naming_low_memory():
+        with _naming_low_memory(), naming_train_extra():
             _application(sys.argv[1:2])(prog_name="placeprint")
     except PlaceprintError as error:
         warn(error)
         sys.exit(2 if isinstance(error, OptionError) else 1)
-    except ModuleNotFoundError as error:
-        if (error.name or "").partition(".")[0] not in _TRAIN_EXTRA:
-            raise
-        warn('This needs the "train" extra. In placeprint\'s folder, run: pip install ".[train]"')
-        sys.exit(1)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)

@@ -7,7 +7,7 @@ import os
 import struct
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, TiffImagePlugin, UnidentifiedImageError
@@ -83,6 +83,14 @@ def stored_size(path: Path) -> tuple[int, int] | None:
     with contextlib.suppress(Exception), Image.open(path, formats=_FORMATS) as image:
         return image.size
     return None
+
+
+def gps_tags(path: Path) -> dict[str, Any]:
+    """By their EXIF names. Empty, if they cannot be read."""
+    with contextlib.suppress(Exception), Image.open(path, formats=_FORMATS) as image:
+        tags = image.getexif().get_ifd(ExifTags.IFD.GPSInfo)
+        return {ExifTags.GPSTAGS.get(tag, ""): value for tag, value in tags.items()}
+    return {}
 
 
 @contextlib.contextmanager

@@ -1,8 +1,10 @@
 """A model file, read whole and handed to the engine, which checks it (docs/format.md)."""
 
+import copy
 import functools
 import json
 import os
+import unicodedata
 from typing import Any
 
 from placeprint import _core
@@ -35,6 +37,27 @@ class Model:
             raise ModelError(f"{name}: {message}. {way_out}") from None
         self.data = data
         self.places = self.core.names
+
+    def with_core(self, core: _core.Model) -> "Model":
+        """This model as the engine has made it anew, with taught places."""
+        model = copy.copy(self)
+        model.core, model.places = core, core.names
+        vars(model).pop("_numbers", None)
+        return model
+
+    def taught(self) -> dict[str, int]:
+        """How many photos each place has been taught, if any."""
+        counts = (_core.taught_photos(self.core, place) for place in range(len(self.places)))
+        return {name: count for name, count in zip(self.places, counts, strict=True) if count}
+
+    def number_of(self, name: str) -> int | None:
+        """macOS and the rest spell one accented name with different code points. Either will do."""
+        return self._numbers.get(name, self._numbers.get(unicodedata.normalize("NFC", name)))
+
+    @functools.cached_property
+    def _numbers(self) -> dict[str, int]:
+        exact = {name: place for place, name in enumerate(self.places)}
+        return {unicodedata.normalize("NFC", name): n for name, n in exact.items()} | exact
 
     def info_of(self, place: int) -> dict[str, Any]:
         """A place's place.toml, or an empty table. Each call gives a new one."""

@@ -52,3 +52,23 @@ class Result:
         values = asdict(self)
         del values["inlier_points"]
         return values
+
+
+@dataclass(frozen=True)
+class Learned:
+    """What teaching found. The place is stored whatever this says."""
+
+    place: str
+    photos: int
+    """That it has been taught, counting earlier ones."""
+    quality: int
+    """The score of a careless view of the new photos, as `inspect` lists it for trained places."""
+    plain: bool
+    """That is too little: they lack texture."""
+    alike: list[str]
+    """Places that it can be confused with."""
+    twins: list[str]
+    """Those of them that it cannot be told from, so that neither is named."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)

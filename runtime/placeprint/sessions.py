@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from placeprint import _core
 from placeprint.frames import Frame
 from placeprint.model import Model
+from placeprint.narrowing import EVERYWHERE, Scope
 from placeprint.result import Candidate, Result
 
 Voter = Callable[[NDArray[np.float32]], NDArray[np.float32]]
@@ -28,14 +29,14 @@ class Sessions:
         start_ms: float,
         budget_ms: float,
         min_confidence: float,
-        only: NDArray[np.int32] | None = None,
+        scope: Scope = EVERYWHERE,
     ) -> Result:
         try:
             session = self._idle.pop()
         except IndexError:
             session = _core.Session(self.model.core, self._voter)
         spent = _core.now_ms() - start_ms
-        found = session.recognize(*frame, max(budget_ms - spent, 0), min_confidence, only)
+        found = session.recognize(*frame, max(budget_ms - spent, 0), min_confidence, *scope)
         self._idle.append(session)
         place, reason, confidence, candidates, shortlist, timings, *rest = found
         cut, keypoints, outline, mirrored, points = rest

@@ -5,10 +5,8 @@ from pathlib import Path
 
 import click
 
-from placeprint.commands.options import (
-    PATH,
-)
-from placeprint.terminal import progress_bars, say, warn
+from placeprint.commands.options import PATH, json_option
+from placeprint.terminal import progress_bars, say, say_json, warn
 from placeprint_trainer.options import Options, Ranking, Selection
 
 
@@ -49,21 +47,45 @@ from placeprint_trainer.options import Options, Ranking, Selection
     show_default=True,
     help="Rank places by signatures and trees together, or by the trees alone.",
 )
+@click.option(
+    "--gps",
+    is_flag=True,
+    help="Take locations from the photos. The model then tells where they were taken.",
+)
+@click.option(
+    "--taught",
+    type=PATH,
+    multiple=True,
+    metavar="FILE",
+    help="Take in a device's MODEL.own. Repeat it for more.",
+)
+@json_option
 def train(
-    photos: Path, output: Path, seed: int, holdout: float, select: str, shortlist: str
+    photos: Path,
+    output: Path,
+    seed: int,
+    holdout: float,
+    select: str,
+    shortlist: str,
+    gps: bool,
+    taught: tuple[Path, ...],
+    as_json: bool,
 ) -> None:
     """Learn the places in a folder of photos.
 
     PHOTOS holds one folder of photos for each place, or one picture for each.
     """
-    options = Options(seed, holdout, Selection(select), Ranking(shortlist))
+    options = Options(seed, holdout, Selection(select), Ranking(shortlist), gps, taught)
     from placeprint_trainer import training
     from placeprint_trainer.parallel import Workers
 
     with progress_bars() as progress:
         report = training.train(photos, output, options, Workers(progress), warn)
-    for line in report.lines():
-        say(line)
-    say(f"Next: placeprint export {shlex.quote(str(output))} -o my.places")
+    if as_json:
+        say_json(report.to_dict())
+    else:
+        for line in report.lines():
+            say(line)
+        say(f"Next: placeprint export {shlex.quote(str(output))} -o my.places")
     if report.skipped:
         raise SystemExit(1)

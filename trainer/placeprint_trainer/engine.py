@@ -9,13 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from placeprint import _core
+from placeprint._core import ALIKE_SCORE as ALIKE_SCORE
 from placeprint._core import BLOCK, DIMENSIONS, EDGES, EXTRACTOR, FORMAT, LEAF, POSITION_RANGE
+from placeprint._core import TWIN_SHARE as TWIN_SHARE
+from placeprint._core import WEAK_SCORE as WEAK_SCORE
+from placeprint._core import own_bar as own_bar
 from placeprint._core import pack_blocks as pack_blocks
 from placeprint._core import pack_poses as pack_poses
+from placeprint._core import raised_bar as raised_bar
+from placeprint._core import read_lessons as read_lessons
 from placeprint._core import signatures_by_word as signatures_by_word
 from placeprint._core import working_size as working_size
 from placeprint.frames import Frame, Pixels
 from placeprint.model import Model
+from placeprint.narrowing import Scope
 from placeprint.result import Result
 from placeprint.sessions import Sessions, Voter
 
@@ -79,6 +86,14 @@ def on_print(print_map: NDArray[np.bool_], poses: Poses) -> NDArray[np.bool_]:
     inside = (x >= 0) & (y >= 0) & (x < columns) & (y < rows)
     found: NDArray[np.bool_] = inside & print_map[y * inside, x * inside]
     return found
+
+
+def print_map_of(printed: Poses, size: tuple[int, int]) -> NDArray[np.bool_]:
+    """The cells of a picture that these keypoints lie in."""
+    cells = np.zeros([-(-side // _core.PRINT_CELL) for side in size[::-1]], bool)
+    x, y = np.clip(printed[:, :2], 0, np.array(size) - 1).T.astype(int) // _core.PRINT_CELL
+    cells[y, x] = True
+    return cells
 
 
 class Projector:
@@ -197,7 +212,13 @@ class Engine:
         self._sessions = Sessions(self.model, voter)
 
     def recognize(self, frame: Frame, only: NDArray[np.int32] | None = None) -> Result:
-        return self._sessions.run(frame, 0, math.inf, self.model.core.defaults[1], only)
+        """With `only`, as if the model had no other places."""
+        scope = Scope(only, no_rivals=True)
+        return self._sessions.run(frame, 0, math.inf, self.model.core.defaults[1], scope)
+
+    def bars_if_taught(self, taught: bytes) -> list[float]:
+        """Each place's bar, on a device that has this file of taught places."""
+        return _core.bars(_core.with_taught(self.model.core, taught))
 
     def cues(self, frame: Frame) -> tuple[list[float], list[float]]:
         """For each place, the signatures' likeness and the trees' votes."""

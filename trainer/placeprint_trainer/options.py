@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from numbers import Integral
+from pathlib import Path
 
 from placeprint.errors import OptionError
 
@@ -26,9 +28,13 @@ class Options:
     """The share of files to keep back and test on."""
     select: Selection = Selection.PAGERANK
     shortlist: Ranking = Ranking.FUSED
+    gps: bool = False
+    """Locate places by their photos. The model then tells whoever has it where they were taken."""
+    taught: tuple[Path, ...] = ()
+    """Files of places that devices were taught."""
 
     def __post_init__(self) -> None:
-        if not 0 <= self.seed < 1 << 64:
+        if not (isinstance(self.seed, Integral) and 0 <= self.seed < 1 << 64):
             raise OptionError(f"The seed is {self.seed}. Give a whole number from 0 to 2^64 - 1.")
         if not 0 <= self.holdout < 1:
             raise OptionError(f"The holdout is {self.holdout}. Give a share below 1, such as 0.2.")

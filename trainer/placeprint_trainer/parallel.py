@@ -14,10 +14,23 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 
+class Callback:
+    """In the place of progress bars: a function of the stage, what is done and what there is."""
+
+    def __init__(self, report: Callable[[str, int, int], object]) -> None:
+        self._report = report
+
+    def track(self, items: Iterator[Item], total: int, description: str) -> Iterator[Item]:
+        self._report(description, 0, total)
+        for done, item in enumerate(items, 1):
+            yield item
+            self._report(description, done, total)
+
+
 class Workers:
     """Threads are enough: the core, OpenCV, NumPy and scikit-learn all release the GIL."""
 
-    def __init__(self, progress: Progress | None = None, threads: int = -1) -> None:
+    def __init__(self, progress: Progress | Callback | None = None, threads: int = -1) -> None:
         self._progress = progress
         self._threads = threads
 

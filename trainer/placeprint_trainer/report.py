@@ -1,17 +1,19 @@
 """What training found that a person can act on."""
 
 import collections
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from placeprint.narrowing import as_location
 from placeprint.terminal import counted
 from placeprint_trainer.calibration.holdout import HeldBack
+from placeprint_trainer.engine import WEAK_SCORE
 from placeprint_trainer.photos.intake import Intake
 from placeprint_trainer.run.contents import Run
 
-_WEAK = 2.5
-"""Times the threshold: a place whose own synthetic views gather less will miss real ones."""
 _MOSTLY_SHARED = 0.3
 _LISTED = 8
 
@@ -34,12 +36,31 @@ class Report:
     single: list[str]
     """Places with one photo."""
     held_back: HeldBack | None
+    taught: list[str]
+    """Places that have views from a device."""
+    located: list[str]
+    """Places whose location the model holds."""
+    notes: list[str]
+    """All that was said on the way: files left out, and why."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """As JSON has it."""
+        values = vars(self) | {"held_back": self.held_back and self.held_back._asdict()}
+        plain: dict[str, Any] = json.loads(json.dumps(values, default=str))
+        return plain
 
     def lines(self) -> Iterator[str]:
         yield (
             f"Trained on {counted(self.files, 'file')} of {counted(self.places, 'place')} "
             f"({self.extracted:,} new or changed)."
         )
+        if self.taught:
+            yield f"Took in what was taught of {counted(len(self.taught), 'place')}."
+        if self.located:
+            yield (
+                f"The model will hold the location of {counted(len(self.located), 'place')}, "
+                "for anyone who has it to read."
+            )
         if self.skipped:
             yield (
                 f"Skipped {counted(len(self.skipped), 'file')} that could not be read, named above."
@@ -100,6 +121,7 @@ def build_report(
     alike: Sequence[tuple[int, int]],
     shared: Sequence[float],
     held_back: HeldBack | None,
+    notes: Sequence[str],
 ) -> Report:
     names, threshold = [place.name for place in run.places], run.settings.threshold
     paths = collections.defaultdict(list)
@@ -112,11 +134,14 @@ def build_report(
         files=sum(len(place.files) for place in intake.places),
         extracted=len(intake.extracted),
         skipped=sorted(intake.skipped.values()),
-        plain=[place.name for place in weakest if place.quality < _WEAK * threshold],
+        plain=[place.name for place in weakest if place.quality < WEAK_SCORE * threshold],
         alike=[(names[a], names[b]) for a, b in alike if (a, b) not in run.twins],
         twins=[(names[a], names[b]) for a, b in run.twins],
         filed_twice=[copies for copies in paths.values() if len(copies) > 1],
         shared=[name for name, share in zip(names, shared, strict=True) if share > _MOSTLY_SHARED],
         single=[place.name for place in intake.places if place.photo_count == 1],
         held_back=held_back,
+        taught=[place.name for place in intake.places if place.taught],
+        located=[place.name for place in run.places if as_location(place.info.get("location"))],
+        notes=sorted(notes),
     )

@@ -10,12 +10,15 @@ from numpy.typing import NDArray
 from placeprint.errors import ImageError
 from placeprint.frames import Pixels
 from placeprint_trainer.calibration.holdout import try_held_back
+from placeprint_trainer.calibration.taught import calibrate_taught
 from placeprint_trainer.calibration.trials import calibrate, engine_of
 from placeprint_trainer.engine import Projected, Signature, pack_tree
 from placeprint_trainer.options import Options, Ranking, Selection
 from placeprint_trainer.parallel import Workers, single_threaded_libraries
 from placeprint_trainer.photos.intake import Place, take_in
 from placeprint_trainer.photos.listing import list_places
+from placeprint_trainer.photos.locations import check_locations, with_gps
+from placeprint_trainer.photos.taught import read_taught, with_taught
 from placeprint_trainer.report import Report, build_report
 from placeprint_trainer.run.contents import Run, TrainedPlace
 from placeprint_trainer.run.folder import CACHE_FOLDER, claim, write_run
@@ -65,6 +68,8 @@ class _Job:
     def pictures(self, index: int, most: int) -> list[Pixels]:
         """A few of a place's photos, spread over its files."""
         place = self.places[index]
+        if not place.files:
+            return []
         files = place.files[:: -(-len(place.files) // most)]
         photos = [photo for file in files for photo in self.cache.read(file, 0)]
         return [photo.picture() for photo in photos[:: -(-len(photos) // most)]]
@@ -78,27 +83,41 @@ def train(
     on_skip: Callable[[str], None] = lambda message: None,
 ) -> Report:
     """Train on `photos` and write the run to `folder`. `on_skip` hears of each file left out."""
-    folders, settings = list_places(photos, on_skip), Settings()
+    notes: list[str] = []
+
+    def note(message: str) -> None:
+        notes.append(message)
+        on_skip(message)
+
+    folders, settings = list_places(photos, note), Settings()
     if options.holdout and all(len(place.files) < 2 for place in folders):
         raise ImageError(
             f"{photos}: has one file for each place, so none can be held back. "
             "Add photos, or leave out --holdout."
         )
+    taught = read_taught(options.taught)
     with claim(folder), single_threaded_libraries():
         cache = KeypointCache(folder / CACHE_FOLDER, options.seed, settings)
-        intake = take_in(folders, cache, options.holdout, options.seed, workers, on_skip)
+        intake = take_in(folders, cache, options.holdout, options.seed, workers, note)
+        check_locations(intake.places, note)
+        if options.gps:
+            intake.places = workers.map("", with_gps, intake.places)
+        intake.places = with_taught(intake.places, taught)
         job = _Job(intake.places, cache, options, settings, workers)
         run, shared = _fit(job)
         run, alike = calibrate(run, job.pictures, options.seed, workers)
+        run = calibrate_taught(run, options.taught, taught)
         write_run(run, folder)
-        write_origin(folder, photos, intake.files)
+        write_origin(
+            folder, photos, intake.files, {p.name: p.added for p in intake.places if p.added}
+        )
         cache.keep_only(
             file for place in intake.places for file in (*place.files, *place.held_back)
         )
         held_back = (
             try_held_back(engine_of(run), intake.places, workers) if options.holdout else None
         )
-    return build_report(run, intake, alike, shared, held_back)
+    return build_report(run, intake, alike, shared, held_back, notes)
 
 
 def _fit(job: _Job) -> tuple[Run, list[float]]:
@@ -145,7 +164,7 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
     places = [
         TrainedPlace(
             place.name,
-            place.info,
+            place.added | place.info,
             0,
             job.settings.threshold,
             keypoints[i],

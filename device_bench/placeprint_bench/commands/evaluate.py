@@ -5,7 +5,14 @@ from pathlib import Path
 
 import click
 
-from placeprint.commands.options import PATH, file_budget_option, json_option, min_confidence_option
+from placeprint.commands.options import (
+    PATH,
+    file_budget_option,
+    json_option,
+    min_confidence_option,
+    taught_option,
+)
+from placeprint.errors import OptionError
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import progress_bars, say, say_json, say_table
 from placeprint_bench import accuracy
@@ -14,29 +21,33 @@ from placeprint_bench.commands.options import check_report_path, report_option, 
 
 @click.command()
 @click.argument("model", type=PATH)
-@click.argument("photos", type=PATH)
+@click.argument("photos", type=PATH, required=False)
 @unknown_option
 @report_option
 @file_budget_option
 @min_confidence_option
+@taught_option
 @json_option
 def evaluate(
     model: Path,
-    photos: Path,
+    photos: Path | None,
     unknown: Path | None,
     report: Path | None,
     budget_ms: float,
     min_confidence: float | None,
+    taught: Path | None,
     as_json: bool,
 ) -> None:
     """Measure how often a model is right, wrong and silent.
 
-    PHOTOS holds new photos, in one folder for each place.
+    PHOTOS holds new photos, in one folder for each place. Strangers alone will do too.
     """
+    if photos is None and unknown is None:
+        raise OptionError("There are no photos to test on. Give PHOTOS, or --unknown FOLDER.")
     if report is not None:
         check_report_path(report)
         from placeprint_bench.accuracy_page import write_accuracy_page
-    recognizer = Recognizer(model, budget_ms, min_confidence)
+    recognizer = Recognizer(model, budget_ms, min_confidence, taught=taught)
     labelled = accuracy.labelled_photos(photos, unknown, recognizer.places)
     with progress_bars() as progress:
         outcomes, errors = accuracy.score_photos(

@@ -1,5 +1,7 @@
 import click
 
-from placeprint_bench.measurements import scale, sets, sift, stress, web
+from placeprint_bench.measurements import scale, sets, sift, stress, teaching, web
 
-click.Group(commands=[sets.accuracy, sift.sift, stress.stress, scale.scale, web.web])()
+click.Group(
+    commands=[sets.accuracy, sift.sift, stress.stress, scale.scale, web.web, teaching.teaching]
+)()

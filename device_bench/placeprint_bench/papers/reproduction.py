@@ -36,6 +36,8 @@ def reproduce_set(folder: Path, figures: Path, workers: Workers) -> Reproduction
             "Add another."
         )
     tested = [photo for photo in labelled_photos(folder / "test", None, names) if photo.place]
+    if not tested:
+        raise ImageError(f"{folder / 'test'}: holds no photos of the places in train. Add some.")
     figures.mkdir(parents=True, exist_ok=True)
     with single_threaded_libraries():
         train = describe_photos(

@@ -1,11 +1,7 @@
 // placeprint.h as the module placeprint._core. The engine runs with the GIL released.
-#include "bindings/python.h"
-
 #include <chrono>
-#include <cstring>
-#include <memory>
 
-#include "api.h"
+#include "bindings/python_model.h"
 
 using namespace placeprint;
 
@@ -15,38 +11,6 @@ double now_ms() {
   using namespace std::chrono;
   return duration<double, std::milli>(steady_clock::now().time_since_epoch()).count();
 }
-
-// A ValueError whose arguments are the cause and the status.
-void raise_unless_ok(pp_status status, const pp_error& error) {
-  if (status == PP_OK) return;
-  if (status == PP_NO_MEMORY) throw std::bad_alloc();
-  PyErr_SetObject(PyExc_ValueError,
-                  nb::make_tuple(nb::str(error.message), static_cast<int>(status)).ptr());
-  throw nb::python_error();
-}
-
-// A file name that is no UTF-8 has lone surrogates in it.
-nb::object text_of(const char* text) {
-  PyObject* decoded =
-      PyUnicode_DecodeUTF8(text, static_cast<Py_ssize_t>(std::strlen(text)), "surrogatepass");
-  if (decoded == nullptr) throw nb::python_error();
-  return nb::steal(decoded);
-}
-
-struct OpenModel {
-  nb::bytes data;
-  std::unique_ptr<pp_model, void (*)(pp_model*)> model{nullptr, pp_model_close};
-  nb::list names;
-
-  explicit OpenModel(nb::bytes bytes) : data(std::move(bytes)) {
-    pp_model* opened;
-    pp_error error;
-    raise_unless_ok(pp_model_open(data.c_str(), data.size(), &opened, &error), error);
-    model.reset(opened);
-    for (int place = 0; place < pp_place_count(opened); ++place)
-      names.append(text_of(pp_place_name(opened, place)));
-  }
-};
 
 struct OpenSession {
   const OpenModel& model;
@@ -68,7 +32,7 @@ struct OpenSession {
 
   void finish(pp_status status, const pp_error& error) {
     if (raised) throw *std::exchange(raised, std::nullopt);
-    raise_unless_ok(status, error);
+    raise_unless_ok(status, error.message);
   }
 
   static double ask_clock(void* context) {
@@ -100,17 +64,21 @@ struct OpenSession {
   }
 
   nb::tuple recognize(const Pixels& pixels, std::pair<int, int> size, double budget_ms,
-                      double min_confidence, const std::optional<In<int32_t>>& only) {
-    const Frame own = frame_of(pixels);
-    const pp_frame frame{sizeof frame, own.pixels,     own.width,        own.height,
-                         own.channels, own.row_stride, own.pixel_stride, own.channel_stride,
-                         size.first,   size.second};
+                      double min_confidence, const std::optional<In<int32_t>>& only,
+                      const std::optional<std::array<double, 3>>& vicinity, bool no_rivals) {
+    const pp_frame frame = public_frame(pixels, size);
     const int32_t none = 0;
-    const pp_options options{sizeof options, budget_ms, min_confidence,
+    const auto [latitude, longitude, radius_m] = vicinity.value_or(std::array<double, 3>{});
+    const pp_vicinity circle{latitude, longitude, radius_m};
+    const pp_options options{sizeof options,
+                             budget_ms,
+                             min_confidence,
                              !only              ? nullptr
                              : only->size() > 0 ? only->data()
                                                 : &none,
-                             only ? static_cast<int32_t>(only->size()) : 0};
+                             only ? static_cast<int32_t>(only->size()) : 0,
+                             vicinity ? &circle : nullptr,
+                             no_rivals};
     const pp_result* result;
     pp_error error;
     pp_status status;
@@ -199,7 +167,7 @@ NB_MODULE(_core, m) {
            [](const OpenModel& self) {
              const Library& library = self.model->library;
              std::vector<int> keypoints, views;
-             for (int place = 0; place < library.places(); ++place) {
+             for (int place = 0; place < library.trained_places(); ++place) {
                keypoints.push_back(library[place].keypoints());
                views.push_back(library.place_photos[place + 1] - library.place_photos[place]);
              }
@@ -215,7 +183,8 @@ NB_MODULE(_core, m) {
       .def(nb::init<const OpenModel&, nb::object, nb::object>(), "model"_a, "vote"_a = nb::none(),
            "clock"_a = nb::none(), nb::keep_alive<1, 2>())
       .def("recognize", &OpenSession::recognize, "pixels"_a.noconvert(), "size"_a, "budget_ms"_a,
-           "min_confidence"_a, "only"_a = nb::none())
+           "min_confidence"_a, "only"_a = nb::none(), "vicinity"_a = nb::none(),
+           "no_rivals"_a = false)
       .def("cues",
            [](const OpenSession& self) {
              const Cues& cues = self.session->cues();
@@ -229,4 +198,5 @@ NB_MODULE(_core, m) {
       });
   m.def("decide", decide_on);
   bind_kernels(m);
+  bind_teaching(m);
 }

@@ -16,6 +16,10 @@ class Judge {
   bool verify(const Rung& rung, const Step& step, Look& look, int leader, const Stop& stop);
   // Matches and probes one place. The look's queries have their rivals.
   bool judge(const Rung& rung, Look& look, int place, const Stop& stop);
+  // Whether the last `verify` judged it.
+  bool was_finalist(int place) const {
+    return std::find(finalists_.begin(), finalists_.end(), place) != finalists_.end();
+  }
 
   std::vector<Verdict> verdicts;
   std::vector<pp_point> inliers;

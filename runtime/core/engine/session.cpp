@@ -58,8 +58,7 @@ void Session::warm_up() {
 const pp_result& Session::recognize(const Request& request) {
   timer_.start(request.budget_ms, listed_);
   request_ = request;
-  allowed_.assign(request.only != nullptr ? model_.places() : 0, 0);
-  for (int i = 0; i < request.only_count; ++i) allowed_[request.only[i]] = 1;
+  narrowing_.set(model_, request.scope);
   result_ = {};
   decision_ = {};
   thorough_ = sure_ = shortlister_.vote_failed = false;
@@ -68,6 +67,7 @@ const pp_result& Session::recognize(const Request& request) {
   shortlist_.places.clear();
   judge_.clear();
   report(climb());
+  narrowing_.apply(result_, candidates_, shortlist_.places);
   if (result_.cut != 0) timer_.costs.doubt_unmeasured();
   timer_.close();
   return result_;
@@ -163,7 +163,17 @@ bool Session::take(const Rung& rung, const Step& step, const Target& target) {
   const int leader =
       &look == &level_ && !judge_.verdicts.empty() ? judge_.verdicts[0].place : target.place;
   const bool verified = judge_.verify(rung, step, look, leader, timer_.stop);
-  return timer_.lap(PP_VERIFY, verify_units(added, done, rung), verified);
+  return timer_.lap(PP_VERIFY, verify_units(added, done, rung), verified) && judge_kept(rung, look);
+}
+
+// The likeliest places that the caller asks about are judged, however many others rank above them.
+bool Session::judge_kept(const Rung& rung, Look& look) {
+  if (!narrowing_.has_rivals()) return true;
+  bool finished = shortlister_.rank(look.cues, narrowing_.kept, 2, kept_, timer_.stop);
+  for (const int place : kept_.places)
+    if (finished && !judge_.was_finalist(place))
+      finished = judge_.judge(rung, look, place, timer_.stop);
+  return timer_.lap(PP_VERIFY, 0, finished);
 }
 
 // Makes the picture and finds its extrema, as far as the rung needs and earlier ones have not.
@@ -207,8 +217,9 @@ bool Session::describe(Look& look, int keypoints) {
 bool Session::shortlist(Look& look, bool vote, size_t length) {
   const double units =
       shortlist_units(look.progress.described - look.work.measured, model_.places());
-  const bool finished = shortlister_.gather(look.work, vote, look.cues, timer_.stop) &&
-                        shortlister_.rank(look.cues, allowed_, length, look.shortlist, timer_.stop);
+  const bool finished =
+      shortlister_.gather(look.work, vote, look.cues, timer_.stop) &&
+      shortlister_.rank(look.cues, narrowing_.considered, length, look.shortlist, timer_.stop);
   return timer_.lap(PP_SHORTLIST, units, finished);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/judge.h"
+#include "engine/narrowing.h"
 
 namespace placeprint {
 
@@ -9,8 +10,7 @@ struct Request {
   Frame frame;
   int full_width, full_height;
   double budget_ms, min_confidence;
-  const int32_t* only = nullptr;
-  int only_count = 0;
+  Scope scope{};
 };
 
 class Session {
@@ -45,6 +45,7 @@ class Session {
   bool see(const Rung& rung, const Step& step, const Target& target);
   bool describe(Look& look, int keypoints);
   bool shortlist(Look& look, bool vote, size_t length);
+  bool judge_kept(const Rung& rung, Look& look);
   bool choose_aspect(const Rung& rung, const Step& step, Look& look, bool& found);
 
   const Model& model_;
@@ -59,8 +60,8 @@ class Session {
 
   // The frame in hand.
   Request request_{};
-  std::vector<uint8_t> allowed_;
-  Shortlist shortlist_;
+  Narrowing narrowing_;
+  Shortlist shortlist_, kept_;
   Decision decision_;
   bool thorough_ = false;  // a long shortlist has been screened
   bool sure_ = false;      // the probes vouch for the best place, so it stands without one

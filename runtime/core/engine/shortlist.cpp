@@ -12,6 +12,7 @@ constexpr double kFullWord = 47 * 47 * 47;  // what a word adds when all its sig
 constexpr float kSteps = 1 << 16;  // scores are ranked as whole numbers, ties going by index
 constexpr int64_t kTop = int64_t{1} << 31;
 constexpr int kPlacesBetweenPolls = 2048;
+constexpr int kLentVotes = 32;
 
 }  // namespace
 
@@ -45,7 +46,7 @@ bool Shortlister::gather(Workspace& work, bool vote, Cues& cues, const Stop& sto
     cues.votes.assign(places, 0);
     if (hooks_.vote != nullptr)
       vote_failed |= hooks_.vote(hooks_.context, profiles_.data(), profiles_.size(),
-                                 cues.votes.data(), places) != 0;
+                                 cues.votes.data(), model_.library.trained_places()) != 0;
     else if (!model_.forest.vote(profiles_.data(), cues.votes.data(), stop))
       return false;
     if (vote_failed) return false;
@@ -63,8 +64,25 @@ bool Shortlister::gather(Workspace& work, bool vote, Cues& cues, const Stop& sto
                                 model_.baselines[i]);
     cues.likeness[place] = cues.looks > 0 ? (cues.likeness[place] + best) / 2 : best;
   }
+  if (vote && !cues.votes.empty()) lend_votes(cues);
   ++cues.looks;
   return true;
+}
+
+// The trees know no taught place. So that neither kind crowds the other out, the likeliest taught
+// place gets the highest trained one's votes, the next the second's, and so on.
+void Shortlister::lend_votes(Cues& cues) {
+  const int trained = model_.library.trained_places(), taught = model_.places() - trained;
+  if (taught == 0) return;
+  const int count = std::min({trained, taught, kLentVotes});
+  lent_.resize(count);
+  std::partial_sort_copy(cues.votes.begin(), cues.votes.begin() + trained, lent_.begin(),
+                         lent_.end(), std::greater<>());
+  borrowers_.clear();
+  for (int place = trained; place < trained + taught; ++place)
+    borrowers_.emplace_back(-cues.likeness[place], place);
+  std::partial_sort(borrowers_.begin(), borrowers_.begin() + count, borrowers_.end());
+  for (int i = 0; i < taught; ++i) cues.votes[borrowers_[i].second] = lent_[std::min(i, count - 1)];
 }
 
 bool Shortlister::rank(const Cues& cues, const std::vector<uint8_t>& allowed, size_t length,

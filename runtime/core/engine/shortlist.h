@@ -36,6 +36,8 @@ class Shortlister {
   bool vote_failed = false;
 
  private:
+  void lend_votes(Cues& cues);
+
   const Model& model_;
   const Kernels& kernels_;
   const pp_hooks& hooks_;
@@ -43,6 +45,8 @@ class Shortlister {
   std::vector<int16_t> signature_;
   std::vector<int32_t> sums_;
   std::vector<uint64_t> keys_;
+  std::vector<float> lent_;
+  std::vector<std::pair<float, int>> borrowers_;
 };
 
 }  // namespace placeprint

@@ -16,7 +16,8 @@ constexpr int kExtractor = 2;
 
 struct Model {
   Model() = default;
-  Model(const Model&) = delete;
+  // A copy has views of the original, which must outlive it. Teaching starts from one.
+  explicit Model(const Model&) = default;
   Model& operator=(const Model&) = delete;
 
   Fault open(Span<uint8_t> bytes);

@@ -24,6 +24,9 @@ struct Pose {
   float y() const { return static_cast<float>(bits >> 10 & 1023) * kPositionStep + kLeastPosition; }
   float sigma() const { return 0.5f * kPowersOfTwo[(bits >> 20 & 63) * (kOctaveSteps / 8)]; }
   int angle() const { return static_cast<int>(bits >> 26) * (kTurn / 64); }
+  Keypoint keypoint() const {
+    return {x(), y(), sigma(), static_cast<float>(angle()) * kRadiansPerStep};
+  }
 };
 
 // A projected value as a code from 0 to 15, and the value that a code stands for.

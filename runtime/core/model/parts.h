@@ -81,9 +81,14 @@ struct Library {
   Span<int32_t> place_photos;  // [places + 1]: where each place's photos start
   Span<int16_t> photo_sizes;   // [photos][2]
   Span<uint8_t> traits{};      // each a Traits, or none
+  Span<Stored> with_taught{};  // every place's part, if any has been taught
 
-  int places() const { return static_cast<int>(place_blocks.size) - 1; }
+  int trained_places() const { return static_cast<int>(place_blocks.size) - 1; }
+  int places() const {
+    return with_taught.size > 0 ? static_cast<int>(with_taught.size) : trained_places();
+  }
   Stored operator[](int place) const {
+    if (with_taught.size > 0) return with_taught[place];
     const size_t first = place_blocks[place];
     return {{codes.data + first * kBlockBytes, splits.data + first * 2,
              place_blocks[place + 1] - place_blocks[place]},

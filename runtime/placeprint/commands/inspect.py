@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from placeprint.commands.options import PATH, json_option
+from placeprint.commands.options import PATH, json_option, taught_option
 from placeprint.model import Model
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import counted, kilobytes, say, say_json, say_table
@@ -13,10 +13,16 @@ from placeprint.terminal import counted, kilobytes, say, say_json, say_table
 
 @click.command()
 @click.argument("model", type=PATH)
+@taught_option
 @json_option
-def inspect(model: Path, as_json: bool) -> None:
+def inspect(model: Path, taught: Path | None, as_json: bool) -> None:
     """List a model's places, the size of each part, and its settings."""
-    loaded = Recognizer(model).model
+    recognizer = Recognizer(model, taught=taught)
+    loaded = recognizer.model
+    learned: list[dict[str, Any]] = [
+        {"name": name, "photos": photos, "info": recognizer.info(name)}
+        for name, photos in recognizer.taught.items()
+    ]
     manifest = loaded.manifest
     columns = zip(
         loaded.places, *loaded.core.counts(), manifest["quality"], loaded.info, strict=True
@@ -37,6 +43,7 @@ def inspect(model: Path, as_json: bool) -> None:
                 "settings": settings,
                 "places": places,
                 "twins": twins,
+                "taught": learned,
             }
         )
         return
@@ -49,6 +56,12 @@ def inspect(model: Path, as_json: bool) -> None:
     say_table(("Place", "Title", "Keypoints", "Views", "Quality"), rows, text_columns=2)
     for first, second in twins:
         say(f"Twins, which cannot be told apart: {first} and {second}")
+    if learned:
+        say()
+        say(f"{recognizer.taught_path}: {counted(len(learned), 'taught place')}")
+        say()
+        own = ((p["name"], p["info"].get("title", ""), p["photos"]) for p in learned)
+        say_table(("Place", "Title", "Photos"), own, text_columns=2)
     say()
     say_sizes(loaded)
     say()

@@ -1,8 +1,17 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+from placeprint.errors import OptionError
+
+if TYPE_CHECKING:
+    from placeprint.recognizer import Recognizer
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 PATH = click.Path(readable=False, path_type=Path)
 """Unchecked, so that the code that uses a path can say what is wrong with it."""
@@ -29,3 +38,38 @@ live_budget_option = click.option(
     metavar="MS",
     help="A deadline for each frame, or inf. [default: the model's]",
 )
+taught_option = click.option(
+    "--taught",
+    type=PATH,
+    metavar="FILE",
+    help="The file of taught places. [default: MODEL.own]",
+)
+
+
+def narrowing_options(command: Command) -> Command:
+    """Their values go to `narrow`."""
+    only = click.option(
+        "--only", multiple=True, metavar="NAME", help="Name only this place. Repeat it for more."
+    )
+    near = click.option(
+        "--near", metavar="LAT,LON", help="Name no place whose location is far from here."
+    )
+    radius = click.option(
+        "--radius-m", type=float, metavar="METRES", help="How far is near. [default: 1000]"
+    )
+    return only(near(radius(command)))
+
+
+def narrow(
+    recognizer: "Recognizer", only: tuple[str, ...], near: str | None, radius_m: float | None
+) -> None:
+    location = None
+    if near is not None:
+        try:
+            latitude, longitude = map(float, near.split(","))
+        except ValueError:
+            raise OptionError(
+                f'The location "{near}" is not understood. Write it like 59.3293,18.0686.'
+            ) from None
+        location = latitude, longitude
+    recognizer.narrow(only or None, location, radius_m)

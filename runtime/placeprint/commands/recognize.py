@@ -5,7 +5,15 @@ from pathlib import Path
 
 import click
 
-from placeprint.commands.options import PATH, file_budget_option, json_option, min_confidence_option
+from placeprint.commands.options import (
+    PATH,
+    file_budget_option,
+    json_option,
+    min_confidence_option,
+    narrow,
+    narrowing_options,
+    taught_option,
+)
 from placeprint.errors import ImageError
 from placeprint.folders import photos_in
 from placeprint.recognizer import Recognizer
@@ -18,6 +26,8 @@ from placeprint.terminal import say, say_json, warn
 @click.argument("photos", metavar="PHOTO...", nargs=-1, required=True)
 @file_budget_option
 @min_confidence_option
+@narrowing_options
+@taught_option
 @click.option(
     "--draw",
     type=PATH,
@@ -30,11 +40,16 @@ def recognize(
     photos: tuple[str, ...],
     budget_ms: float,
     min_confidence: float | None,
+    only: tuple[str, ...],
+    near: str | None,
+    radius_m: float | None,
+    taught: Path | None,
     draw: Path | None,
     as_json: bool,
 ) -> None:
     """Name the place in each photo or folder of photos, or say why not."""
-    recognizer = Recognizer(model, budget_ms, min_confidence)
+    recognizer = Recognizer(model, budget_ms, min_confidence, taught=taught)
+    narrow(recognizer, only, near, radius_m)
     failed = False
     for source, error in list(_expand(photos)):
         try:

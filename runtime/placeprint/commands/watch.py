@@ -11,6 +11,9 @@ from placeprint.commands.options import (
     json_option,
     live_budget_option,
     min_confidence_option,
+    narrow,
+    narrowing_options,
+    taught_option,
 )
 from placeprint.commands.recognize import in_words
 from placeprint.errors import OptionError
@@ -25,6 +28,8 @@ from placeprint.watcher import HOLD_SECONDS, Watcher
 @click.argument("source")
 @live_budget_option
 @min_confidence_option
+@narrowing_options
+@taught_option
 @click.option(
     "--hold",
     default=HOLD_SECONDS,
@@ -39,6 +44,10 @@ def watch(
     source: str,
     budget_ms: float | None,
     min_confidence: float | None,
+    only: tuple[str, ...],
+    near: str | None,
+    radius_m: float | None,
+    taught: Path | None,
     hold: float,
     every_frame: bool,
     as_json: bool,
@@ -49,7 +58,9 @@ def watch(
     """
     if is_address(str(model)):
         raise OptionError("The first argument is an address. Give the model, and then the source.")
-    watcher = Watcher(Recognizer(model, budget_ms, min_confidence), hold)
+    recognizer = Recognizer(model, budget_ms, min_confidence, taught=taught)
+    narrow(recognizer, only, near, radius_m)
+    watcher = Watcher(recognizer, hold)
     watched = int(source) if source.isdecimal() else source
     live, name = is_live(watched), shown_name(source)
     for seen in watcher.watch(watched, every_frame):

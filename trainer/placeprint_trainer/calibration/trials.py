@@ -5,6 +5,7 @@ outside the training folder is used.
 """
 
 import collections
+import itertools
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,9 +13,15 @@ from typing import NamedTuple
 import numpy as np
 
 from placeprint.frames import Frame, Pixels, as_frame
-from placeprint_trainer.calibration.bars import own_bar, raised_bar
 from placeprint_trainer.calibration.tree_weight import fit_tree_weight
-from placeprint_trainer.engine import Engine, working_size
+from placeprint_trainer.engine import (
+    ALIKE_SCORE,
+    TWIN_SHARE,
+    Engine,
+    own_bar,
+    raised_bar,
+    working_size,
+)
 from placeprint_trainer.parallel import Workers
 from placeprint_trainer.run.contents import Run
 from placeprint_trainer.run.cut import cut_model, default_cut
@@ -24,8 +31,6 @@ from placeprint_trainer.views.synthetic import render_view, visitor_move
 Pictures = Callable[[int, int], list[Pixels]]
 """From a place and a count to at most so many of its photos."""
 
-_ALIKE = 2.5
-"""Times the threshold: with this much from another place's photo, the two can be confused."""
 _TRIALS_IN_ALL, _MOST_PHOTOS = 400, 3
 _WEIGHED_PLACES = 120
 
@@ -84,7 +89,9 @@ def calibrate(
         for a, t in enumerate(trials)
         for b, score in t.others.items()
     )
-    alike = list(dict.fromkeys((a, b) for score, a, b in pairs if -score >= _ALIKE * threshold))
+    alike = list(
+        dict.fromkeys((a, b) for score, a, b in pairs if -score >= ALIKE_SCORE * threshold)
+    )
     twins = sorted({(min(a, b), max(a, b)) for a, trial in enumerate(trials) for b in trial.twins})
     return replace(run, places=places, twins=twins), alike
 
@@ -98,6 +105,8 @@ def _trial(
     rng: np.random.Generator,
     threshold: float,
 ) -> Trial:
+    if not photos:  # it was taught on a device
+        return Trial(0, {}, set())
     rest = np.delete(np.arange(len(numbers), dtype=np.int32), place)
     others: dict[int, float] = {}
     twins: set[int] = set()
@@ -114,7 +123,7 @@ def _trial(
             twins |= {
                 numbers[c.place]
                 for c in whole.candidates
-                if c.score >= 0.75 * whole.candidates[0].score
+                if c.score >= TWIN_SHARE * whole.candidates[0].score
             }
     alone = np.array([place], np.int32)
     results = (deep.recognize(_visit(photos[n % len(photos)], rng), alone) for n in range(3))
@@ -127,9 +136,8 @@ def _with_tree_weight(run: Run, pictures: Pictures, seed: int, workers: Workers)
         return run
     asking = replace(run.settings, tree_weight=1.0, rungs=(Rung(400, places=1, vote=True),))
     engine = engine_of(replace(run, settings=asking))
-    places = (
-        np.random.default_rng([seed, 6]).permutation(len(run.places))[:_WEIGHED_PLACES].tolist()
-    )
+    order = np.random.default_rng([seed, 6]).permutation(len(run.places)).tolist()
+    places = list(itertools.islice((p for p in order if pictures(p, 1)), _WEIGHED_PLACES))
 
     def cues(place: int) -> tuple[list[float], list[float]]:
         return engine.cues(_visit(pictures(place, 1)[0], np.random.default_rng([seed, 7, place])))

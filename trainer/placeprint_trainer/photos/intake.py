@@ -27,10 +27,14 @@ class Place:
     files: list[PhotoFile]
     """Those that are trained on."""
     held_back: list[PhotoFile]
+    taught: Sequence[PhotoFeatures[np.uint8]] = ()
+    added: dict[str, Any] = field(default_factory=dict)
+    """Info from teaching and from GPS. It counts wherever `info` is silent."""
 
     @property
     def photo_count(self) -> int:
-        return sum(_PHOTOS_IN_A_VIDEO if is_video(file.path) else 1 for file in self.files)
+        filed = sum(_PHOTOS_IN_A_VIDEO if is_video(file.path) else 1 for file in self.files)
+        return filed + len(self.taught)
 
     @property
     def views(self) -> int:
@@ -39,7 +43,7 @@ class Place:
 
     def read(self, cache: KeypointCache) -> list[PhotoFeatures[np.uint8]]:
         views = self.views
-        return [photo for file in self.files for photo in cache.read(file, views)]
+        return [*(photo for file in self.files for photo in cache.read(file, views)), *self.taught]
 
 
 @dataclass

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from placeprint.atomic import write_atomically
 from placeprint.errors import ImageError, RunError, cause
@@ -19,15 +19,18 @@ ORIGIN_FILE = "origin.json"
 
 Known: TypeAlias = dict[str, tuple[str, str]]
 """Each file's stamp and digest, by its path within the photo folder."""
+Added: TypeAlias = dict[str, dict[str, Any]]
+"""For some places, the info that came from elsewhere than their place.toml."""
 
 
-def write_origin(folder: Path, photos: Path, files: Iterable[PhotoFile]) -> None:
+def write_origin(folder: Path, photos: Path, files: Iterable[PhotoFile], added: Added) -> None:
     """Note the photo folder from the run folder and in full, since either may be moved."""
     paths = [str(photos.resolve())]
     if photos.resolve().anchor == folder.resolve().anchor:
         paths.insert(0, os.path.relpath(photos.resolve(), folder.resolve()))
     known = {_within(photos, file.path): (file.stamp, file.digest) for file in files}
-    write_atomically(folder / ORIGIN_FILE, json.dumps({"photos": paths, "files": known}).encode())
+    origin = {"photos": paths, "files": known, "added": added}
+    write_atomically(folder / ORIGIN_FILE, json.dumps(origin).encode())
 
 
 def bring_up_to_date(run: Run, folder: Path, on_stale: Callable[[str], None]) -> Run:
@@ -42,7 +45,7 @@ def bring_up_to_date(run: Run, folder: Path, on_stale: Callable[[str], None]) ->
         )
     if not (folder / ORIGIN_FILE).exists():
         return run
-    paths, known = _read_origin(folder)
+    paths, known, added = _read_origin(folder)
     photos = next((p for p in paths if any(os.path.lexists(p / name) for name in known)), None)
     if photos is None:
         on_stale(
@@ -60,16 +63,20 @@ def bring_up_to_date(run: Run, folder: Path, on_stale: Callable[[str], None]) ->
             f"changed since the training, such as {changed[0]}. Train again."
         )
     now = {place.name: place for place in folders}
-    places = [replace(p, info=now[p.name].read_info()) if p.name in now else p for p in run.places]
+    places = [
+        replace(p, info=added.get(p.name, {}) | now[p.name].read_info()) if p.name in now else p
+        for p in run.places
+    ]
     edited = any(new.info != old.info for new, old in zip(places, run.places, strict=True))
     return replace(run, places=places) if edited else run
 
 
-def _read_origin(folder: Path) -> tuple[list[Path], Known]:
+def _read_origin(folder: Path) -> tuple[list[Path], Known, Added]:
     try:
         origin = json.loads((folder / ORIGIN_FILE).read_bytes())
         known = {name: (stamp, digest) for name, (stamp, digest) in origin["files"].items()}
-        return [(folder / path).resolve() for path in origin["photos"]], known
+        added = {name: dict(info) for name, info in origin.get("added", {}).items()}
+        return [(folder / path).resolve() for path in origin["photos"]], known, added
     except (AttributeError, LookupError, OSError, TypeError, ValueError) as error:
         raise RunError(
             f"{folder / ORIGIN_FILE}: is damaged ({cause(error)}). Train again, or delete it."

@@ -1,0 +1,90 @@
+"""Teaching each photo set, whole, to the model of another."""
+
+import math
+import statistics
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from placeprint.commands.options import PATH
+from placeprint.folders import files_by_place, photos_in
+from placeprint.recognizer import Recognizer
+from placeprint.terminal import say, say_table
+from placeprint_bench.accuracy import Labelled, percent, score_photos, summarize
+from placeprint_bench.measurements.processes import train_and_export
+
+_HEADINGS = (
+    "Taught",
+    "Named, wrong",
+    "Model replaced",
+    "Host's own",
+    "Strangers named",
+    "ms a photo (median, 95%)",
+    "kB a photo",
+    "Load",
+)
+_MOST_TESTS = 300
+
+
+@click.command()
+@click.argument("photos", type=PATH)
+@click.argument("work", type=PATH)
+@click.argument("sets", nargs=-1, required=True)
+@click.option("--host", required=True, help="The set whose model is taught.")
+@click.option("--other", required=True, help="The set whose model then replaces that one.")
+def teaching(photos: Path, work: Path, sets: tuple[str, ...], host: str, other: str) -> None:
+    """Teach each of SETS under PHOTOS, a photo at a time. WORK keeps the two models."""
+    models = [work / name / "default.places" for name in (host, other)]
+    for name, model in zip((host, other), models, strict=True):
+        if not model.exists():
+            train_and_export(photos / name / "train", model.with_name("run"), model)
+    strangers = [Labelled(path, None) for path in photos_in(photos / "unknown")]
+    own = _labelled(photos / host / "test", "")
+
+    def host_figures(recognizer: Recognizer) -> tuple[str, str]:
+        named = summarize(score_photos(recognizer, strangers)[0], 1).unknown_named
+        return _named(recognizer, own), f"{named}/{len(strangers)}"
+
+    rows: list[tuple[str, ...]] = [
+        ("nothing", "", "", *host_figures(Recognizer(models[0], math.inf)), "", "", "")
+    ]
+    for name in sets:
+        file, prefix = work / f"{name}.own", f"{name}/"
+        file.unlink(missing_ok=True)
+        recognizer = Recognizer(models[0], math.inf, taught=file)
+        times = [_teach(recognizer, one) for one in _labelled(photos / name / "train", prefix)]
+        start = time.perf_counter()
+        replaced = Recognizer(models[1], math.inf, taught=file)
+        costs = (
+            f"{statistics.median(times):.0f}, {statistics.quantiles(times, n=20)[-1]:.0f}",
+            f"{file.stat().st_size / len(times) / 1000:.0f}",
+            f"{time.perf_counter() - start:.2f} s",
+        )
+        for test in sorted((photos / name).glob("test*")):
+            shown = _labelled(test, prefix)
+            shown = shown[:: -(-len(shown) // _MOST_TESTS)]
+            rest = (*host_figures(recognizer), *costs) if test.name == "test" else ()
+            label = name + test.name.removeprefix("test")
+            rows.append((label, _named(recognizer, shown), _named(replaced, shown), *rest))
+    say_table(_HEADINGS, rows)
+    say()
+
+
+def _labelled(folder: Path, prefix: str) -> list[Labelled]:
+    """Sets number their places alike, so a taught one's name starts with its set's."""
+    places = files_by_place(folder)
+    return [Labelled(path, prefix + name) for name, files in places.items() for path in files]
+
+
+def _teach(recognizer: Recognizer, photo: Labelled) -> float:
+    """Milliseconds, from the photo's file to the lesson on the disk."""
+    start = time.perf_counter()
+    recognizer.teach(str(photo.place), photo.path)
+    return 1000 * (time.perf_counter() - start)
+
+
+def _named(recognizer: Recognizer, photos: Sequence[Labelled]) -> str:
+    counts = summarize(score_photos(recognizer, photos)[0], 1)
+    return ", ".join(percent(n, counts.photos) for n in (counts.named_right, counts.named_wrong))

@@ -1,0 +1,110 @@
+// Teaching, and the rules of calibration that it shares with the trainer.
+#include "bindings/python_model.h"
+#include "model/bars.h"
+#include "taught/file.h"
+
+namespace placeprint {
+namespace {
+
+// A model with taught places needs the trained one, and no other that it was made from.
+OpenModel made_from(nb::handle earlier, pp_model* made) {
+  const nb::object& trained = nb::cast<const OpenModel&>(earlier).trained;
+  return OpenModel(made, trained.is_valid() ? trained : nb::borrow(earlier));
+}
+
+OpenModel with_taught(nb::handle earlier, const nb::bytes& data) {
+  const pp_model* model = nb::cast<const OpenModel&>(earlier).model.get();
+  const Span<char> bytes{data.c_str(), data.size()};
+  pp_model* made;
+  call_unlocked([&](pp_error* error) {
+    return pp_model_with_taught(model, bytes.data, bytes.size, &made, error);
+  });
+  return made_from(earlier, made);
+}
+
+nb::tuple teach(nb::handle earlier, const std::string& name, const std::optional<std::string>& info,
+                const std::vector<std::pair<Pixels, std::pair<int, int>>>& photos) {
+  if (name.find('\0') != name.npos) require(check_name(name));
+  const pp_model* model = nb::cast<const OpenModel&>(earlier).model.get();
+  std::vector<pp_frame> frames;
+  std::vector<const pp_frame*> listed;
+  for (const auto& [pixels, size] : photos) frames.push_back(public_frame(pixels, size));
+  for (const pp_frame& frame : frames) listed.push_back(&frame);
+  const pp_lesson lesson{sizeof lesson, name.c_str(), info ? info->c_str() : nullptr, listed.data(),
+                         static_cast<int32_t>(listed.size())};
+  pp_model* made;
+  const pp_learned* found;
+  call_unlocked([&](pp_error* error) { return pp_teach(model, &lesson, &made, &found, error); });
+  return nb::make_tuple(made_from(earlier, made), found->place, found->quality, found->plain != 0,
+                        std::vector<int32_t>(found->alike, found->alike + found->alike_count),
+                        std::vector<int32_t>(found->twins, found->twins + found->twin_count),
+                        found->offset, nb::bytes(found->bytes, found->byte_count),
+                        nb::bytes(found->header, PP_TAUGHT_HEADER));
+}
+
+nb::bytes forget(const nb::bytes& data, const std::string& name) {
+  Bytes bytes(data.c_str(), data.c_str() + data.size());
+  size_t size = bytes.size();
+  call_unlocked(
+      [&](pp_error* error) { return pp_forget(bytes.data(), &size, name.c_str(), error); });
+  return nb::bytes(bytes.data(), size);
+}
+
+nb::tuple arrays_of(const KeypointSet& set) {
+  Out<float> poses = allocate<float>({set.size(), 4});
+  Out<int32_t> sightings = allocate<int32_t>({set.size()});
+  Out<bool> printed = allocate<bool>({set.size()});
+  for (size_t i = 0; i < set.size(); ++i) {
+    std::memcpy(poses.data() + 4 * i, &set.points[i].at, sizeof(Keypoint));
+    sightings.data()[i] = set.points[i].sightings, printed.data()[i] = set.points[i].traits != 0;
+  }
+  return nb::make_tuple(poses, copy_of<uint8_t>(set.descriptors.data(), {set.size(), kSiftSize}),
+                        sightings, printed);
+}
+
+nb::list read_lessons(const nb::bytes& data) {
+  TaughtFile file;
+  const Fault fault = file.open({static_cast<const uint8_t*>(data.data()), data.size()});
+  raise_unless_ok(fault.status, fault.cause.c_str());
+  nb::list lessons;
+  for (const Lesson& lesson : file.lessons) {
+    nb::list photos;
+    for (const Span<uint8_t> encoded : lesson.photos) {
+      const TaughtPhoto photo = decode_photo(encoded);
+      photos.append(nb::make_tuple(std::pair(photo.size[0], photo.size[1]),
+                                   arrays_of(photo.keypoints[kUpright]),
+                                   arrays_of(photo.keypoints[kOwnAngles])));
+    }
+    lessons.append(nb::make_tuple(lesson.name, lesson.info, lesson.twins, lesson.quality, photos));
+  }
+  return lessons;
+}
+
+}  // namespace
+
+void bind_teaching(nb::module_& m) {
+  m.attr("TAUGHT_HEADER") = PP_TAUGHT_HEADER;
+  m.attr("TAUGHT_SIDE") = kTaughtSide;
+  m.attr("MAX_TAUGHT_PHOTOS") = kMaxTaughtPhotos;
+  m.attr("MAX_TAUGHT_BYTES") = kMaxTaughtBytes;
+  m.def("with_taught", with_taught);
+  m.def("teach", teach, "model"_a, "name"_a, "info"_a.none(), "photos"_a);
+  m.def("forget", forget);
+  m.def("read_lessons", read_lessons);
+  m.def("taught_photos", [](const OpenModel& own, int place) {
+    return pp_place_taught_photos(own.model.get(), place);
+  });
+  m.def("bars", [](const OpenModel& own) {
+    return std::vector<float>(own.model->bars.begin(), own.model->bars.end());
+  });
+
+  m.attr("ALIKE_SCORE") = kAlikeScore;
+  m.attr("WEAK_SCORE") = kWeakScore;
+  m.attr("TWIN_SHARE") = kTwinShare;
+  m.def("own_bar", [](const In<uint8_t>& traits, double threshold) {
+    return own_bar({traits.data(), traits.size()}, threshold);
+  });
+  m.def("raised_bar", raised_bar);
+}
+
+}  // namespace placeprint

@@ -1,0 +1,57 @@
+// The file of taught places: a header, and one lesson after another (docs/format.md).
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "fault.h"
+#include "taught/study.h"
+
+namespace placeprint {
+
+constexpr int kTaughtFormat = 1;
+constexpr size_t kMaxName = 255, kMaxInfo = 1 << 18, kMaxTaughtBytes = 1 << 30;
+constexpr int kMaxTaughtPhotos = 256;  // of one place
+
+using Bytes = std::vector<uint8_t>;
+
+// What the header vouches for. Bytes beyond that are a lesson whose writing was cut short.
+struct Committed {
+  size_t size = PP_TAUGHT_HEADER;  // with the header
+  uint32_t checksum = 0;           // of what follows the header
+
+  Committed with(Span<uint8_t> more) const;
+  std::array<uint8_t, PP_TAUGHT_HEADER> header() const;
+};
+
+// One call of `pp_teach`.
+struct Lesson {
+  std::string name, info;  // the info may be empty
+  std::vector<std::string> twins;
+  int quality = 0;
+  std::vector<Span<uint8_t>> photos;  // checked, and still encoded
+  Span<uint8_t> bytes;                // the whole of it in the file
+};
+
+struct TaughtFile {
+  // Refuses bytes that are of another kind, cut, altered or of a newer format.
+  Fault open(Span<uint8_t> bytes);
+  // Whether it is an earlier file with more lessons, or none more.
+  bool continues(const Committed& earlier) const;
+  // The file without the lessons of one place.
+  Bytes without(const std::string& name) const;
+
+  Span<uint8_t> bytes;
+  Committed committed;
+  std::vector<Lesson> lessons;
+};
+
+// Null, or why a lesson cannot have them.
+const char* check_name(std::string_view name);
+const char* check_info(std::string_view info);
+
+Bytes encode(const Lesson& lesson);
+Bytes encode(const TaughtPhoto& photo);
+TaughtPhoto decode_photo(Span<uint8_t> checked);
+
+}  // namespace placeprint

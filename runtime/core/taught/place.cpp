@@ -1,0 +1,158 @@
+#include "taught/place.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/matching.h"
+#include "model/traits.h"
+
+namespace placeprint {
+namespace {
+
+constexpr size_t kKeypoints = 1600, kTurning = 320;  // of a place with one view
+constexpr size_t kAligning = 800, kFrameKeypoints = 600;
+constexpr size_t kPartners = 12;  // the latest views, which a photo is tried against
+constexpr float kLeastEvidence = 15;
+constexpr float kParallax = 12;  // pixels by which one thing may land apart from two photos
+constexpr int kMaxPhotos = 256;  // a photo's number within its place is one byte
+
+bool looks_at_own_angles(const Model& model) {
+  const std::vector<Rung>& rungs = model.settings.rungs;
+  return model.upright() && std::any_of(rungs.begin(), rungs.end(), [](const Rung& rung) {
+           return !rung.aspects.empty() && rung.aspects[0].angle == Aspect::kOwnAngle;
+         });
+}
+
+// Whether the shown photo lies over much of the fitted one, on inliers wide enough to pin it down.
+bool same_view(const Workspace& work, const Stored& place, const Fit& fit, const int16_t* size) {
+  if (fit.evidence < kLeastEvidence) return false;
+  const int16_t* own = place.photo_sizes + 2 * fit.photo;
+  const float width = own[0], height = own[1], side = std::max(width, height);
+  const Warp back = fit.warp.inverse();
+  const float right = size[0], bottom = size[1];
+  const pp_point corners[] = {back.apply(0, 0), back.apply(right, 0), back.apply(right, bottom),
+                              back.apply(0, bottom)};
+  float area = 0;
+  for (int i = 0; i < 4; ++i) {
+    const pp_point a = corners[i], b = corners[(i + 1) % 4];
+    if (!(std::max({-a.x, -a.y, a.x - width, a.y - height}) < 0.45f * side)) return false;
+    area += (a.x * b.y - a.y * b.x) / 2;
+  }
+  std::vector<pp_point> inliers;
+  for (const int i : work.kept) inliers.push_back({work.matches.from_x[i], work.matches.from_y[i]});
+  pp_point centre, spread;
+  spread_of(span_of(inliers), centre, spread);
+  return area > 0.4f * width * height &&
+         std::sqrt(spread.x * spread.x + spread.y * spread.y) > 0.15f * side;
+}
+
+void merge_into(KeypointSet& view, const KeypointSet& photo, const Warp& to_view, size_t most) {
+  const auto storable = [](float at) { return at > kLeastPosition && at < kMostPosition; };
+  KeypointSet moved{kDimensions, {}, {}};
+  for (size_t i = 0; i < photo.size(); ++i) {
+    Sighted point = photo.points[i];
+    point.at = carried(point.at, to_view);
+    if (storable(point.at.x) && storable(point.at.y) && point.at.sigma < kMostPosition)
+      moved.add(point, photo.descriptor(i));
+  }
+  view.merge(moved, kParallax);
+  view = view.best(most);
+}
+
+// Rarities are set aside while photos are merged, so that it makes no difference when they were
+// last rated: teaching then gives what loading the same lessons gives.
+KeypointSet unrated(KeypointSet set) {
+  for (Sighted& point : set.points) point.traits &= Traits::kPrinted;
+  return set;
+}
+
+}  // namespace
+
+int TaughtPlace::trained_photos(const Model& model) const {
+  const Span<int32_t>& starts = model.library.place_photos;
+  return trained_ < 0 ? 0 : starts[trained_ + 1] - starts[trained_];
+}
+
+std::optional<TaughtPlace::Alignment> TaughtPlace::align(Studio& studio,
+                                                         const int16_t* size) const {
+  std::optional<Alignment> best;
+  float most = 0;
+  const auto attempt = [&](const Stored& place, size_t view) {
+    const Fit fit = studio.match(place);
+    if (fit.evidence > most && same_view(studio.work, place, fit, size))
+      most = fit.evidence, best = {view, fit.photo, fit.warp.inverse()};
+  };
+  if (trained_ >= 0) attempt(studio.model.library[trained_], views.size());
+  for (size_t i = 0; best && i < views.size(); ++i)
+    if (!views[i]->anchor && views[i]->trained_photo == best->trained_photo) best->view = i;
+  for (size_t i = views.size() - std::min(views.size(), kPartners); i < views.size(); ++i)
+    if (views[i]->anchor) attempt(views[i]->anchor->packed.stored(), i);
+  return best;
+}
+
+std::shared_ptr<const Anchor> TaughtPlace::add(Studio& studio, const TaughtPhoto& photo) {
+  const Model& model = studio.model;
+  const auto projected = [&](const KeypointSet& set) {
+    return set.projected(studio.kernels, model.projection);
+  };
+  KeypointSet keypoints = projected(photo.keypoints[model.upright() ? kUpright : kExtractor1]);
+  KeypointSet turning =
+      projected(looks_at_own_angles(model) ? photo.keypoints[kOwnAngles] : KeypointSet{});
+  ++photos;
+  packed = nullptr;
+
+  studio.show(keypoints, kAligning, photo.size);
+  if (const std::optional<Alignment> found = align(studio, photo.size)) {
+    if (found->view == views.size())
+      views.push_back(std::make_shared<View>(View{
+          nullptr, found->trained_photo, {kDimensions, {}, {}}, {kDimensions, {}, {}}, false, {}}));
+    const View& old = *views[found->view];
+    View view{old.anchor, old.trained_photo, unrated(old.keypoints), unrated(old.turning), false,
+              {}};
+    merge_into(view.keypoints, keypoints, found->to_view, 3 * kKeypoints / 2);
+    merge_into(view.turning, turning, found->to_view, 3 * kTurning / 2);
+    views[found->view] = std::make_shared<View>(std::move(view));
+    return nullptr;
+  }
+
+  const auto anchor = std::make_shared<Anchor>();
+  std::copy_n(photo.size, 2, anchor->size);
+  anchor->packed = studio.rated(keypoints, photo.size);
+  studio.show(anchor->keypoints = keypoints, kFrameKeypoints, photo.size);
+  anchor->as_frame = studio.sign(model.settings.assignments);
+  views.push_back(
+      std::make_shared<View>(View{anchor, 0, std::move(keypoints), std::move(turning), true, {}}));
+  return anchor;
+}
+
+void TaughtPlace::finish(Studio& studio) {
+  if (packed) return;
+  PackedPlace place;
+  if (trained_ >= 0) place.add(studio.model.library[trained_], trained_photos(studio.model));
+  // Views overlap, so a place's keypoints grow only with the root of their number.
+  const double share = 1 / std::sqrt(static_cast<double>(views.size()));
+  for (std::shared_ptr<const View>& view : views) {
+    const int16_t* size =
+        view->anchor ? view->anchor->size
+                     : studio.model.library[trained_].photo_sizes + 2 * view->trained_photo;
+    if (view->signatures.empty()) {
+      View finished = *view;
+      if (!finished.rated) studio.rated(finished.keypoints, size);
+      studio.rated(finished.turning, size);
+      for (const KeypointSet* set : {&finished.keypoints, &finished.turning})
+        if (set == &finished.keypoints || set->size() > 0) {
+          studio.show(*set, set->size(), size);
+          finished.signatures.push_back(studio.sign(1));
+        }
+      view = std::make_shared<View>(std::move(finished));
+    }
+    if (view->anchor && place.photos() == kMaxPhotos) continue;
+    const int photo = view->anchor ? place.add_photo(size) : view->trained_photo;
+    place.add(view->keypoints.best(static_cast<size_t>(share * kKeypoints)), photo);
+    place.add(view->turning.best(static_cast<size_t>(share * kTurning)), photo);
+  }
+  place.pack();
+  packed = std::make_shared<PackedPlace>(std::move(place));
+}
+
+}  // namespace placeprint

@@ -1,0 +1,72 @@
+#include "taught/studio.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/matching.h"
+#include "engine/queries.h"
+#include "engine/summary.h"
+
+namespace placeprint {
+namespace {
+
+constexpr int kMargin = 20;  // of the kd-tree search, as in the rungs
+
+}  // namespace
+
+void Studio::show(const KeypointSet& set, size_t count, const int16_t* size) {
+  count = std::min(count, set.size());
+  work.forget_keypoints();
+  work.aspect = {};
+  work.picture = {nullptr, size[0], size[1], 0};
+  add_queries(work, set.values().data(), count);
+  for (size_t i = 0; i < count; ++i) work.keypoints.push_back(set.points[i].at);
+}
+
+void Studio::show(const Stored& place, int count) {
+  work.forget_keypoints();
+  for (int i = 0; i < place.keypoints(); i += place.keypoints() / count + 1) {
+    int8_t values[kDimensions];
+    read_codes(place.tree.codes, i, values);
+    add_queries(work, values, 1);
+  }
+}
+
+Signature Studio::sign(int assignments) {
+  Signature signature(kWordParts * words.words);
+  work.measured = 0;
+  kernels.measure(work, words, assignments, {});
+  write_signature(work, words, signature.data());
+  return signature;
+}
+
+Fit Studio::match(const Stored& place) {
+  Fit fit;
+  find_rivals(kernels, work, model.background, kMaxQueries, kMargin, {});
+  match_place(kernels, work, place, kMaxQueries, kMargin, fit, {});
+  return fit;
+}
+
+PackedPlace Studio::rated(KeypointSet& set, const int16_t* size) const {
+  PackedPlace place;
+  place.add(set, place.add_photo(size));
+  place.pack();
+  place.rate(kernels, model.background, set);
+  return place;
+}
+
+std::vector<float> likenesses(const Kernels& kernels, const Signature& frame,
+                              const Signatures& stored, const std::vector<double>& scales) {
+  std::vector<int32_t> sums(stored.pitch());
+  kernels.compare(stored, frame.data(), sums.data(), {});
+  int held = 0;
+  for (size_t last = kWordParts - 1; last < frame.size(); last += kWordParts)
+    held += frame[last] < 0;
+  const double own_scale = 1 / std::sqrt(std::max(held, 1));
+  std::vector<float> all;
+  for (int i = 0; i < stored.count; ++i)
+    all.push_back(static_cast<float>(sums[i] * scales[i] * own_scale));
+  return all;
+}
+
+}  // namespace placeprint

@@ -1,0 +1,77 @@
+#include "taught/study.h"
+
+#include <algorithm>
+
+#include "engine/plan.h"
+#include "engine/queries.h"
+#include "model/traits.h"
+
+namespace placeprint {
+namespace {
+
+constexpr double kEnlargement = 2.5;
+constexpr size_t kKept[kKinds] = {1400, 320, 600};
+
+// A view from aside is the photo squeezed. Each has its zoom across and down, and the keypoints
+// of each kind that are taken from it.
+constexpr struct {
+  double across, down;
+  int keypoints[kKinds];
+} kViews[] = {{1, 1, {1200, 250, 600}},   {0.62, 0.62, {600, 250, 400}},
+              {0.7, 0.92, {600, 200, 0}}, {0.42, 0.42, {400, 150, 0}},
+              {0.78, 0.58, {500, 0, 0}},  {0.38, 0.68, {400, 0, 0}},
+              {1.25, 1.25, {700, 0, 0}},  {0.27, 0.27, {200, 0, 0}}};
+
+// Describes the workspace's extrema, and merges them with those of the photo's earlier views.
+void gather(const Kernels& kernels, Workspace& work, int angle, int count, const Warp& to_photo,
+            KeypointSet& gathered) {
+  set_aspect(work, {angle});
+  kernels.describe(work, count, {});
+  KeypointSet found{kSiftSize, {}, work.descriptors};
+  for (const Keypoint& keypoint : work.keypoints)
+    found.points.push_back({carried(keypoint, to_photo), 1, 0});
+  gathered.merge(found, 0);
+}
+
+void mark_print(const PrintMap& print, KeypointSet& set) {
+  const auto cell = [](float position, int cells) {
+    return std::clamp(static_cast<int>(position) / PrintMap::kCell, 0, cells - 1);
+  };
+  for (Sighted& point : set.points)
+    if (print.cells[cell(point.at.y, print.rows) * print.columns + cell(point.at.x, print.columns)])
+      point.traits = Traits::kPrinted;
+}
+
+}  // namespace
+
+TaughtPhoto study(const Kernels& kernels, Workspace& work, const Frame& frame) {
+  const FramePlan whole = working_size(frame.width, frame.height, kTaughtSide, kEnlargement);
+  TaughtPhoto photo{{static_cast<int16_t>(whole.width), static_cast<int16_t>(whole.height)}, {}};
+  for (const auto& view : kViews) {
+    const FramePlan plan{std::max(static_cast<int>(whole.width * view.across + 0.5), 1),
+                         std::max(static_cast<int>(whole.height * view.down + 0.5), 1), kMaxRows};
+    const Warp to_photo = Warp::resizing(plan.width, plan.height, whole.width, whole.height);
+    const auto take = [&](Kind kind, int angle) {
+      gather(kernels, work, angle, view.keypoints[kind], to_photo, photo.keypoints[kind]);
+    };
+    kernels.shrink(work, frame, plan, {});
+    // Extractor 1 goes first, since extractor 2 brightens the picture.
+    if (view.keypoints[kExtractor1] > 0) {
+      kernels.detect(work, Octaves::kChained, {});
+      take(kExtractor1, Aspect::kOwnAngle);
+    }
+    kernels.detect(work, Octaves::kCoarse, {});
+    kernels.detect(work, Octaves::kFinest, {});
+    take(kUpright, 0);
+    take(kOwnAngles, Aspect::kOwnAngle);
+  }
+  kernels.shrink(work, frame, whole, {});
+  const PrintMap print(work.picture);
+  for (int kind = 0; kind < kKinds; ++kind) {
+    photo.keypoints[kind] = photo.keypoints[kind].best(kKept[kind]);
+    mark_print(print, photo.keypoints[kind]);
+  }
+  return photo;
+}
+
+}  // namespace placeprint

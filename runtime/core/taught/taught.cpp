@@ -1,0 +1,232 @@
+#include "taught/taught.h"
+
+#include <algorithm>
+
+#include "engine/shortlist.h"
+#include "model/bars.h"
+
+namespace placeprint {
+namespace {
+
+constexpr size_t kStrangers = 4;  // of each kind, trained and taught, that a new view is shown
+constexpr size_t kStrangerKeypoints = 1200;
+constexpr int kTrainedFrames = 16, kTaughtFrames = 48;  // that baselines are measured on
+constexpr int kFrameKeypoints = 700;
+
+// The best entry of each of the likeliest places but `own`.
+template <typename PlaceOf>
+std::vector<int> likeliest(const std::vector<float>& likeness, int own, PlaceOf place_of) {
+  std::vector<std::pair<float, int>> order;
+  for (size_t i = 0; i < likeness.size(); ++i) order.emplace_back(-likeness[i], i);
+  std::sort(order.begin(), order.end());
+  std::vector<int> entries, places{own};
+  for (size_t i = 0; i < order.size() && entries.size() < kStrangers; ++i)
+    if (const int place = place_of(order[i].second);
+        std::find(places.begin(), places.end(), place) == places.end())
+      places.push_back(place), entries.push_back(order[i].second);
+  return entries;
+}
+
+// Two JSON objects as one. A key of the later replaces the earlier's.
+std::string updated(const std::string& earlier, const std::string& later) {
+  if (later.empty()) return earlier;
+  const Json added = Json::parse(later);
+  std::string text;
+  for (const Json table : {Json::parse(earlier), added})
+    for (Json::Iterator at = table.begin(); at != table.end(); ++at) {
+      const Json key = *at, value = *++at;
+      if (table.raw().data() == added.raw().data() || !added[key.string()])
+        text.append(text.empty() ? "" : ",").append(key.raw()).append(":").append(value.raw());
+    }
+  return "{" + text + "}";
+}
+
+}  // namespace
+
+Taught::Taught(const Model& trained) : trained_(trained), count_(trained.places()) {}
+
+// A model that ranks by its trees alone has no codebook. Its background serves as one.
+Studio Taught::studio() const {
+  const Tree& background = trained_.background;
+  const int room = (kMaxReferences - trained_.references.count()) / kBlock;
+  const int blocks = std::min(background.blocks, room) / kLeafBlocks * kLeafBlocks;
+  const References spare{
+      {background.codes, static_cast<size_t>(blocks) * kBlockBytes}, {}, blocks * kBlock};
+  return {trained_, *available_kernels()[0],
+          trained_.references.words > 0 ? trained_.references.words_alone() : spare};
+}
+
+int Taught::number_of(const std::string& name) const {
+  for (const auto& [number, place] : places_)
+    if (place.name == name) return number;
+  const auto found = std::find(trained_.names.begin(), trained_.names.end(), name);
+  return found != trained_.names.end() ? static_cast<int>(found - trained_.names.begin()) : -1;
+}
+
+void Taught::learn(Span<Lesson> lessons) {
+  Studio studio = this->studio();
+  if (!trained_frames_) {
+    std::vector<std::pair<int, Signature>> frames;
+    for (int i = 0; i < trained_.places(); i += trained_.places() / kTrainedFrames + 1) {
+      studio.show(trained_.library[i], kFrameKeypoints);
+      frames.emplace_back(i, studio.sign(trained_.settings.assignments));
+    }
+    trained_frames_ = std::make_shared<const decltype(frames)>(std::move(frames));
+  }
+
+  const size_t first_anchor = anchors_.size();
+  for (const Lesson& lesson : lessons) {
+    const int known = number_of(lesson.name), number = known >= 0 ? known : count_++;
+    TaughtPlace& place =
+        places_.try_emplace(number, number < trained_.places() ? number : -1).first->second;
+    place.name = lesson.name;
+    place.info = updated(place.info, lesson.info);
+    place.twins.insert(place.twins.end(), lesson.twins.begin(), lesson.twins.end());
+    for (const Span<uint8_t> photo : lesson.photos)
+      if (const std::shared_ptr<const Anchor> anchor = place.add(studio, decode_photo(photo)))
+        anchors_.push_back({number, anchor});
+  }
+  meet_strangers(studio, first_anchor);
+  for (auto& [_, place] : places_) place.finish(studio);
+}
+
+// Matches each new view to the places that are most like it, for their bars and its own.
+void Taught::meet_strangers(Studio& studio, size_t first_anchor) {
+  if (first_anchor == anchors_.size()) return;
+  std::vector<int16_t> rows;
+  for (const Anchored& one : anchors_)
+    rows.insert(rows.end(), one.anchor->as_frame.begin(), one.anchor->as_frame.end());
+  const std::vector<int16_t> lanes = signatures_by_word(span_of(rows), studio.words.words);
+  const Signatures anchors{span_of(lanes), static_cast<int>(anchors_.size()), studio.words.words};
+  const std::vector<double> scales = scales_of(anchors);
+  const auto note = [&](int place, int stranger, float evidence) {
+    float& most = places_.at(place).gathered[stranger];
+    most = std::max(most, evidence);
+  };
+  const auto owner = [&](int signature) {
+    const Span<int32_t>& starts = trained_.place_signatures;
+    return static_cast<int>(std::upper_bound(starts.begin(), starts.end(), signature) -
+                            starts.begin() - 1);
+  };
+
+  for (size_t i = first_anchor; i < anchors_.size(); ++i) {
+    const int place = anchors_[i].place;
+    const Anchor& anchor = *anchors_[i].anchor;
+    studio.show(anchor.keypoints, kStrangerKeypoints, anchor.size);
+    std::vector<float> likeness =
+        likenesses(studio.kernels, anchor.as_frame, trained_.signatures, trained_.signature_scales);
+    for (size_t n = 0; n < likeness.size(); ++n) likeness[n] -= trained_.baselines[n];
+    for (const int signature : likeliest(likeness, place, owner))
+      note(place, owner(signature), studio.match(trained_.library[owner(signature)]).evidence);
+
+    likeness = likenesses(studio.kernels, anchor.as_frame, anchors, scales);
+    likeness.resize(i);
+    for (const int n : likeliest(likeness, place, [&](int n) { return anchors_[n].place; })) {
+      const float evidence = studio.match(anchors_[n].anchor->packed.stored()).evidence;
+      note(place, anchors_[n].place, evidence);
+      note(anchors_[n].place, place, evidence);
+    }
+  }
+}
+
+void Taught::extend(Model& model) {
+  if (places_.empty()) return;
+  const auto arrays = std::make_shared<Arrays>();
+  arrays_ = arrays;
+  const double threshold = trained_.settings.threshold;
+  for (int place = 0; place < trained_.places(); ++place) {
+    arrays->library.push_back(trained_.library[place]);
+    arrays->bars.push_back(trained_.bars.size > 0 ? trained_.bars[place]
+                                                  : static_cast<float>(threshold));
+  }
+  arrays->library.resize(count_);
+  arrays->bars.resize(count_);
+  model.names.resize(count_);
+  model.info.resize(count_, "{}");
+  for (const auto& [number, place] : places_) {
+    arrays->library[number] = place.packed->stored();
+    model.names[number] = place.name;
+    model.info[number] = updated(model.info[number], place.info);
+    std::vector<double> gathered;
+    for (const auto& [_, evidence] : place.gathered) gathered.push_back(evidence);
+    const double bar = raised_bar(own_bar(place.packed->traits(), threshold), gathered, threshold);
+    arrays->bars[number] = std::max(arrays->bars[number], static_cast<float>(bar));
+    for (const std::string& name : place.twins)
+      if (const int twin = number_of(name); twin >= 0 && twin != number)
+        model.twins.push_back(std::minmax(twin, number));
+  }
+  std::sort(model.twins.begin(), model.twins.end());
+  model.twins.erase(std::unique(model.twins.begin(), model.twins.end()), model.twins.end());
+  model.library.with_taught = span_of(arrays->library);
+  model.bars = span_of(arrays->bars);
+
+  if (trained_.references.words == 0) {
+    const References words = studio().words;
+    for (const Span<uint8_t> codes : {words.codes, trained_.references.codes})
+      arrays->references.insert(arrays->references.end(), codes.begin(), codes.end());
+    model.references = {span_of(arrays->references), trained_.references.edges, words.words};
+  }
+  list_signatures(model, *arrays);
+  set_baselines(model, *arrays);
+}
+
+// Each place's taught signatures follow its trained ones.
+void Taught::list_signatures(Model& model, Arrays& arrays) const {
+  const auto trained_start = [&](int place) {
+    return trained_.place_signatures[std::min(place, trained_.places())];
+  };
+  std::vector<std::pair<size_t, const Signature*>> added;
+  for (int number = 0; number < count_; ++number) {
+    arrays.place_signatures.push_back(static_cast<int32_t>(arrays.baselines.size()));
+    arrays.baselines.insert(arrays.baselines.end(), trained_.baselines.data + trained_start(number),
+                            trained_.baselines.data + trained_start(number + 1));
+    if (const auto place = places_.find(number); place != places_.end())
+      for (const std::shared_ptr<const View>& view : place->second.views)
+        for (const Signature& signature : view->signatures) {
+          added.emplace_back(arrays.baselines.size(), &signature);
+          arrays.baselines.push_back(0);
+        }
+  }
+  arrays.place_signatures.push_back(static_cast<int32_t>(arrays.baselines.size()));
+
+  Signatures& all =
+      model.signatures = {{}, static_cast<int>(arrays.baselines.size()), model.references.words};
+  const size_t lanes = static_cast<size_t>(all.words) * kWordParts;
+  arrays.signatures.resize(lanes * all.pitch());
+  for (size_t lane = 0; lane < lanes; ++lane) {
+    const int16_t* from = trained_.signatures.lanes.data + lane * trained_.signatures.pitch();
+    int16_t* to = &arrays.signatures[lane * all.pitch()];
+    size_t at = 0;
+    for (const auto& [index, signature] : added) {
+      for (; at < index; ++at) to[at] = *from++;
+      to[at++] = (*signature)[lane];
+    }
+    std::copy_n(from, all.count - at, to + at);
+  }
+  all.lanes = span_of(arrays.signatures);
+  model.signature_scales = scales_of(all);
+  model.place_signatures = span_of(arrays.place_signatures);
+  model.baselines = span_of(arrays.baselines);
+}
+
+// A taught signature's mean likeness to frames of other places. Some resemble every frame.
+void Taught::set_baselines(const Model& model, Arrays& arrays) const {
+  std::vector<int> counts(arrays.baselines.size());
+  const auto measure = [&](int shown, const Signature& frame) {
+    const std::vector<float> likeness =
+        likenesses(*available_kernels()[0], frame, model.signatures, model.signature_scales);
+    for (const auto& [number, _] : places_) {
+      const Span<int32_t>& trained = trained_.place_signatures;
+      const int own = number < trained_.places() ? trained[number + 1] - trained[number] : 0;
+      for (int i = arrays.place_signatures[number] + own;
+           number != shown && i < arrays.place_signatures[number + 1]; ++i)
+        arrays.baselines[i] +=
+            (likeness[i] - arrays.baselines[i]) / static_cast<float>(++counts[i]);
+    }
+  };
+  for (const auto& [place, frame] : *trained_frames_) measure(place, frame);
+  for (size_t i = 0; i < anchors_.size(); i += anchors_.size() / kTaughtFrames + 1)
+    measure(anchors_[i].place, anchors_[i].anchor->as_frame);
+}
+
+}  // namespace placeprint

@@ -1,0 +1,116 @@
+"""Teaching and forgetting places: the engine's calls, and the file that keeps what they make."""
+
+import itertools
+import json
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from placeprint import _core
+from placeprint.atomic import write_atomically
+from placeprint.errors import ImageError, OptionError
+from placeprint.frames import Frame, Picture, PixelFormat, as_frame
+from placeprint.model import Model
+from placeprint.narrowing import checked_location
+from placeprint.result import Learned
+from placeprint.taught_file import Stamp, TaughtFile
+
+_SOURCE_SIDE = 800
+"""Photos are decoded at no less than this, so that a view from nearer shows real detail."""
+
+
+class Teacher:
+    """A trained model with its taught places. One thread uses it at a time."""
+
+    def __init__(self, trained: Model, path: str | os.PathLike[str]) -> None:
+        self._trained = trained
+        self._file = TaughtFile(path)
+        self._state: tuple[Model, Stamp | None] = trained, None
+        """The model, and the file's stamp when it was made. They only ever change together."""
+        self._catch_up()
+
+    @property
+    def model(self) -> Model:
+        return self._state[0]
+
+    def teach(self, name: str, frames: list[Frame], info: Mapping[str, Any] | None) -> Learned:
+        text = None if info is None else _as_json(info)
+        with self._file.locked():
+            self._catch_up()
+            name = self._spelled(name)
+            try:
+                found = _core.teach(self.model.core, name, text, frames)
+            except ValueError as error:
+                raise OptionError(f"{name[:60]!r} cannot be taught: {error.args[0]}.") from None
+            core, place, quality, plain, alike, twins, offset, lesson, header = found
+            self._file.append(offset, lesson, header)
+            self._state = self._trained.with_core(core), self._file.stamp()
+        names = self.model.places
+        return Learned(
+            names[place],
+            _core.taught_photos(core, place),
+            round(quality),
+            plain,
+            [names[other] for other in alike],
+            [names[other] for other in twins],
+        )
+
+    def forget(self, name: str) -> None:
+        with self._file.locked():
+            self._catch_up()
+            name = self._spelled(name)
+            if name not in self.model.taught():
+                raise OptionError(
+                    f"Nothing was taught under the name {name[:60]!r} in {self._file.path}. "
+                    "`placeprint inspect` lists what was."
+                )
+            if rest := self._file.read(lambda data: _core.forget(data, name)):
+                write_atomically(self._file.path, rest)
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        """Takes in what other programs have taught or forgotten meanwhile."""
+        if (stamp := self._file.stamp()) != self._state[1]:
+            core = self._file.read(lambda data: _core.with_taught(self.model.core, data))
+            self._state = self._trained if core is None else self._trained.with_core(core), stamp
+
+    def _spelled(self, name: str) -> str:
+        """As the model spells it, if it has the name."""
+        if not isinstance(name, str) or any("\ud800" <= letter <= "\udfff" for letter in name):
+            raise OptionError(f"The name is {name!r}. Give a place's name as text.")
+        place = self.model.number_of(name)
+        return name if place is None else self.model.places[place]
+
+
+def frames_of(
+    photos: "Picture | Iterable[Picture]", format: PixelFormat, size: tuple[int, int] | None
+) -> list[Frame]:
+    """One picture, or several. Each is copied, since a camera may reuse its buffer."""
+    single = isinstance(photos, str | bytes | bytearray | memoryview) or hasattr(photos, "read")
+    single |= isinstance(photos, np.ndarray) and photos.ndim < 4
+    pictures: Iterable[Any] = [photos] if single or not isinstance(photos, Iterable) else photos
+    most = _core.MAX_TAUGHT_PHOTOS
+    too_many = OptionError(f"A place can be taught at most {most} photos. Choose fewer.")
+    if isinstance(pictures, list | tuple) and len(pictures) > most:
+        raise too_many
+    read = (as_frame(picture, _SOURCE_SIDE, format, size) for picture in pictures)
+    frames = [Frame(pixels.copy(), full) for pixels, full in itertools.islice(read, most + 1)]
+    if len(frames) > most:
+        raise too_many
+    if not frames:
+        raise ImageError("There is no photo to teach from. Give one or more.")
+    return frames
+
+
+def _as_json(info: Mapping[str, Any]) -> str:
+    try:
+        text = json.dumps({**info}, allow_nan=False, separators=(",", ":"))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise OptionError(
+            f"The info cannot be stored ({error}). Give a dict of text, numbers, lists and dicts."
+        ) from None
+    if isinstance(info.get("location"), list | tuple):
+        checked_location(info["location"])
+    return text

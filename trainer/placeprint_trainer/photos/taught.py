@@ -1,0 +1,70 @@
+"""Files of taught places, taken into training. They hold keypoints, and no pictures."""
+
+import json
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from placeprint.errors import ModelError
+from placeprint.taught_file import TaughtFile
+from placeprint_trainer.engine import Poses, print_map_of, read_lessons
+from placeprint_trainer.photos.intake import Place
+from placeprint_trainer.views.keypoints import PHOTO_KEYPOINTS, PhotoFeatures, View
+
+_VIEWS = 5
+
+
+@dataclass
+class TaughtPlace:
+    info: dict[str, Any] = field(default_factory=dict)
+    photos: dict[bytes, PhotoFeatures[np.uint8]] = field(default_factory=dict)
+    """By their content, since devices may have started from copies of one file."""
+    twins: set[str] = field(default_factory=set)
+    quality: int = 0
+
+
+def read_taught(paths: Sequence[Path]) -> dict[str, TaughtPlace]:
+    places: dict[str, TaughtPlace] = {}
+    for path in paths:
+        if (lessons := TaughtFile(path).read(read_lessons)) is None:
+            raise ModelError(f"{path}: is not there. Give a device's MODEL.own.")
+        for name, info, twins, quality, photos in lessons:
+            place = places.setdefault(name, TaughtPlace())
+            place.info |= json.loads(info or "{}")
+            place.twins.update(twins)
+            place.quality = max(place.quality, quality)
+            for size, upright, turning in photos:
+                place.photos[upright[1].tobytes()] = PhotoFeatures(
+                    size,
+                    _as_views(*upright[:3]),
+                    _as_views(*turning[:3]),
+                    print_map_of(upright[0][upright[3]], size),
+                    np.empty(0, np.uint8),
+                )
+    return places
+
+
+def with_taught(places: Sequence[Place], taught: dict[str, TaughtPlace]) -> list[Place]:
+    """A place that has a folder gains the taught views. Its place.toml has the last word."""
+    joined = {place.name: place for place in places}
+    spelled = {unicodedata.normalize("NFC", name): name for name in joined}
+    for name, own in taught.items():
+        place = joined.get(name) or joined.get(spelled.get(unicodedata.normalize("NFC", name), ""))
+        place = place or Place(name, {}, [], [])
+        joined[place.name] = replace(
+            place, added=own.info | place.added, taught=[*place.taught, *own.photos.values()]
+        )
+    return list(joined.values())
+
+
+def _as_views(
+    poses: Poses, descriptors: NDArray[np.uint8], sightings: NDArray[np.int32]
+) -> tuple[View[np.uint8], ...]:
+    """A keypoint is in as many views as it was sighted in, so that selection sees its worth."""
+    rows = (np.flatnonzero(sightings > view)[:PHOTO_KEYPOINTS] for view in range(_VIEWS))
+    return tuple(View(poses[own], descriptors[own], np.eye(3)) for own in rows)
