@@ -48,6 +48,7 @@ web: install $(NODE_MODULES)
 dist: web
 	rm -rf dist
 	$(BIN)/python -m build
+	npm pack --silent ./build/npm --pack-destination dist
 
 test-install: dist
 	$(BIN)/pytest -m install

@@ -1,129 +1,85 @@
-// The core as a WebAssembly module, with one model and one workspace. runtime/web/src/core.ts is
-// its only caller, and names the same functions.
-#include <cmath>
-#include <vector>
+// What JavaScript needs besides the functions of placeprint.h, which the module exports as they
+// are: memory, a clock, and where each struct keeps its fields. runtime/web/src/core.ts reads it.
+#include <cstdlib>
+#include <iterator>
+#include <type_traits>
 
-#include "matching.h"
-#include "summary.h"
-#include "targets/dispatch.h"
-
-#define EXPORT(name) extern "C" __attribute__((export_name(#name)))
+#include "placeprint.h"
 
 extern "C" __attribute__((import_module("env"), import_name("now"))) double now();
 
-using namespace placeprint;
-
 namespace {
 
-enum Array {
-  kProjection,
-  kProjectionOffset,
-  kReferences,
-  kProfileEdges,
-  kSignatures,
-  kBackground,
-  kBackgroundSplits,
-  kLibrary,
-  kLibrarySplits,
-  kPoses,
-  kKeypointPhotos,
-  kPlaceBlocks,
-  kPlacePhotos,
-  kPhotoSizes,
-  kPixels,
-  kArrays
+struct Field {
+  const char* owner;
+  size_t owner_size;
+  const char* name;
+  size_t offset;
+  const char* type;  // as a DataView names it
 };
 
-std::vector<uint8_t> arrays[kArrays];
-Projection projection;
-References references;
-Signatures signatures;
-Tree background;
-Library library;
-
-const Kernels& kernels = wasm::kKernels;
-Workspace work;
-std::vector<float> profiles;
-std::vector<int16_t> signature;
-std::vector<int32_t> likeness;
-Verdict verdict;
-
 template <typename T>
-Span<T> span(Array array) {
-  return {reinterpret_cast<const T*>(arrays[array].data()), arrays[array].size() / sizeof(T)};
+constexpr const char* type_name() {
+  static_assert(std::is_same_v<T, double> || (std::is_scalar_v<T> && sizeof(T) == 4));
+  if (std::is_floating_point_v<T>) return sizeof(T) == 8 ? "Float64" : "Float32";
+  return std::is_signed_v<T> ? "Int32" : "Uint32";
 }
 
-Stop stop_at(double deadline) { return std::isinf(deadline) ? Stop{} : Stop{now, deadline}; }
+#define FIELD(owner, name) \
+  {#owner, sizeof(owner), #name, offsetof(owner, name), type_name<decltype(owner::name)>()}
+
+constexpr Field kFields[] = {
+    FIELD(pp_hooks, size),
+    FIELD(pp_hooks, clock),
+
+    FIELD(pp_frame, size),
+    FIELD(pp_frame, pixels),
+    FIELD(pp_frame, width),
+    FIELD(pp_frame, height),
+    FIELD(pp_frame, channels),
+    FIELD(pp_frame, row_stride),
+    FIELD(pp_frame, pixel_stride),
+    FIELD(pp_frame, channel_stride),
+    FIELD(pp_frame, full_width),
+    FIELD(pp_frame, full_height),
+
+    FIELD(pp_options, size),
+    FIELD(pp_options, budget_ms),
+    FIELD(pp_options, min_confidence),
+
+    FIELD(pp_point, x),
+    FIELD(pp_point, y),
+
+    FIELD(pp_candidate, place),
+    FIELD(pp_candidate, score),
+
+    FIELD(pp_result, place),
+    FIELD(pp_result, reason),
+    FIELD(pp_result, confidence),
+    FIELD(pp_result, cut),
+    FIELD(pp_result, keypoints),
+    FIELD(pp_result, mirrored),
+    FIELD(pp_result, candidates),
+    FIELD(pp_result, candidate_count),
+    FIELD(pp_result, shortlist),
+    FIELD(pp_result, shortlist_count),
+    FIELD(pp_result, inliers),
+    FIELD(pp_result, inlier_count),
+    FIELD(pp_result, outline),
+    FIELD(pp_result, timings_ms),
+};
 
 }  // namespace
 
-// Room for one of the arrays above, which the caller then fills.
-EXPORT(reserve) uint8_t* reserve_array(Array array, size_t bytes) {
-  arrays[array].resize(bytes);
-  return arrays[array].data();
-}
+extern "C" {
 
-// Checks the model's arrays as the Python binding does. Returns null, or what is wrong.
-EXPORT(open) const char* open_model(int words) {
-  projection = {span<int16_t>(kProjection), span<int32_t>(kProjectionOffset)};
-  references = {span<uint8_t>(kReferences), span<int16_t>(kProfileEdges), words};
-  library = {span<uint8_t>(kLibrary),     span<int8_t>(kLibrarySplits),
-             span<uint32_t>(kPoses),      span<uint8_t>(kKeypointPhotos),
-             span<int32_t>(kPlaceBlocks), span<int32_t>(kPlacePhotos),
-             span<int16_t>(kPhotoSizes)};
-  const Span<uint8_t> codes = span<uint8_t>(kBackground);
-  const Span<int8_t> splits = span<int8_t>(kBackgroundSplits);
-  for (const char* fault :
-       {check(projection), check(references), check_signatures(span<int16_t>(kSignatures), words),
-        check_tree(codes, splits), check(library)})
-    if (fault != nullptr) return fault;
-  background = {codes.data, splits.data, static_cast<int>(codes.size / kBlockBytes)};
-  signatures = Signatures(span<int16_t>(kSignatures), words);
-  profiles.resize(kProfileSize * references.chosen());
-  signature.resize(words * kWordParts);
-  likeness.resize(signatures.count);
-  return nullptr;
+PP_API const Field* wasm_field(size_t index) {
+  return index < std::size(kFields) ? &kFields[index] : nullptr;
 }
-
-// `step` is the bytes of a pixel: 1 for grey, 3 for RGB and 4 for RGBA.
-EXPORT(shrink)
-bool shrink_frame(int width, int height, int step, int to_width, int to_height, int rows,
-                  double deadline) {
-  const Frame frame{arrays[kPixels].data(), width, height, step == 1 ? 1 : 3,
-                    width * step,           step,  1};
-  const FramePlan plan{to_width, to_height, rows};
-  return check(frame, plan) == nullptr && kernels.shrink(work, frame, plan, stop_at(deadline));
+PP_API void* wasm_allocate(size_t size) { return std::malloc(size); }
+PP_API void wasm_free(void* memory) { std::free(memory); }
+PP_API size_t wasm_error_size() { return sizeof(pp_error); }
+PP_API decltype(pp_hooks::clock) wasm_clock() {
+  return [](void*) { return now(); };
 }
-
-EXPORT(detect) bool detect_extrema(double deadline) {
-  return kernels.detect(work, stop_at(deadline));
 }
-EXPORT(available) size_t count_extrema() { return work.extrema.size(); }
-
-EXPORT(describe) size_t describe_keypoints(int count, double deadline) {
-  describe_queries(kernels, work, projection, count, stop_at(deadline));
-  return work.keypoints.size();
-}
-
-// Returns the words that the frame's signature holds, or -1 if stopped.
-EXPORT(measure) int measure_queries(int assignments, double deadline) {
-  if (!kernels.measure(work, references, assignments, stop_at(deadline))) return -1;
-  write_profiles(work, profiles.data());
-  const int held = write_signature(work, references, signature.data());
-  return kernels.compare(signatures, signature.data(), likeness.data(), stop_at(deadline)) ? held
-                                                                                           : -1;
-}
-
-// Returns the number of inliers, or -1 if stopped.
-EXPORT(verify) int verify_place(int place, int keypoints, int margin, double deadline) {
-  const Stop stop = stop_at(deadline);
-  const bool done = find_rivals(kernels, work, background, keypoints, margin, stop) &&
-                    verify(kernels, work, library, place, keypoints, margin, verdict, stop);
-  return done ? static_cast<int>(work.inliers.size()) : -1;
-}
-
-EXPORT(profiles) const float* profiles_address() { return profiles.data(); }
-EXPORT(likeness) const int32_t* likeness_address() { return likeness.data(); }
-EXPORT(verdict) const Verdict* verdict_address() { return &verdict; }
-EXPORT(inliers) const int32_t* inliers_address() { return work.inliers.data(); }
-EXPORT(keypoints) const Keypoint* keypoints_address() { return work.keypoints.data(); }

@@ -1,133 +1,112 @@
-/** The C++ core, as runtime/core/bindings/wasm.cpp exports it. */
-import type { Verdict } from "./decision.js";
-import { damaged } from "./errors.js";
-import { CORE_ARRAYS, type Model } from "./model.js";
-import type { Pixels } from "./pixels.js";
-import type { Plan } from "./plan.js";
-import type { Point } from "./result.js";
+/** core.wasm: the functions of placeprint.h, and reading and writing its structs by field name. */
+import { PlaceprintError } from "./errors.js";
 
-interface Exports {
-  memory: WebAssembly.Memory;
-  _initialize(): void;
-  reserve(array: number, bytes: number): number;
-  open(words: number): number;
-  shrink(
-    width: number,
-    height: number,
-    step: number,
-    toWidth: number,
-    toHeight: number,
-    rows: number,
-    deadline: number,
-  ): number;
-  detect(deadline: number): number;
-  available(): number;
-  describe(count: number, deadline: number): number;
-  measure(assignments: number, deadline: number): number;
-  verify(place: number, keypoints: number, margin: number, deadline: number): number;
-  profiles(): number;
-  likeness(): number;
-  verdict(): number;
-  inliers(): number;
-  keypoints(): number;
+type Functions = Record<`${"pp" | "wasm"}_${string}`, (...values: number[]) => number>;
+type Exports = Functions & { memory: WebAssembly.Memory; _initialize(): void };
+type Scalar = "Int32" | "Uint32" | "Float32" | "Float64";
+export type Struct = Record<string, number>;
+
+interface Layout {
+  size: number;
+  fields: Record<string, { offset: number; type: Scalar }>;
 }
 
-export interface Measured {
-  profiles: Float32Array;
-  /** The likeness to each stored signature, not yet normalized. */
-  sums: Int32Array;
-  wordsHeld: number;
-}
-
-const NAMES = Object.keys(CORE_ARRAYS) as (keyof typeof CORE_ARRAYS)[];
-const EDGES = 2;
-const VERDICT_FLOATS = 13;
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 export class Core {
-  readonly profileSize: number;
+  private readonly layouts: Record<string, Layout> = {};
+  private readonly rooms = new Map<string, { address: number; size: number }>();
 
-  private constructor(
-    private readonly wasm: Exports,
-    private readonly model: Model,
-  ) {
-    this.profileSize = (model.bytes.profile_edges.length / 2 / EDGES) * (EDGES + 1);
+  private constructor(readonly c: Exports) {
+    c._initialize();
+    for (let i = 0, row; (row = c.wasm_field(i)); i++) {
+      const [owner, size, name, offset, type] = this.numbers("Uint32", row, 5);
+      const { fields } = (this.layouts[this.text(owner)] ??= { size, fields: {} });
+      fields[this.text(name)] = { offset, type: this.text(type) as Scalar };
+    }
   }
 
-  static async open(binary: ArrayBuffer, model: Model): Promise<Core> {
+  static async open(binary: ArrayBuffer): Promise<Core> {
     // The C++ library imports a few system calls for its last words. None is made otherwise.
     const system = new Proxy({}, { get: () => () => 0 });
     const imports = { env: { now: () => performance.now() }, wasi_snapshot_preview1: system };
-    const wasm = (await WebAssembly.instantiate(binary, imports)).instance
-      .exports as unknown as Exports;
-    wasm._initialize();
-    const core = new Core(wasm, model);
-    NAMES.forEach((name, array) => core.put(array, model.bytes[name]));
-    const fault = wasm.open(model.words);
-    if (fault) {
-      const text = new Uint8Array(wasm.memory.buffer, fault);
-      throw damaged(new TextDecoder().decode(text.subarray(0, text.indexOf(0))));
-    }
-    return core;
-  }
-
-  shrink({ data, width, height }: Pixels, plan: Plan, deadline: number): boolean {
-    this.put(NAMES.length, data);
-    return !!this.wasm.shrink(
-      width,
-      height,
-      data.length / (width * height),
-      plan.width,
-      plan.height,
-      plan.rows,
-      deadline,
-    );
-  }
-
-  detect(deadline: number): boolean {
-    return !!this.wasm.detect(deadline);
-  }
-
-  /** The keypoints described so far, and how many there are in all. */
-  describe(count: number, deadline: number): [number, number] {
-    return [this.wasm.describe(count, deadline), this.wasm.available()];
-  }
-
-  measure(deadline: number): Measured | null {
-    const wordsHeld = this.wasm.measure(this.model.settings.assignments, deadline);
-    if (wordsHeld < 0) return null;
-    const { buffer } = this.wasm.memory;
-    return {
-      profiles: new Float32Array(buffer, this.wasm.profiles(), this.profileSize).slice(),
-      sums: new Int32Array(buffer, this.wasm.likeness(), this.model.baselines.length).slice(),
-      wordsHeld,
-    };
-  }
-
-  /** Verdicts on as many of `places`, in order, as there was time for. */
-  verify(places: number[], keypoints: number, margin: number, deadline: number): Verdict[] {
-    const verdicts: Verdict[] = [];
-    for (const place of places) {
-      const count = this.wasm.verify(place, keypoints, margin, deadline);
-      if (count < 0) break;
-      const { buffer } = this.wasm.memory;
-      const [evidence, x, y, across, down, ...outline] = new Float32Array(
-        buffer,
-        this.wasm.verdict(),
-        VERDICT_FLOATS,
+    const isModule = binary.byteLength > 8 && new DataView(binary).getUint32(0) === 0x0061736d;
+    const exports = isModule && (await WebAssembly.instantiate(binary, imports)).instance.exports;
+    if (!exports || !("wasm_field" in exports)) {
+      throw new PlaceprintError(
+        "download",
+        "core.wasm is not this placeprint's. Publish it beside worker.js, or set `assets` to their folder.",
       );
-      const inliers = new Int32Array(buffer, this.wasm.inliers(), count).slice();
-      verdicts.push({ place, evidence, centre: [x, y], spread: [across, down], outline, inliers });
     }
-    return verdicts;
+    return new Core(exports as Exports);
   }
 
-  positions(inliers: Int32Array): Point[] {
-    const keypoints = new Float32Array(this.wasm.memory.buffer, this.wasm.keypoints());
-    return Array.from(inliers, (i) => [keypoints[4 * i], keypoints[4 * i + 1]]);
+  /** Memory that stays its name's until more is asked for under that name. */
+  room(name: string, size: number): number {
+    const held = this.rooms.get(name);
+    if (held && held.size >= size) return held.address;
+    this.rooms.delete(name);
+    this.c.wasm_free(held?.address ?? 0);
+    const address = size < 2 ** 32 && this.c.wasm_allocate(size || 1) >>> 0;
+    if (!address)
+      throw new PlaceprintError("unsupported", `There is not enough memory for the ${name}.`);
+    this.rooms.set(name, { address, size });
+    return address;
   }
 
-  private put(array: number, bytes: Uint8Array | Uint8ClampedArray): void {
-    const address = this.wasm.reserve(array, bytes.length); // first, since it may move the memory
-    new Uint8Array(this.wasm.memory.buffer).set(bytes, address);
+  copy(name: string, bytes: Uint8Array | Uint8ClampedArray): number {
+    const address = this.room(name, bytes.length);
+    new Uint8Array(this.c.memory.buffer).set(bytes, address);
+    return address;
+  }
+
+  /** Fills in a struct, with its size and with 0 in the other fields. It lasts until the next. */
+  write(struct: string, values: Struct): number {
+    const { size, fields } = this.layouts[struct];
+    const address = this.copy(struct, new Uint8Array(size));
+    const view = new DataView(this.c.memory.buffer, address);
+    for (const [name, value] of Object.entries({ ...values, size }))
+      view[`set${fields[name].type}`](fields[name].offset, value, true);
+    return address;
+  }
+
+  structs(struct: string, address: number, count: number): Struct[] {
+    const { size, fields } = this.layouts[struct];
+    const view = new DataView(this.c.memory.buffer, address >>> 0);
+    const listed = Object.entries(fields);
+    return Array.from({ length: count }, (_, i) => {
+      const values: Struct = {};
+      for (const [name, { offset, type }] of listed)
+        values[name] = view[`get${type}`](i * size + offset, true);
+      return values;
+    });
+  }
+
+  numbers(type: Scalar, address: number, count: number): number[] {
+    return Array.from(new globalThis[`${type}Array`](this.c.memory.buffer, address >>> 0, count));
+  }
+
+  text(address: number): string {
+    const bytes = new Uint8Array(this.c.memory.buffer, address >>> 0);
+    return decoder.decode(bytes.subarray(0, bytes.indexOf(0)));
+  }
+
+  /** All that a function such as pp_stage_name gives. */
+  names(name: (index: number) => number): string[] {
+    const names = [];
+    for (let address; (address = name(names.length));) names.push(this.text(address));
+    return names;
+  }
+
+  /** Calls a function whose last arguments take a pointer and an error, and gives the pointer. */
+  pointerFrom(
+    call: (...values: number[]) => number,
+    values: number[],
+    failure: (cause: string, status: number) => Error,
+  ): number {
+    const [out, error] = [this.room("pointer", 4), this.room("error", this.c.wasm_error_size())];
+    const status = call(...values, out, error);
+    if (status !== 0) throw failure(this.text(error), status);
+    return this.numbers("Uint32", out, 1)[0];
   }
 }

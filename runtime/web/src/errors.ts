@@ -8,14 +8,32 @@ export class PlaceprintError extends Error {
   constructor(
     readonly fault: Fault,
     message: string,
+    options?: { cause: unknown },
   ) {
-    super(message);
+    super(message, options);
   }
 }
 
-export function damaged(cause: string): PlaceprintError {
+/** What the engine threw, as an error of the library. */
+export function engineFailure(error: unknown): PlaceprintError {
+  if (error instanceof PlaceprintError) return error;
   return new PlaceprintError(
-    "model",
-    `The model is damaged (${cause}). It needs to be published again.`,
+    "unsupported",
+    `The recognizer failed (${String(error)}). Memory may be short. Load it again.`,
   );
+}
+
+/** An object's built-in kind. Unlike `instanceof`, it also knows those of another window. */
+export function kindOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice(8, -1);
+}
+
+/** A wrong value, for a message. */
+export function shown(value: unknown): string {
+  if (typeof value === "string") return `the string ${JSON.stringify(value.slice(0, 60))}`;
+  if (typeof value === "bigint") return `the BigInt ${value}`;
+  if (Object(value) !== value) return String(value);
+  const kind = kindOf(value);
+  if (kind === "Promise") return "a Promise that was not awaited";
+  return `${/^([AEIO]|HTML)/.test(kind) ? "an" : "a"} ${kind}`;
 }

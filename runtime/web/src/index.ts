@@ -1,7 +1,9 @@
-/** placeprint in a browser: `Recognizer.load(url)`, then `recognize(frame)`. */
+/** placeprint in JavaScript: `Recognizer.load(model)`, then `recognize(frame)`. */
+export type { Source } from "./download.js";
 export { PlaceprintError, type Fault } from "./errors.js";
-export type { RecognizeOptions } from "./messages.js";
+export type { Frame } from "./frames.js";
+export type { LoadOptions, RecognizeOptions } from "./options.js";
 export type { Pixels } from "./pixels.js";
-export { Recognizer, type Frame, type LoadOptions } from "./recognizer.js";
+export { Recognizer } from "./recognizer.js";
 export type { Candidate, Cut, Info, Point, Reason, Result } from "./result.js";
 export { Steadier } from "./steady.js";

@@ -21,7 +21,7 @@ export interface Result {
   candidates: Candidate[];
   /** The leading places, as ranked before verification. */
   shortlist: string[];
-  /** Each stage, and "total": from pixels in to result out, inside the worker. */
+  /** Each stage, and "total": from pixels in to result out. */
   timings_ms: Record<string, number>;
   /** What the budget took away. */
   cut: Cut[];
@@ -30,25 +30,26 @@ export interface Result {
   /** The corners of the named place's matched photo, in the frame's pixels. */
   outline: Point[] | null;
   info: Info;
+  /** The named place is seen as in a mirror, as some front cameras show it. */
+  mirrored: boolean;
   inlier_points: Point[];
 }
 
-export const ALL_CUTS: readonly Cut[] = ["resolution", "keypoints", "places"];
-
-/** The answer when nothing was found out. */
-export function emptyResult(reason: Reason): Result {
+/** The answer to a frame that a newer one took the place of. */
+export function passedOver(): Result {
   return {
     place: null,
-    reason,
+    reason: "out_of_time",
     confidence: 0,
     candidates: [],
     shortlist: [],
     timings_ms: { total: 0 },
-    cut: [],
+    cut: ["resolution", "keypoints", "places"],
     keypoints: 0,
     inliers: 0,
     outline: null,
     info: {},
+    mirrored: false,
     inlier_points: [],
   };
 }

@@ -20,7 +20,7 @@ export function checkSupport(): void {
       "This browser lacks WebAssembly SIMD. Update it, or try another.",
     );
   }
-  if (typeof DecompressionStream !== "function" || typeof OffscreenCanvas !== "function") {
+  if (typeof OffscreenCanvas !== "function") {
     throw new PlaceprintError(
       "unsupported",
       "This browser is too old for this page. Update it, or try another.",
