@@ -62,10 +62,12 @@ def test_help_lists_every_command():
         "demo",
         "evaluate",
         "export",
+        "forget",
         "inspect",
         "recognize",
         "reproduce",
         "site",
+        "teach",
         "train",
         "watch",
     }

@@ -192,10 +192,12 @@ void Taught::list_signatures(Model& model, Arrays& arrays) const {
   Signatures& all =
       model.signatures = {{}, static_cast<int>(arrays.baselines.size()), model.references.words};
   const size_t lanes = static_cast<size_t>(all.words) * kWordParts;
-  arrays.signatures.resize(lanes * all.pitch());
+  arrays.signatures =
+      signatures_by_word(span_of(std::vector<int16_t>(lanes * all.count)), all.words);
   for (size_t lane = 0; lane < lanes; ++lane) {
-    const int16_t* from = trained_.signatures.lanes.data + lane * trained_.signatures.pitch();
-    int16_t* to = &arrays.signatures[lane * all.pitch()];
+    const int16_t* from =
+        trained_.signatures.lanes.data + lane * (trained_.signatures.lanes.size / lanes);
+    int16_t* to = &arrays.signatures[lane * (arrays.signatures.size() / lanes)];
     size_t at = 0;
     for (const auto& [index, signature] : added) {
       for (; at < index; ++at) to[at] = *from++;
