@@ -36,7 +36,8 @@ class Sessions:
         except IndexError:
             session = _core.Session(self.model.core, self._voter)
         spent = _core.now_ms() - start_ms
-        found = session.recognize(*frame, max(budget_ms - spent, 0), min_confidence, *scope)
+        left = max(budget_ms - spent, 0)
+        found = session.recognize(frame.pixels, frame.size, left, min_confidence, *scope)
         self._idle.append(session)
         place, reason, confidence, candidates, shortlist, timings, *rest = found
         cut, keypoints, outline, mirrored, points = rest
