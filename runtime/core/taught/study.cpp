@@ -12,15 +12,23 @@ namespace {
 constexpr double kEnlargement = 2.5;
 constexpr size_t kKept[kKinds] = {1400, 320, 600};
 
-// A view from aside is the photo squeezed. Each has its zoom across and down, and the keypoints
-// of each kind that are taken from it.
+// A view from aside is the photo squeezed. Each has its zoom across and down, how much darker its
+// middle tones are, and the keypoints of each kind that are taken from it.
 constexpr struct {
   double across, down;
+  float darker;
   int keypoints[kKinds];
-} kViews[] = {{1, 1, {1200, 250, 600}},   {0.62, 0.62, {600, 250, 400}},
-              {0.7, 0.92, {600, 200, 0}}, {0.42, 0.42, {400, 150, 0}},
-              {0.78, 0.58, {500, 0, 0}},  {0.38, 0.68, {400, 0, 0}},
-              {1.25, 1.25, {700, 0, 0}},  {0.27, 0.27, {200, 0, 0}}};
+} kViews[] = {{1, 1, 0, {1200, 250, 600}},       {0.62, 0.62, 0.8f, {600, 250, 400}},
+              {0.7, 0.92, -0.7f, {600, 200, 0}}, {0.42, 0.42, -0.7f, {400, 150, 0}},
+              {0.78, 0.58, 0, {500, 0, 0}},      {0.38, 0.68, 0.5f, {400, 0, 0}},
+              {1.25, 1.25, 0.8f, {700, 0, 0}},   {0.27, 0.27, 0, {200, 0, 0}}};
+
+// Black and white stay as they are. At 1, each tone is squared.
+void darken(const Plane& picture, float darker) {
+  constexpr float kWhite = 255 << kPixelBits;
+  for (int16_t* at = picture.pixels; at < picture.row(picture.height); ++at)
+    *at = static_cast<int16_t>(*at * (1 - darker + darker / kWhite * *at));
+}
 
 // Describes the workspace's extrema, and merges them with those of the photo's earlier views.
 void gather(const Kernels& kernels, Workspace& work, int angle, int count, const Warp& to_photo,
@@ -55,6 +63,7 @@ TaughtPhoto study(const Kernels& kernels, Workspace& work, const Frame& frame) {
       gather(kernels, work, angle, view.keypoints[kind], to_photo, photo.keypoints[kind]);
     };
     kernels.shrink(work, frame, plan, {});
+    darken(work.picture, view.darker);
     // Extractor 1 goes first, since extractor 2 brightens the picture.
     if (view.keypoints[kExtractor1] > 0) {
       kernels.detect(work, Octaves::kChained, {});

@@ -159,6 +159,9 @@ void Taught::extend(Model& model) {
   model.twins.erase(std::unique(model.twins.begin(), model.twins.end()), model.twins.end());
   model.library.with_taught = span_of(arrays->library);
   model.bars = span_of(arrays->bars);
+  // As many places are screened as in two models, so that neither kind costs the other its chance.
+  for (Rung& rung : model.settings.rungs)
+    rung.screened += std::min({rung.screened, trained_.places(), count_ - trained_.places()});
 
   if (trained_.references.words == 0) {
     const References words = studio().words;
