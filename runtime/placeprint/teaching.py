@@ -51,7 +51,7 @@ class Teacher:
         return Learned(
             names[place],
             _core.taught_photos(core, place),
-            round(quality),
+            int(quality),
             plain,
             [names[other] for other in alike],
             [names[other] for other in twins],

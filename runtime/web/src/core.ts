@@ -11,6 +11,9 @@ interface Layout {
   fields: Record<string, { offset: number; type: Scalar }>;
 }
 
+export const PP_TOO_NEW = 3;
+export const PP_BAD_ARGUMENT = 4;
+
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 export class Core {
@@ -45,8 +48,7 @@ export class Core {
   room(name: string, size: number): number {
     const held = this.rooms.get(name);
     if (held && held.size >= size) return held.address;
-    this.rooms.delete(name);
-    this.c.wasm_free(held?.address ?? 0);
+    this.release(name);
     const address = size < 2 ** 32 && this.c.wasm_allocate(size || 1) >>> 0;
     if (!address)
       throw new PlaceprintError("unsupported", `There is not enough memory for the ${name}.`);
@@ -54,16 +56,30 @@ export class Core {
     return address;
   }
 
-  copy(name: string, bytes: Uint8Array | Uint8ClampedArray): number {
+  release(name: string): void {
+    this.c.wasm_free(this.rooms.get(name)?.address ?? 0);
+    this.rooms.delete(name);
+  }
+
+  copyText(name: string, text: string): number {
+    return this.copy(name, new TextEncoder().encode(`${text}\0`));
+  }
+
+  bytes(address: number, count: number): Uint8Array {
+    return new Uint8Array(this.c.memory.buffer, address >>> 0, count).slice();
+  }
+
+  copy(name: string, values: ArrayBufferView): number {
+    const bytes = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
     const address = this.room(name, bytes.length);
     new Uint8Array(this.c.memory.buffer).set(bytes, address);
     return address;
   }
 
-  /** Fills in a struct, with its size and with 0 in the other fields. It lasts until the next. */
-  write(struct: string, values: Struct): number {
+  /** Fills in a struct, with its size and with 0 in the other fields. It lasts as its room does. */
+  write(struct: string, values: Struct, room = struct): number {
     const { size, fields } = this.layouts[struct];
-    const address = this.copy(struct, new Uint8Array(size));
+    const address = this.copy(room, new Uint8Array(size));
     const view = new DataView(this.c.memory.buffer, address);
     for (const [name, value] of Object.entries({ ...values, size }))
       view[`set${fields[name].type}`](fields[name].offset, value, true);

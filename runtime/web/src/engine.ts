@@ -1,16 +1,26 @@
 /** One model and one session of placeprint.h. A `Link` can call each public method. */
-import { Core } from "./core.js";
+import { Core, PP_TOO_NEW, type Struct } from "./core.js";
 import { PlaceprintError } from "./errors.js";
 import type { RecognizeOptions } from "./options.js";
 import { readBitmap, type Pixels } from "./pixels.js";
-import type { Cut, Info, Point, Reason, Result } from "./result.js";
+import type { Cut, Info, Learned, Point, Reason, Result } from "./result.js";
+import { Drafts } from "./taught/drafts.js";
+import type { Change } from "./taught/store.js";
 
 export type Call = Exclude<keyof Engine, "perform">;
 
-const PP_TOO_NEW = 3;
+export interface Listing {
+  places: string[];
+  info: Info[];
+  taught: Record<string, number>;
+}
+
+const RADIUS_M = 1000;
+const TAUGHT_SIDE = 960;
 
 export class Engine {
   private core!: Core;
+  private drafts!: Drafts;
   private model = 0;
   private session = 0;
   private places: string[] = [];
@@ -21,43 +31,68 @@ export class Engine {
     return (this[name] as (...values: unknown[]) => unknown)(...values);
   }
 
-  async open(binary: ArrayBuffer, model: ArrayBuffer): Promise<{ places: string[]; info: Info[] }> {
+  async open(binary: ArrayBuffer, model: ArrayBuffer): Promise<Listing> {
     const core = (this.core = await Core.open(binary));
     const bytes = core.copy("model", new Uint8Array(model));
-    this.model = core.pointerFrom(core.c.pp_model_open, [bytes, model.byteLength], refusal);
-    const hooks = core.write("pp_hooks", { clock: core.c.wasm_clock() });
-    this.session = core.pointerFrom(core.c.pp_session_open, [this.model, hooks], refusal);
-    this.places = core.names((place) => core.c.pp_place_name(this.model, place));
+    const trained = core.pointerFrom(core.c.pp_model_open, [bytes, model.byteLength], refusal);
+    this.drafts = new Drafts(core, trained);
     this.stages = core.names(core.c.pp_stage_name);
     this.cuts = core.names(core.c.pp_cut_name) as Cut[];
-    return { places: [...this.places], info: this.places.map((_, place) => this.infoOf(place)) };
+    return this.adoptDraft();
+  }
+
+  /** From now on, frames go to the model that was drafted last. */
+  adoptDraft(): Listing {
+    const { core } = this;
+    const hooks = core.write("pp_hooks", { clock: core.c.wasm_clock() });
+    const session = core.pointerFrom(core.c.pp_session_open, [this.drafts.draft, hooks], refusal);
+    core.c.pp_session_close(this.session);
+    [this.session, this.model] = [session, this.drafts.adopt()];
+    this.places = core.names((place) => core.c.pp_place_name(this.model, place));
+    const taught = this.places
+      .map((name, place) => [name, core.c.pp_place_taught_photos(this.model, place)] as const)
+      .filter(([, photos]) => photos);
+    const info = this.places.map((_, place) => this.infoOf(place));
+    return { places: [...this.places], info, taught: Object.fromEntries(taught) };
+  }
+
+  draftFrom(file: ArrayBuffer | undefined, store: string): void {
+    this.drafts.from(file, store);
+  }
+
+  draftWithout(file: ArrayBuffer | undefined, store: string, name: string): { change: Change } {
+    return this.drafts.without(file, store, this.spelled(name));
+  }
+
+  draftLesson(name: string, info?: string): { change: Change; learned: Learned } {
+    return this.drafts.lesson(this.spelled(name), info);
+  }
+
+  addPhoto(picture: ImageBitmap | Pixels): void {
+    const [width, height] = [picture.width, picture.height];
+    const pixels = "data" in picture ? picture : readBitmap(picture, TAUGHT_SIDE);
+    this.drafts.addPhoto((room) => this.frameOf(pixels, width, height, room));
+  }
+
+  dropPhotos(): void {
+    this.drafts.dropPhotos();
   }
 
   recognize(picture: ImageBitmap | Pixels, given: RecognizeOptions): Result {
     const { core } = this;
     const [full_width, full_height] = [picture.width, picture.height];
-    const { data, width, height } =
+    const pixels =
       "data" in picture ? picture : readBitmap(picture, core.c.pp_model_useful_side(this.model));
 
     const start = performance.now();
-    const step = data.length / (width * height);
-    const frame = core.write("pp_frame", {
-      pixels: core.copy("frame", data),
-      width,
-      height,
-      channels: Math.min(step, 3),
-      row_stride: width * step,
-      pixel_stride: step,
-      channel_stride: 1,
-      full_width,
-      full_height,
-    });
+    const frame = this.frameOf(pixels, full_width, full_height, "frame");
     const defaults = core.write("pp_options", {});
     core.c.pp_default_options(this.model, defaults);
     const [own] = core.structs("pp_options", defaults, 1);
     const copying = performance.now() - start;
     const options = core.write("pp_options", {
       ...own,
+      ...this.scopeOf(given),
       budget_ms: Math.max((given.budgetMs ?? own.budget_ms) - copying, 0),
       min_confidence: given.minConfidence ?? own.min_confidence,
     });
@@ -71,6 +106,54 @@ export class Engine {
     result.timings_ms.shrink += copying;
     result.timings_ms.total = performance.now() - start;
     return result;
+  }
+
+  private frameOf(
+    { data, width, height }: Pixels,
+    full_width: number,
+    full_height: number,
+    room: string,
+  ): number {
+    const step = data.length / (width * height);
+    return this.core.write(
+      "pp_frame",
+      {
+        pixels: this.core.copy(`pixels of the ${room}`, data),
+        width,
+        height,
+        channels: Math.min(step, 3),
+        row_stride: width * step,
+        pixel_stride: step,
+        channel_stride: 1,
+        full_width,
+        full_height,
+      },
+      room,
+    );
+  }
+
+  private scopeOf({ only, near, radiusM }: RecognizeOptions): Struct {
+    const wrong = (message: string) => new PlaceprintError("option", message);
+    if (radiusM !== undefined && !near)
+      throw wrong("There is a radiusM, but no `near`. Give both.");
+    const places = only?.map((name) => {
+      const place = this.places.indexOf(this.spelled(name));
+      if (place < 0) throw wrong(`No place is named ${JSON.stringify(name)}. See \`places\`.`);
+      return place;
+    });
+    return {
+      only: places ? this.core.copy("places", Int32Array.from(places)) : 0,
+      only_count: places?.length ?? 0,
+      vicinity: near
+        ? this.core.copy("vicinity", Float64Array.of(...near, radiusM ?? RADIUS_M))
+        : 0,
+    };
+  }
+
+  /** As the model spells it. macOS and the rest give one accented name different code points. */
+  private spelled(name: string): string {
+    if (this.places.includes(name)) return name;
+    return this.places.find((own) => own.normalize() === name.normalize()) ?? name;
   }
 
   private resultAt(address: number): Result {

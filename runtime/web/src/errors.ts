@@ -1,5 +1,5 @@
 export type Fault =
-  "insecure" | "unsupported" | "download" | "model" | "frame" | "option" | "closed";
+  "insecure" | "unsupported" | "download" | "model" | "frame" | "option" | "storage" | "closed";
 
 /** Every error of the library. Its message names the cause and the way out. */
 export class PlaceprintError extends Error {

@@ -12,11 +12,15 @@ const HAVE_CURRENT_DATA = 2;
 
 const wrong = (message: string) => new PlaceprintError("frame", message);
 
-export function isPixels(frame: unknown): frame is Pixels {
+export async function pictureOf(frame: Frame): Promise<ImageBitmap | Pixels> {
+  return isPixels(frame) ? checkedPixels(frame) : bitmapOf(frame);
+}
+
+function isPixels(frame: unknown): frame is Pixels {
   return typeof frame === "object" && frame !== null && "data" in frame;
 }
 
-export function checkedPixels({ data, width, height }: Pixels): Pixels {
+function checkedPixels({ data, width, height }: Pixels): Pixels {
   if (!["Uint8Array", "Uint8ClampedArray"].includes(kindOf(data)))
     throw wrong(`The frame's data is ${shown(data)}. Give a Uint8Array or Uint8ClampedArray.`);
   for (const [name, side] of Object.entries({ width, height })) {
@@ -31,7 +35,7 @@ export function checkedPixels({ data, width, height }: Pixels): Pixels {
 }
 
 /** The caller's own frame stays usable. */
-export async function bitmapOf(frame: ImageBitmapSource): Promise<ImageBitmap> {
+async function bitmapOf(frame: ImageBitmapSource): Promise<ImageBitmap> {
   if (typeof createImageBitmap !== "function")
     throw wrong(`The frame is ${shown(frame)}, but Node decodes no pictures. Pass ${PIXELS}.`);
   try {

@@ -1,5 +1,6 @@
 /** What differs between a page, a bundle and Node. package.json's "#host" picks one of hosts/. */
 import type { Call, Engine } from "./engine.js";
+import type { Store } from "./taught/store.js";
 
 export interface Host {
   /** Throws if the library cannot run here. */
@@ -9,6 +10,8 @@ export interface Host {
   /** core.wasm, or its address. */
   core(assets?: URL): URL | ArrayBuffer;
   connect(assets?: URL): Link;
+  /** For taught places, by the name that the caller gave or else by the model's address. */
+  store(name: string | undefined, model: URL | undefined): Store | undefined;
   /** Whether frames can come faster than the engine takes them, so that some are passed over. */
   passesOver: boolean;
 }

@@ -5,5 +5,5 @@ export type { Frame } from "./frames.js";
 export type { LoadOptions, RecognizeOptions } from "./options.js";
 export type { Pixels } from "./pixels.js";
 export { Recognizer } from "./recognizer.js";
-export type { Candidate, Cut, Info, Point, Reason, Result } from "./result.js";
+export type { Candidate, Cut, Info, Learned, Point, Reason, Result } from "./result.js";
 export { Steadier } from "./steady.js";

@@ -9,12 +9,19 @@ export interface RecognizeOptions {
   budgetMs?: number;
   /** Name a place only from this confidence, 0 to 1. */
   minConfidence?: number;
+  /** Name only these places. */
+  only?: readonly string[];
+  /** Name no place whose `location` is further from here than `radiusM`, or 1,000 metres. */
+  near?: readonly [latitude: number, longitude: number];
+  radiusM?: number;
 }
 
 export interface LoadOptions extends RecognizeOptions {
   /** The folder with worker.js and core.wasm, ending in a slash. By default, the library's own. */
   assets?: string | URL;
   onProgress?: OnProgress;
+  /** Where taught places are kept: a name in IndexedDB, or in Node a path. `false` for none. */
+  taught?: string | false;
 }
 
 type Rule = [holds: (value: unknown) => boolean, wanted: string];
@@ -22,14 +29,29 @@ type Rule = [holds: (value: unknown) => boolean, wanted: string];
 const upTo = (most: number) => (value: unknown) =>
   typeof value === "number" && value >= 0 && value <= most;
 
+const isLocation = (value: unknown) =>
+  Array.isArray(value) &&
+  value.length === 2 &&
+  value.every((degrees, i) => typeof degrees === "number" && Math.abs(degrees) <= 90 * (i + 1));
+
 const FOR_FRAMES: Record<keyof RecognizeOptions, Rule> = {
   budgetMs: [upTo(Infinity), "a number of milliseconds, 0 or more, or Infinity"],
   minConfidence: [upTo(1), "a number from 0 to 1"],
+  only: [
+    (value) => Array.isArray(value) && value.every((name) => typeof name === "string"),
+    "a list of names",
+  ],
+  near: [isLocation, "[latitude, longitude] in degrees, such as [59.3293, 18.0686]"],
+  radiusM: [upTo(Infinity), "a number of metres, 0 or more"],
 };
 const RULES: Record<keyof LoadOptions, Rule> = {
   ...FOR_FRAMES,
   assets: [(value) => typeof value === "string" || value instanceof URL, "a folder's address"],
   onProgress: [(value) => typeof value === "function", "a function"],
+  taught: [
+    (value) => value === false || (typeof value === "string" && !!value),
+    "a name, or false",
+  ],
 };
 
 export function checkOptions(options: LoadOptions): void {

@@ -2,8 +2,9 @@
 import { host } from "#host";
 
 import { download, fetchable, type Source } from "./download.js";
+import type { Listing } from "./engine.js";
 import { PlaceprintError } from "./errors.js";
-import { bitmapOf, checkedPixels, isPixels, type Frame } from "./frames.js";
+import { pictureOf, type Frame } from "./frames.js";
 import type { Link } from "./host.js";
 import {
   checkFolder,
@@ -12,13 +13,17 @@ import {
   type LoadOptions,
   type RecognizeOptions,
 } from "./options.js";
-import { passedOver, type Info, type Result } from "./result.js";
+import { passedOver, type Info, type Learned, type Result } from "./result.js";
+import { Teacher } from "./taught/teacher.js";
 
 export class Recognizer {
   /** The names, and each place's place.toml in the same order. */
   places: readonly string[] = [];
   info: readonly Info[] = [];
+  /** For each place that has been taught, from how many photos. */
+  taught: Readonly<Record<string, number>> = {};
 
+  private teacher?: Teacher;
   private closed = false;
   private busy = false;
   private waiting?: (goAhead: boolean) => void;
@@ -40,7 +45,12 @@ export class Recognizer {
     const [core, model] = await download(files, host, options.onProgress);
     const recognizer = new Recognizer(host.connect(assets), frameOptions(options));
     try {
-      return Object.assign(recognizer, await recognizer.link.call("open", core, model));
+      const list = (listing: Listing) => Object.assign(recognizer, listing);
+      list(await recognizer.link.call("open", core, model));
+      const address = files[1] instanceof URL ? files[1] : undefined;
+      const store = options.taught !== false && host.store(options.taught, address);
+      if (store) await (recognizer.teacher = new Teacher(recognizer.link, store, list)).load();
+      return recognizer;
     } catch (error) {
       recognizer.close();
       throw error;
@@ -62,8 +72,7 @@ export class Recognizer {
     }
     this.busy = host.passesOver;
     try {
-      const picture = isPixels(frame) ? checkedPixels(frame) : await bitmapOf(frame);
-      return await this.link.call("recognize", picture, own);
+      return await this.link.call("recognize", await pictureOf(frame), own);
     } finally {
       this.busy = this.waiting !== undefined;
       this.waiting?.(true);
@@ -71,10 +80,34 @@ export class Recognizer {
     }
   }
 
+  /** Learns a place from one or more pictures, or adds views to a known one, and saves it. */
+  async teach(name: string, photos: Frame | Frame[], info?: Info): Promise<Learned> {
+    return this.ownTeacher().teach(name, photos, info);
+  }
+
+  /** Drops all that was taught under a name. What the model itself knows of it stays. */
+  async forget(name: string): Promise<void> {
+    return this.ownTeacher().forget(name);
+  }
+
+  /** The taught places as the bytes of a MODEL.own, to keep or to train on. */
+  async taughtFile(): Promise<Uint8Array | undefined> {
+    return this.ownTeacher().file();
+  }
+
   /** Frees the engine's memory, and in a browser ends its worker. */
   close(): void {
     this.closed = true;
     this.link.close();
+  }
+
+  private ownTeacher(): Teacher {
+    this.checkOpen();
+    if (this.teacher) return this.teacher;
+    throw new PlaceprintError(
+      "option",
+      "Taught places have nowhere to go. Set `taught` in `load`.",
+    );
   }
 
   private checkOpen(): void {

@@ -35,6 +35,21 @@ export interface Result {
   inlier_points: Point[];
 }
 
+/** What teaching found. The place is stored whatever this says. */
+export interface Learned {
+  place: string;
+  /** That it has been taught, counting earlier ones. */
+  photos: number;
+  /** The score of a careless view of the new photos. */
+  quality: number;
+  /** That is too little: they lack texture. */
+  plain: boolean;
+  /** Places that it can be confused with. */
+  alike: string[];
+  /** Those of them that it cannot be told from, so that neither is named. */
+  twins: string[];
+}
+
 /** The answer to a frame that a newer one took the place of. */
 export function passedOver(): Result {
   return {

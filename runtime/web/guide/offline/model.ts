@@ -90,7 +90,10 @@ export class Model extends EventTarget {
       this.announce("change");
       old.close(); // first, so that a phone never holds two
     }
-    this.recognizer ??= await Recognizer.load(new Response(copy.content), { assets: HOME });
+    this.recognizer ??= await Recognizer.load(new Response(copy.content), {
+      assets: HOME,
+      taught: false,
+    });
     [this.copy, this.digest] = [copy, digest];
     // A model kept under an earlier guide says nothing about this one's places.
     const { places, info } = this.recognizer;

@@ -1,7 +1,28 @@
-/** The little of Node that node.ts uses. Its whole types would hide mistakes in the page's code. */
+/** The little of Node that the library uses. Its whole types would hide mistakes in the page's code. */
 declare module "node:fs/promises" {
-  export function readFile(file: URL): Promise<Uint8Array<ArrayBuffer>>;
+  export function readFile(file: URL | string): Promise<Uint8Array<ArrayBuffer>>;
+  export function mkdir(path: string, options?: { recursive: boolean }): Promise<unknown>;
+  export function realpath(path: string): Promise<string>;
+  export function rename(from: string, to: string): Promise<void>;
+  export function rm(path: string, options: { recursive: boolean; force: boolean }): Promise<void>;
+  export function stat(path: string): Promise<{ ino: number; size: number; mtimeMs: number }>;
+  export function open(path: string, flags: string): Promise<FileHandle>;
+  interface FileHandle {
+    write(
+      data: Uint8Array,
+      from: number,
+      count: number,
+      at: number,
+    ): Promise<{ bytesWritten: number }>;
+    truncate(size: number): Promise<void>;
+    sync(): Promise<void>;
+    close(): Promise<void>;
+  }
+}
+declare module "node:path" {
+  export function dirname(path: string): string;
 }
 declare module "node:url" {
+  export function fileURLToPath(address: URL): string;
   export function pathToFileURL(path: string): URL;
 }

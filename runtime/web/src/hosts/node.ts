@@ -1,10 +1,11 @@
 /** Node: the engine runs on the caller's thread, so nothing keeps the process alive. */
 import { readFile } from "node:fs/promises";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
 import { Engine } from "../engine.js";
 import { engineFailure, PlaceprintError } from "../errors.js";
 import type { Host, Link } from "../host.js";
+import { FileStore } from "../taught/file.js";
 import { embeddedCore } from "./embedded.js";
 
 function connect(): Link {
@@ -41,5 +42,9 @@ export const host: Host = {
   fetch: fetchOrRead,
   core: (assets) => (assets ? new URL("core.wasm", assets) : embeddedCore()),
   connect,
+  store(name, model) {
+    if (name !== undefined) return new FileStore(fileURLToPath(pathToFileURL(name)));
+    return model?.protocol === "file:" ? new FileStore(`${fileURLToPath(model)}.own`) : undefined;
+  },
   passesOver: false,
 };

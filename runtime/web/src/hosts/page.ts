@@ -2,6 +2,7 @@
 import { PlaceprintError, shown } from "../errors.js";
 import type { Host } from "../host.js";
 import { checkSupport } from "../support.js";
+import { DatabaseStore } from "../taught/database.js";
 import { WorkerLink } from "../worker_link.js";
 
 function fileIn(assets: URL | undefined, name: string): URL {
@@ -26,5 +27,7 @@ export const host: Host = {
   fetch: (address) => fetch(address),
   core: (assets) => fileIn(assets, "core.wasm"),
   connect: (assets) => new WorkerLink(fileIn(assets, "worker.js")),
+  store: (name, model) =>
+    new DatabaseStore(name ?? (model?.protocol.startsWith("http") ? model.pathname : "default")),
   passesOver: true,
 };
