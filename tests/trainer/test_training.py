@@ -39,7 +39,7 @@ def test_every_combination_exports_and_runs(town_folder, tmp_path, select, short
     assert sum(result.shortlist[0] == result.place for result in results) >= 5
     own, default = (load_file(folder / "model.places") for folder in (tmp_path, town_folder))
     alone = shortlist is Ranking.TREES
-    assert (own["signatures"].size == 0) == bool(recognizer.model.core.trees()) == alone
+    assert (own["signature_baselines"].size == 0) == bool(recognizer.model.core.trees()) == alone
     same = np.array_equal(own["library"], default["library"])
     assert same == (select is Selection.PAGERANK and not alone)
 

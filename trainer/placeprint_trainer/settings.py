@@ -40,6 +40,8 @@ class Rung:
     """Where that part lies, from 0 at the left or top to 1."""
     guided: bool = False
     """Look through the likeliest place's pose, if that is far, steep or turned."""
+    wary: bool = False
+    """Count evidence in full only where the probes agree well."""
     hint: float = 0.0
     """Pass over this rung unless a place's share of its bar and twice its agreement make this."""
     sure: float = 1.0
@@ -50,17 +52,26 @@ class Rung:
 
 _COARSE = Rung(144, coarse=True, probes=64, sure=1.3, agreement=0.42)
 _FINE = Rung(450, vote=True, sure=1.5, agreement=0.45)
-_MIRRORED = Rung(400, places=2, mirror=True, trial_keypoints=200, sure=2.5)
+_MIRRORED = Rung(400, places=2, mirror=True, trial_keypoints=200, wary=True, sure=2.5)
 _DEEP = Rung(1200, places=4, screened=14, probes=192)
-_GUIDED = Rung(600, places=2, guided=True, hint=1.0, probes=192)
-_ZOOMED = Rung(1400, zoom=2.5, screened=12, trial_keypoints=1400)
-LADDER = (_COARSE, _FINE, _MIRRORED, _DEEP, Rung(500, own_angles=True), _GUIDED, _ZOOMED, _GUIDED)
+_GUIDED = Rung(600, places=2, guided=True, wary=True, hint=1.0, probes=192)
+_ZOOMED = Rung(1400, zoom=2.5, wary=True, screened=12, trial_keypoints=1400)
+LADDER = (
+    _COARSE,
+    _FINE,
+    _MIRRORED,
+    _DEEP,
+    Rung(500, own_angles=True, wary=True),
+    _GUIDED,
+    _ZOOMED,
+    _GUIDED,
+)
 LEAN_LADDER = (
     _COARSE,
     _FINE,
     replace(_MIRRORED, keypoints=600, places=3, turns=(90, 180, 270)),
     _DEEP,
-    Rung(450, turns=(30, 120, 210, 300, 60, 150, 240, 330), trial_keypoints=160),
+    Rung(450, turns=(30, 120, 210, 300, 60, 150, 240, 330), trial_keypoints=160, wary=True),
     *LADDER[-3:],
 )
 """For a model with no room for keypoints at their own angles. It tries turns of the frame."""

@@ -224,7 +224,8 @@ NB_MODULE(_core, m) {
       .def("verdicts", [](const OpenSession& self) {
         nb::list rows;
         for (const Verdict& v : self.session->verdicts())
-          rows.append(nb::make_tuple(v.place, v.matched, v.agreement.overall, v.agreement.trust()));
+          rows.append(nb::make_tuple(v.place, v.matched, v.agreement.overall, v.agreement.trust(),
+                                     v.unguarded, v.agreement.overlaid));
         return rows;
       });
   m.def("decide", decide_on);

@@ -238,8 +238,7 @@ void bind_packing(nb::module_& m) {
     const size_t words = rows.shape(1);
     const std::vector<int16_t> lanes =
         signatures_by_word({rows.data(), rows.size()}, static_cast<int>(words));
-    return copy_of<int16_t>(
-        lanes.data(), {words, kWordParts, words == 0 ? 0 : lanes.size() / words / kWordParts});
+    return copy_of<int16_t>(lanes.data(), {lanes.size()});
   });
 }
 

@@ -5,11 +5,6 @@
 namespace placeprint {
 namespace {
 
-// From 0 at `from` to 1 at `to`, which may lie either way round.
-float ramp(float value, float from, float to) {
-  return std::clamp((value - from) / (to - from), 0.0f, 1.0f);
-}
-
 struct Tally {
   float count = 0, worth = 0, misses = 0;
 
@@ -43,7 +38,8 @@ Inliers inliers_of(const Workspace& work, const Stored& place, const Fit& fit) {
     total += m.weight[i], likeness += m.weight[i] * work.likeness[m.query[i]];
     x += m.weight[i] * m.from_x[i], y += m.weight[i] * m.from_y[i];
   }
-  return {likeness / total, off_centre(place, fit.photo, x / total, y / total)};
+  return {likeness / total, off_centre(place, fit.photo, x / total, y / total),
+          static_cast<float>(work.kept.size())};
 }
 
 Agreement agreement_of(Span<Probe> probes, const Inliers& inliers) {
@@ -56,7 +52,7 @@ Agreement agreement_of(Span<Probe> probes, const Inliers& inliers) {
   const float printed = print.count / std::max(all.count, 1.0f);
 
   // One part has the very same pixels and the rest nothing in common: a logo or a dashboard.
-  const float overlay = ramp(inliers.likeness, 1.3f, 1.42f) * ramp(all.agreement(), 0.45f, 0.37f);
+  const float overlay = ramp(inliers.likeness, 1.42f, 1.5f) * ramp(all.agreement(), 0.45f, 0.37f);
   // The edge fits well, while the middle is in view and does not.
   const float margin = ramp(inliers.likeness, 0.95f, 1.1f) * ramp(inliers.off_centre, 0.24f, 0.3f) *
                        ramp(middle.count, 4, 10) * ramp(middle.agreement(), 0.32f, 0.22f);
@@ -66,9 +62,10 @@ Agreement agreement_of(Span<Probe> probes, const Inliers& inliers) {
   const float relabelled = ramp(printed, 0.05f, 0.08f) * ramp(print.missing(), 0.45f, 0.6f) *
                            ramp(rest.agreement(), 0.7f, 0.8f);
   // Like façades do not agree this well. It lets a few inliers, or many common ones, name a place.
-  const float bonus = ramp(all.agreement(), 0.48f, 0.72f) * ramp(all.count, 24, 48);
+  const float bonus =
+      ramp(all.agreement(), 0.48f, 0.72f) * ramp(all.count, 24, 48) * ramp(inliers.count, 9, 22);
   return {all.agreement(), bonus, std::max(overlay, margin), std::max(sibling, relabelled),
-          printed > 0.05f};
+          printed > 0.2f || print.misses >= 2};
 }
 
 bool told_apart(Span<Probe> right, Span<Probe> wrong, float reach) {

@@ -9,14 +9,19 @@
 
 namespace placeprint {
 
+// From 0 at `from` to 1 at `to`, which may lie either way round.
+inline float ramp(float value, float from, float to) {
+  return std::clamp((value - from) / (to - from), 0.0f, 1.0f);
+}
+
 // Of a pose's inliers, weighted by their worth.
 struct Inliers {
   float likeness;    // from 0 to 2: above 1.4, they are as good as the same pixels
   float off_centre;  // of their mean, in the photo
+  float count;
 };
 Inliers inliers_of(const Workspace& work, const Stored& place, const Fit& fit);
 
-// Each from 0 to 1.
 struct Agreement {
   float overall = 0;     // with 0 for chance
   float bonus = 0;       // for agreeing better than any look-alike does
@@ -24,6 +29,8 @@ struct Agreement {
   float misprinted = 0;  // that this is another of a series
   bool printed = false;  // print has a say, and that needs the finest octave
 
+  // Each further way of looking is one more chance of luck, so it has to agree well to count fully.
+  void be_wary() { bonus -= 0.45f * ramp(overall, 0.7f, 0.4f); }
   // A factor on the inliers' evidence.
   float trust() const { return (1 + bonus) * (1 - 0.98f * std::max(overlaid, misprinted)); }
 };

@@ -10,6 +10,7 @@ constexpr float kSure = 2;  // times the threshold: evidence that a deeper look 
 // Only a place that agrees this well can tell a look-alike's misses from those of depth and light.
 constexpr float kExact = 0.65f;
 constexpr float kLevel = 0.85f;    // the share of its agreement from which another is as good
+constexpr float kGuess = 0.9f;     // of the threshold
 constexpr float kOutdone = 0.25f;  // the share of its evidence that such a look-alike keeps
 
 bool within(pp_point point, const Verdict& verdict) {
@@ -69,10 +70,14 @@ float rival_of(const std::vector<Verdict>& verdicts, float beside, float thresho
     float claim = v.score;
     if (side_by_side(best, v)) {
       if (v.score >= beside) continue;
-    } else if (best.agreement.overall < kExact) {
-      // Doubt about one place must not hand the name to another that fits no better.
+    } else if (best.agreement.overall < kExact || !(v.score < v.matched / 2)) {
+      // Neither doubt about one place nor a bonus for the other may settle it between them, unless
+      // the best fits exactly and the probes speak against its rival.
       claim = std::max(claim, v.matched * best.agreement.trust());
     }
+    // A rival that is truly in view needs a wider lead than one that chance made.
+    claim *=
+        1 + 0.3f * ramp(v.agreement.overall, 0.18f, 0.3f) * ramp(v.score, threshold / 2, threshold);
     // Look-alikes that were not told apart are level, whichever happens to have more inliers.
     if (v.score == v.evidence() && v.score >= kSure * threshold &&
         v.agreement.overall >= kLevel * best.agreement.overall && v.agreement.bonus > 0 &&
@@ -102,8 +107,14 @@ Decision decide(std::vector<Verdict>& verdicts, Span<Probe> probes, const Shortl
                 pp_point middle, const Settings& settings, double min_confidence) {
   const float threshold = static_cast<float>(settings.threshold);
   score(verdicts, probes, threshold);
-  std::sort(verdicts.begin(), verdicts.end(), [](const Verdict& a, const Verdict& b) {
-    return a.score != b.score ? a.score > b.score : a.place < b.place;
+  // Bars and strays guard against strangers. Of places that none can name, the best guess is
+  // simply the one that fits best.
+  const auto standing = [&](const Verdict& v) {
+    return v.score >= kGuess * threshold ? v.score
+                                         : v.score * v.unguarded / (v.matched + 1e-6f) - 100;
+  };
+  std::sort(verdicts.begin(), verdicts.end(), [&](const Verdict& a, const Verdict& b) {
+    return standing(a) != standing(b) ? standing(a) > standing(b) : a.place < b.place;
   });
   const float beside = std::min(kSure * threshold, std::max(threshold, verdicts[0].score / 2));
   const auto chosen = verdicts.begin() + (&choose(verdicts, beside, middle) - verdicts.data());

@@ -18,7 +18,8 @@ struct Run {
 struct Verdict {
   int place = 0;
   float matched = 0;  // the worth of the inliers, scaled so that the place's bar is the threshold
-  float score = 0;    // what the probes and its look-alikes make of that
+  float unguarded = matched;  // the same before that scaling
+  float score = 0;            // what the probes and its look-alikes make of that
   Agreement agreement{};
   int photo = 0;
   bool mirrored = false;

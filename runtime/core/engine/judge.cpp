@@ -9,7 +9,18 @@ namespace {
 
 // Shares of the threshold: the least evidence that is probed, and that which a second part of a
 // place needs to show that the first is no overlay.
-constexpr float kWorthProbing = 0.4f, kSecondPart = 0.7f;
+constexpr float kWorthProbing = 0.4f, kSecondPart = 1;
+
+// Chance gathers more from a frame that is full of a place's kind of thing. This is the summed
+// likeness of the stray matches at which evidence counts as it is, and the bounds of the factor.
+constexpr float kUsualStrays = 390, kLeastFactor = 0.55f, kMostFactor = 1.12f;
+
+float against_strays(const Workspace& work) {
+  float strays = 1;
+  for (const int query : work.matches.query) strays += work.likeness[query];
+  for (const int i : work.kept) strays -= work.likeness[work.matches.query[i]];
+  return std::clamp(kUsualStrays / std::max(strays, 1.0f), kLeastFactor, kMostFactor);
+}
 
 }  // namespace
 
@@ -55,7 +66,7 @@ bool Judge::judge(const Rung& rung, Look& look, int place, const Stop& stop) {
   const Stored stored = model_.library[place];
   Fit fit;
   if (!match_place(kernels_, work, stored, kMaxQueries, rung.margin, fit, stop)) return false;
-  Verdict verdict{place, fit.evidence};
+  Verdict verdict{place, fit.evidence * against_strays(work), fit.evidence};
   if (model_.bars.size > 0)
     verdict.matched *= static_cast<float>(model_.settings.threshold) / model_.bars[place];
   if (!work.kept.empty()) {
@@ -86,6 +97,7 @@ bool Judge::weigh(const Rung& rung, Look& look, const Stored& stored, const Fit&
   verdict.probes = {probes.size(), prober_.probes.size()};
   for (const Probe& probe : prober_.probes)
     probes.emplace_back(probe).at = look.to_frame.apply(probe.at.x, probe.at.y);
+  if (rung.wary) agreement.be_wary();
   if (agreement.overlaid == 0) return true;
   // Depth, too, leaves one part that fits and a rest that does not. But then the rest fits a map of
   // its own.

@@ -18,7 +18,7 @@ constexpr int kPlacesBetweenPolls = 2048;
 std::vector<double> scales_of(const Signatures& signatures) {
   std::vector<int16_t> held(signatures.count);
   for (int word = 0; word < signatures.words; ++word) {
-    const int16_t* last = signatures.lanes.data + (word * kWordParts + 2) * signatures.pitch();
+    const int16_t* last = signatures.lanes.data + (word * kWordParts + 2) * held.size();
     for (size_t i = 0; i < held.size(); ++i)
       held[i] = static_cast<int16_t>(held[i] + (last[i] < 0));
   }

@@ -6,7 +6,7 @@ bool compare(const Signatures& stored, const int16_t* signature, int32_t* likene
              const Stop& stop) {
   constexpr int kSigns = kDimensions - 1;
   constexpr size_t kRun = 1024;  // signatures whose sums stay in the nearest cache
-  const size_t pitch = stored.pitch();
+  const size_t pitch = stored.pitch(), row = stored.count;
   const I16 zero = i16(0), low = as_pairs(i32(0xffff)), high = as_pairs(i32(-0x10000));
   for (size_t first = 0; first < pitch; first += kRun) {
     const size_t count = std::min(kRun, pitch - first);
@@ -17,13 +17,12 @@ bool compare(const Signatures& stored, const int16_t* signature, int32_t* likene
       if (word % 128 == 0 && stop.reached()) return false;
       const int16_t* own = signature + word * kWordParts;
       if (own[2] >= 0) continue;
-      const int16_t* lanes = stored.lanes.data + word * kWordParts * pitch + first;
+      const int16_t* lanes = stored.lanes.data + word * kWordParts * row + first;
       const I16 own_parts[kWordParts] = {i16(own[0]), i16(own[1]), i16(own[2])};
       for (size_t i = 0; i < count; i += kBlock) {
-        const I16 last = load(lanes + 2 * pitch + i);
-        const I16 differing =
-            count_bits(load(lanes + i) ^ own_parts[0], load(lanes + pitch + i) ^ own_parts[1],
-                       last ^ own_parts[2]);
+        const I16 last = load(lanes + 2 * row + i);
+        const I16 differing = count_bits(load(lanes + i) ^ own_parts[0],
+                                         load(lanes + row + i) ^ own_parts[1], last ^ own_parts[2]);
         const I16 lead = max(i16(kSigns) - differing - differing, zero) & (last < zero);
         const I16 square = lead * lead;
         store(even + i / 2, load(even + i / 2) + dot_pairs(square, lead & low));

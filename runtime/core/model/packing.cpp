@@ -82,10 +82,9 @@ PackedTree::PackedTree(Span<int8_t> projected) {
 std::vector<int16_t> signatures_by_word(Span<int16_t> rows, int words) {
   const size_t size = static_cast<size_t>(words) * kWordParts,
                count = size == 0 ? 0 : rows.size / size;
-  const size_t pitch = Signatures{{}, static_cast<int>(count), words}.pitch();
-  std::vector<int16_t> lanes(size * pitch);
+  std::vector<int16_t> lanes(size * count + kBlock);
   for (size_t row = 0; row < count; ++row)
-    for (size_t i = 0; i < size; ++i) lanes[i * pitch + row] = rows[row * size + i];
+    for (size_t i = 0; i < size; ++i) lanes[i * count + row] = rows[row * size + i];
   return lanes;
 }
 

@@ -77,7 +77,8 @@ const char* check(const Signatures& signatures) {
   const bool fits =
       valid_words(signatures.words) && signatures.count >= 0 &&
       (signatures.words > 0 || signatures.count == 0) &&
-      signatures.lanes.size == uint64_t{signatures.pitch()} * signatures.words * kWordParts;
+      signatures.lanes.size ==
+          static_cast<uint64_t>(signatures.count) * signatures.words * kWordParts + kBlock;
   return fits ? nullptr : "the signatures do not fit the codebook";
 }
 

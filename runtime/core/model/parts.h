@@ -96,9 +96,10 @@ struct Library {
 
 // An inverted file: for each word, that word of every signature. A frame reads only its own words.
 struct Signatures {
-  Span<int16_t> lanes;  // [words][kWordParts][pitch]
+  Span<int16_t> lanes;  // [words][kWordParts][count], and kBlock more for the last load
   int count = 0, words = 0;
 
+  // The count in whole vectors.
   size_t pitch() const { return (static_cast<size_t>(count) + kBlock - 1) / kBlock * kBlock; }
 };
 

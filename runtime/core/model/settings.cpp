@@ -49,6 +49,7 @@ Rung read_rung(const Reader& own) {
   rung.coarse = own.json["coarse"].is_true();
   rung.guided = own.json["guided"].is_true();
   if (own.json["own_angles"].is_true()) rung.aspects.push_back({Aspect::kOwnAngle});
+  rung.wary = own.json["wary"].is_true();
   rung.vote = own.json["vote"].is_true();
   for (const Json turn : own.json["turns"]) {
     own.require(turn.number() >= 0 && turn.number() < 360 && rung.aspects.size() < 24, "turns");

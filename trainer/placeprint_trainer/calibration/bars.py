@@ -14,12 +14,22 @@ _OVERLAPS = 2
 """So many other places may truly show a part of this one, as its neighbours on a path do."""
 _MARGIN, _CAP = 1.4, 4.0
 """Over what the next place gathers by chance, and the most that this makes of the threshold."""
+_USUAL_MIRROR, _MOST_FOR_MIRROR = 7.0, 1.55
+"""A mirror image is built as the place is. But a symmetric place matches it, so it has a cap."""
+_VIEW_POWER, _MOST_FOR_VIEWS = 0.13, 1.25
+"""Each distinct view is one more for a stranger to be lucky with."""
 
 
 def own_bar(traits: NDArray[np.uint8], threshold: float) -> float:
     """A place is its own first stranger: where it repeats itself, others will repeat it too."""
     rarity = max(float(rarity_of(traits).mean()), 0.01) if len(traits) else _USUAL_RARITY
     return threshold * float(np.clip((_USUAL_RARITY / rarity) ** 0.5, _LEAST, _MOST))
+
+
+def tried_bar(bar: float, mirrored: float, views: int) -> float:
+    """`mirrored` is the evidence that the place's mirror image drew from it, looked at as it is."""
+    factors = np.clip((mirrored / _USUAL_MIRROR) ** 0.5, 1, _MOST_FOR_MIRROR)
+    return bar * float(factors) * min(float(views**_VIEW_POWER), _MOST_FOR_VIEWS)
 
 
 def raised_bar(bar: float, gathered: Sequence[float], threshold: float) -> float:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from placeprint.frames import Frame, Pixels, as_frame
-from placeprint_trainer.calibration.bars import own_bar, raised_bar
+from placeprint_trainer.calibration.bars import own_bar, raised_bar, tried_bar
 from placeprint_trainer.calibration.tree_weight import fit_tree_weight
 from placeprint_trainer.engine import Engine, working_size
 from placeprint_trainer.parallel import Workers
@@ -35,6 +35,8 @@ class Trial(NamedTuple):
 
     quality: float
     """From the place itself, in careless views that it was not trained on."""
+    mirrored: float
+    """From the place itself, in a mirror."""
     others: dict[int, float]
     """From each other place that came up in its absence."""
     twins: set[int]
@@ -56,7 +58,7 @@ def calibrate(
     run = _with_tree_weight(replace(run, places=places), pictures, seed, workers)
     engine, photos = engine_of(run), int(np.clip(_TRIALS_IN_ALL // count, 1, _MOST_PHOTOS))
     # The ladder stops as soon as it is sure, so a place's quality comes from one full look.
-    deep = engine_of(replace(run, settings=replace(run.settings, rungs=(Rung(800, vote=True),))))
+    deep = engine_of(replace(run, settings=replace(run.settings, rungs=(Rung(1200, vote=True),))))
     numbers = {place.name: number for number, place in enumerate(places)}
 
     def attempt(place: int) -> Trial:
@@ -76,7 +78,9 @@ def calibrate(
         for other, score in trial.others.items():
             gathered[other].append(score * places[other].bar / threshold)
     for number, (place, trial) in enumerate(zip(places, trials, strict=True)):
-        bar = round(raised_bar(place.bar, gathered[number], threshold), 2)
+        views = len(place.keypoints.photo_sizes)
+        bar = tried_bar(place.bar, trial.mirrored * place.bar / threshold, views)
+        bar = round(raised_bar(bar, gathered[number], threshold), 2)
         places[number] = replace(place, bar=bar, quality=round(trial.quality * place.bar / bar))
 
     pairs = sorted(
@@ -117,9 +121,13 @@ def _trial(
                 if c.score >= 0.75 * whole.candidates[0].score
             }
     alone = np.array([place], np.int32)
-    results = (deep.recognize(_visit(photos[n % len(photos)], rng), alone) for n in range(3))
-    scores = [result.candidates[0].score if result.candidates else 0 for result in results]
-    return Trial(float(np.median(scores)), others, twins - {place})
+
+    def score(frame: Frame) -> float:
+        return max((c.score for c in deep.recognize(frame, alone).candidates), default=0.0)
+
+    quality = np.median([score(_visit(photos[n % len(photos)], rng)) for n in range(3)])
+    mirrored = np.mean([score(as_frame(np.ascontiguousarray(p[:, ::-1]), 0)) for p in photos])
+    return Trial(float(quality), float(mirrored), others, twins - {place})
 
 
 def _with_tree_weight(run: Run, pictures: Pictures, seed: int, workers: Workers) -> Run:

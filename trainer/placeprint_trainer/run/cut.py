@@ -70,8 +70,7 @@ def least_size(run: Run, tree_bytes: TreeBytes) -> int:
     vocabulary = run.vocabulary
     stored_rows = len(run.references) + len(vocabulary.background)
     shared = vocabulary.projection.nbytes + vocabulary.offset.nbytes + run.profile_edges.nbytes
-    shared += stored_rows * DIMENSIONS // 2 + len(vocabulary.background) // 8 + 12
-    shared += (BLOCK - 1) * run.places[0].signatures[:1].nbytes  # they are stored 16 at a time
+    shared += stored_rows * DIMENSIONS // 2 + len(vocabulary.background) // 8 + 12 + 2 * BLOCK
     own = sum(
         16 + 4 * len(place.keypoints.photo_sizes) + place.signatures[:1].nbytes + 4
         + BLOCK_BYTES * min(LEAST_BLOCKS, -(-len(place.keypoints) // BLOCK))
