@@ -103,6 +103,7 @@ def test_the_device_install_at_its_floors(dist, model, town_folder, tmp_path):
     for arguments in (
         ("--help",),
         ("inspect", model),
+        ("site", model, "-o", "site", "--content", town_folder / "train"),
         ("evaluate", model, test),
         ("bench", model, test, "--queries", "12", "--peers", town_folder / "train"),
     ):

@@ -142,6 +142,6 @@ def test_the_demo_ends_with_a_guide_whose_texts_can_be_changed(tmp_path):
 
 def test_on_a_video_of_stockholm(photos, trained, tmp_path):
     paths = *sorted(photos.glob("stockholm/test/*/*"))[:2], photos / "unknown/zurich-000.jpg"
-    write_video(tmp_path / "camera.y4m", [cv2.imread(str(path))[:, :, ::-1] for path in paths], 3)
+    write_video(tmp_path / "camera.y4m", [cv2.imread(str(path))[:, :, ::-1] for path in paths], 4)
     write_site(trained("stockholm") / "model.places", tmp_path / "site")
     run_node("guide/real.test.js", WORK=tmp_path, TITLES="building-01,building-02")

@@ -23,6 +23,7 @@ from placeprint_export.site.theme import in_hex, theme_css
 
 QR_SHEET = "qr.html"
 _ICON_SIDES = (192, 512)
+_ICON_COLOURS = 64  # in full colour, a photo as the logo would outweigh all the scripts
 
 
 def site_files(
@@ -63,7 +64,8 @@ def site_files(
     files = _built_files(built, title, first, settings, name, cards)
     files |= {file: text.encode() for file, text in texts.items()}
     for side in _ICON_SIDES:
-        files[f"icon-{side}.png"] = encoded(icon(logo, settings.colours.accent, side), "PNG")
+        square = icon(logo, settings.colours.accent, side)
+        files[f"icon-{side}.png"] = encoded(square.quantize(_ICON_COLOURS), "PNG")
     return model.files | dict(sorted(media.files.items())) | files
 
 

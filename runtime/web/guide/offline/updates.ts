@@ -3,6 +3,9 @@ import type { Model } from "./model.js";
 import { dropOtherReleases, keepRelease, missingFiles, publishedRelease } from "./release.js";
 import { keptRelease, openStore } from "./store.js";
 
+/** After a failure, and doubled each time. A weak signal comes back without any event. */
+const RETRY_MS = 5000;
+
 export interface Readiness {
   /** The key of the page's word for it. */
   state: "saving" | "saved" | "not_saved";
@@ -21,6 +24,8 @@ export interface Subscriber {
 export async function keepUpToDate(model: Model, subscriber: Subscriber): Promise<void> {
   const store = await openStore();
   let shown = (await keptRelease(store))?.version;
+  let retry: number | undefined;
+  let failures = 0;
 
   async function update(): Promise<void> {
     // The model comes first: the first name waits for nothing else.
@@ -43,7 +48,10 @@ export async function keepUpToDate(model: Model, subscriber: Subscriber): Promis
         error instanceof TypeError ? "The server cannot be reached." : (error as Error).message;
     }
     if (!isFresh) await model.refresh();
-    subscriber.onReadiness({ state: (await isReady(store, model)) ? "saved" : "not_saved", cause });
+    const ready = await isReady(store, model);
+    subscriber.onReadiness({ state: ready ? "saved" : "not_saved", cause });
+    clearTimeout(retry);
+    if (!ready) retry = setTimeout(request, RETRY_MS * 2 ** Math.min(failures++, 8));
   }
 
   let queue = Promise.resolve();

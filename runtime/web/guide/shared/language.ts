@@ -14,7 +14,8 @@ let language = tags[0];
 
 /** The first of the wanted languages that the guide has, or a regional twin of it. */
 export function bestLanguage(wanted: readonly string[]): string {
-  for (const tag of wanted.map((tag) => tag.toLowerCase())) {
+  // On Linux, a browser may pass on a system's name for a locale, such as "en-US@posix".
+  for (const tag of wanted.map((tag) => tag.toLowerCase().replace(/[^a-z\d-].*/, ""))) {
     const twins = tags.filter((own) => primary(own) === primary(tag));
     const script = (tag: string) => new Intl.Locale(tag).maximize().script;
     if (twins.includes(tag)) return tag;

@@ -107,8 +107,11 @@ test("model.places can be replaced by itself, by an older file too, but not by h
   await places(2);
 });
 
-test("a model in parts is put together", async (t) => {
-  const { page, hosted } = await visit(t, { site: "parts", at: "#camera" });
+test("a model in parts is put together, and a failed download is tried again", async (t) => {
+  const before = ({ hosted }) => fs.rmSync(hosted.file("check.js"));
+  const { page, hosted } = await visit(t, { site: "parts", at: "#camera", before });
+  await page.locator(".offline[data-state=not_saved]").first().waitFor({ state: "attached" });
+  hosted.upload(work("parts"));
   await pick(page, "theatre.jpg");
   await inView(page, "Mill Theatre");
   await readyOffline(page);

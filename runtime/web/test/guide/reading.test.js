@@ -100,7 +100,10 @@ test("the phone's language is chosen, and another is remembered", async (t) => {
   await tap(page, "link", "Start");
   await see(page, "#start", "<i>Los</i>");
 
-  const other = await visit(t, { site: "plain", locale: "ja-JP", before: withoutModel });
+  const other = await visit(t, { site: "plain", before: withoutModel });
+  const wanted = '{ value: ["sv", "ja-JP@posix", "en"] }';
+  await other.page.addInitScript(`Object.defineProperty(navigator, "languages", ${wanted})`);
+  await other.page.reload();
   await see(other.page, "#start", "カメラを起動");
 });
 
