@@ -8,8 +8,8 @@ import pytest
 from safetensors.numpy import load_file
 
 from placeprint_bench.town import facade, photograph, place_name
-from placeprint_trainer.calibration.bars import own_bar, raised_bar
 from placeprint_trainer.calibration.tree_weight import fit_tree_weight
+from placeprint_trainer.engine import own_bar, raised_bar
 from placeprint_trainer.options import Ranking, Selection
 from support import assert_refused, cli, load, train_model, write_places
 

@@ -19,6 +19,7 @@ from placeprint._core import pack_poses as pack_poses
 from placeprint._core import raised_bar as raised_bar
 from placeprint._core import read_lessons as read_lessons
 from placeprint._core import signatures_by_word as signatures_by_word
+from placeprint._core import tried_bar as tried_bar
 from placeprint._core import working_size as working_size
 from placeprint.frames import Frame, Pixels
 from placeprint.model import Model

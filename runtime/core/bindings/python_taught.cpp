@@ -104,6 +104,7 @@ void bind_teaching(nb::module_& m) {
   m.def("own_bar", [](const In<uint8_t>& traits, double threshold) {
     return own_bar({traits.data(), traits.size()}, threshold);
   });
+  m.def("tried_bar", tried_bar);
   m.def("raised_bar", raised_bar);
 }
 

@@ -6,9 +6,6 @@
 #include <utility>
 
 namespace placeprint {
-namespace {
-
-// For each value of a descriptor under an aspect, where it lies in the sampled one.
 std::array<uint8_t, kSiftSize> reordering(const Aspect& aspect) {
   std::array<uint8_t, kSiftSize> order{};
   for (int i = 0; i < kSiftSize; ++i) {
@@ -20,8 +17,6 @@ std::array<uint8_t, kSiftSize> reordering(const Aspect& aspect) {
   }
   return order;
 }
-
-}  // namespace
 
 Query query_of(const int8_t* projected) {
   Query query;

@@ -5,6 +5,9 @@
 
 namespace placeprint {
 
+// For each value of a descriptor under an aspect, where it lies in the sampled one.
+std::array<uint8_t, kSiftSize> reordering(const Aspect& aspect);
+
 Query query_of(const int8_t* projected);
 
 // Appends projected descriptors, [count][kDimensions], to the workspace's queries.

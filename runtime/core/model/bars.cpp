@@ -15,6 +15,10 @@ constexpr double kLeast = 0.85, kMost = 1.3;
 constexpr size_t kOverlaps = 2;
 // Over what the next place gathers by chance, and the most that this makes of the threshold.
 constexpr double kMargin = 1.4, kCap = 4;
+// A mirror image is built as the place is. But a symmetric place matches it, so it has a cap.
+constexpr double kUsualMirror = 7, kMostForMirror = 1.55;
+// Each distinct view is one more for a stranger to be lucky with: their number to the power 0.13.
+constexpr double kForViews[] = {1, 1.094, 1.154, 1.197, 1.233, 1.25};
 
 }  // namespace
 
@@ -24,6 +28,11 @@ double own_bar(Span<uint8_t> traits, double threshold) {
   const double rarity =
       traits.size > 0 ? std::max(total / static_cast<double>(traits.size), 0.01) : kUsualRarity;
   return threshold * std::clamp(std::sqrt(kUsualRarity / rarity), kLeast, kMost);
+}
+
+double tried_bar(double bar, double mirrored, int views) {
+  return bar * std::clamp(std::sqrt(mirrored / kUsualMirror), 1.0, kMostForMirror) *
+         kForViews[std::clamp<int>(views, 1, std::size(kForViews)) - 1];
 }
 
 double raised_bar(double bar, std::vector<double> gathered, double threshold) {

@@ -16,6 +16,9 @@ constexpr double kTwinShare = 0.75;
 // A place is its own first stranger: where it repeats itself, others will repeat it too.
 double own_bar(Span<uint8_t> traits, double threshold);
 
+// `mirrored` is the evidence that the place's mirror image drew from it, looked at as it is.
+double tried_bar(double bar, double mirrored, int views);
+
 // `gathered` has the most that each other place's photos drew from this one, in evidence.
 double raised_bar(double bar, std::vector<double> gathered, double threshold);
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "engine/queries.h"
 #include "model/traits.h"
 
 namespace placeprint {
@@ -96,6 +96,20 @@ KeypointSet KeypointSet::best(size_t count) const {
   for (size_t i = 0; i < std::min(count, size()); ++i)
     kept.add(points[order[i].second], descriptor(order[i].second));
   return kept;
+}
+
+// A descriptor at its own angle turns half round with it.
+KeypointSet KeypointSet::mirrored(int width, bool upright) const {
+  const auto order = reordering({0, upright ? 0 : 2, true});
+  KeypointSet set = *this;
+  for (size_t n = 0; n < size(); ++n) {
+    Keypoint& at = set.points[n].at;
+    at.x = static_cast<float>(width - 1) - at.x;
+    if (!upright) at.angle = static_cast<float>(3 * kPi) - at.angle;
+    for (int i = 0; i < kSiftSize; ++i)
+      set.descriptors[n * kSiftSize + i] = descriptor(n)[order[i]];
+  }
+  return set;
 }
 
 KeypointSet KeypointSet::projected(const Kernels& kernels, const Projection& projection) const {

@@ -31,6 +31,8 @@ struct KeypointSet {
   // The `count` that are sighted most often and rarest, best first. Ties keep their order.
   KeypointSet best(size_t count) const;
 
+  // As a mirror would show a picture of this width. The descriptors are as sampled.
+  KeypointSet mirrored(int width, bool upright) const;
   KeypointSet projected(const Kernels& kernels, const Projection& projection) const;
   // Of a projected set: [size][kDimensions], as the kernels take them.
   std::vector<int8_t> values() const;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/matching.h"
+#include "model/bars.h"
 #include "model/traits.h"
 
 namespace placeprint {
@@ -95,7 +96,8 @@ std::shared_ptr<const Anchor> TaughtPlace::add(Studio& studio, const TaughtPhoto
   const auto projected = [&](const KeypointSet& set) {
     return set.projected(studio.kernels, model.projection);
   };
-  KeypointSet keypoints = projected(photo.keypoints[model.upright() ? kUpright : kExtractor1]);
+  const KeypointSet& sampled = photo.keypoints[model.upright() ? kUpright : kExtractor1];
+  KeypointSet keypoints = projected(sampled);
   KeypointSet turning =
       projected(looks_at_own_angles(model) ? photo.keypoints[kOwnAngles] : KeypointSet{});
   ++photos;
@@ -118,11 +120,24 @@ std::shared_ptr<const Anchor> TaughtPlace::add(Studio& studio, const TaughtPhoto
   const auto anchor = std::make_shared<Anchor>();
   std::copy_n(photo.size, 2, anchor->size);
   anchor->packed = studio.rated(keypoints, photo.size);
+  studio.show(projected(sampled.mirrored(photo.size[0], model.upright())), kStrangerKeypoints,
+              photo.size);
+  anchor->mirrored = studio.evidence(anchor->packed.stored());
   studio.show(anchor->keypoints = keypoints, kFrameKeypoints, photo.size);
   anchor->as_frame = studio.sign(model.settings.assignments);
   views.push_back(
       std::make_shared<View>(View{anchor, 0, std::move(keypoints), std::move(turning), true, {}}));
   return anchor;
+}
+
+double TaughtPlace::bar(double threshold) const {
+  double mirrored = 0, anchors = 0;
+  for (const std::shared_ptr<const View>& view : views)
+    if (view->anchor) mirrored += (view->anchor->mirrored - mirrored) / ++anchors;
+  std::vector<double> chances;
+  for (const auto& [_, evidence] : gathered) chances.push_back(evidence);
+  const double tried = tried_bar(own_bar(packed->traits(), threshold), mirrored, packed->photos());
+  return raised_bar(tried, chances, threshold);
 }
 
 void TaughtPlace::finish(Studio& studio) {

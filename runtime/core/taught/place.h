@@ -10,12 +10,15 @@
 
 namespace placeprint {
 
+constexpr size_t kStrangerKeypoints = 1200;  // as many as the deepest rung describes
+
 // The first photo of a view. It never changes, so whatever was measured on it stays true.
 struct Anchor {
   int16_t size[2];
   KeypointSet keypoints;
   PackedPlace packed;
   Signature as_frame;
+  float mirrored;  // the evidence that its mirror image draws from it
 };
 
 // Photos that show the same view, brought into the frame of one. Geometry only holds within one
@@ -38,6 +41,9 @@ class TaughtPlace {
   std::shared_ptr<const Anchor> add(Studio& studio, const TaughtPhoto& photo);
   // Brings `packed`, and the views' signatures, up to date.
   void finish(Studio& studio);
+
+  // The evidence that it needs, once it is finished.
+  double bar(double threshold) const;
 
   std::string name, info;
   int photos = 0;

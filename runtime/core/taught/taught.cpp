@@ -3,13 +3,11 @@
 #include <algorithm>
 
 #include "engine/shortlist.h"
-#include "model/bars.h"
 
 namespace placeprint {
 namespace {
 
 constexpr size_t kStrangers = 4;  // of each kind, trained and taught, that a new view is shown
-constexpr size_t kStrangerKeypoints = 1200;
 constexpr int kTrainedFrames = 16, kTaughtFrames = 48;  // that baselines are measured on
 constexpr int kFrameKeypoints = 700;
 
@@ -117,12 +115,12 @@ void Taught::meet_strangers(Studio& studio, size_t first_anchor) {
         likenesses(studio.kernels, anchor.as_frame, trained_.signatures, trained_.signature_scales);
     for (size_t n = 0; n < likeness.size(); ++n) likeness[n] -= trained_.baselines[n];
     for (const int signature : likeliest(likeness, place, owner))
-      note(place, owner(signature), studio.match(trained_.library[owner(signature)]).evidence);
+      note(place, owner(signature), studio.evidence(trained_.library[owner(signature)]));
 
     likeness = likenesses(studio.kernels, anchor.as_frame, anchors, scales);
     likeness.resize(i);
     for (const int n : likeliest(likeness, place, [&](int n) { return anchors_[n].place; })) {
-      const float evidence = studio.match(anchors_[n].anchor->packed.stored()).evidence;
+      const float evidence = studio.evidence(anchors_[n].anchor->packed.stored());
       note(place, anchors_[n].place, evidence);
       note(anchors_[n].place, place, evidence);
     }
@@ -147,10 +145,7 @@ void Taught::extend(Model& model) {
     arrays->library[number] = place.packed->stored();
     model.names[number] = place.name;
     model.info[number] = updated(model.info[number], place.info);
-    std::vector<double> gathered;
-    for (const auto& [_, evidence] : place.gathered) gathered.push_back(evidence);
-    const double bar = raised_bar(own_bar(place.packed->traits(), threshold), gathered, threshold);
-    arrays->bars[number] = std::max(arrays->bars[number], static_cast<float>(bar));
+    arrays->bars[number] = std::max(arrays->bars[number], static_cast<float>(place.bar(threshold)));
     for (const std::string& name : place.twins)
       if (const int twin = number_of(name); twin >= 0 && twin != number)
         model.twins.push_back(std::minmax(twin, number));
@@ -195,12 +190,10 @@ void Taught::list_signatures(Model& model, Arrays& arrays) const {
   Signatures& all =
       model.signatures = {{}, static_cast<int>(arrays.baselines.size()), model.references.words};
   const size_t lanes = static_cast<size_t>(all.words) * kWordParts;
-  arrays.signatures =
-      signatures_by_word(span_of(std::vector<int16_t>(lanes * all.count)), all.words);
+  arrays.signatures.resize(lanes * all.count + kBlock);
   for (size_t lane = 0; lane < lanes; ++lane) {
-    const int16_t* from =
-        trained_.signatures.lanes.data + lane * (trained_.signatures.lanes.size / lanes);
-    int16_t* to = &arrays.signatures[lane * (arrays.signatures.size() / lanes)];
+    const int16_t* from = trained_.signatures.lanes.data + lane * trained_.signatures.count;
+    int16_t* to = &arrays.signatures[lane * all.count];
     size_t at = 0;
     for (const auto& [index, signature] : added) {
       for (; at < index; ++at) to[at] = *from++;

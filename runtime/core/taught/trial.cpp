@@ -32,8 +32,8 @@ float careless_score(const Model& model, const Kernels& kernels, int place, cons
   if (model.upright()) kernels.detect(work, Octaves::kFinest, {});
   set_aspect(work, {model.upright() ? 0 : Aspect::kOwnAngle});
   describe_queries(kernels, work, model.projection, kKeypoints, {});
-  return studio.match(model.library[place]).evidence *
-         static_cast<float>(model.settings.threshold) / model.bars[place];
+  return studio.evidence(model.library[place]) * static_cast<float>(model.settings.threshold) /
+         model.bars[place];
 }
 
 void note(std::vector<int32_t>& places, int32_t place) {

@@ -13,9 +13,16 @@ from typing import NamedTuple
 import numpy as np
 
 from placeprint.frames import Frame, Pixels, as_frame
-from placeprint_trainer.calibration.bars import own_bar, raised_bar, tried_bar
 from placeprint_trainer.calibration.tree_weight import fit_tree_weight
-from placeprint_trainer.engine import Engine, working_size
+from placeprint_trainer.engine import (
+    ALIKE_SCORE,
+    TWIN_SHARE,
+    Engine,
+    own_bar,
+    raised_bar,
+    tried_bar,
+    working_size,
+)
 from placeprint_trainer.parallel import Workers
 from placeprint_trainer.run.contents import Run
 from placeprint_trainer.run.cut import cut_model, default_cut
@@ -25,8 +32,6 @@ from placeprint_trainer.views.synthetic import render_view, visitor_move
 Pictures = Callable[[int, int], list[Pixels]]
 """From a place and a count to at most so many of its photos."""
 
-_ALIKE = 2.5
-"""Times the threshold: with this much from another place's photo, the two can be confused."""
 _TRIALS_IN_ALL, _MOST_PHOTOS = 400, 3
 _WEIGHED_PLACES = 120
 
@@ -89,7 +94,9 @@ def calibrate(
         for a, t in enumerate(trials)
         for b, score in t.others.items()
     )
-    alike = list(dict.fromkeys((a, b) for score, a, b in pairs if -score >= _ALIKE * threshold))
+    alike = list(
+        dict.fromkeys((a, b) for score, a, b in pairs if -score >= ALIKE_SCORE * threshold)
+    )
     twins = sorted({(min(a, b), max(a, b)) for a, trial in enumerate(trials) for b in trial.twins})
     return replace(run, places=places, twins=twins), alike
 
@@ -104,7 +111,7 @@ def _trial(
     threshold: float,
 ) -> Trial:
     if not photos:  # it was taught on a device
-        return Trial(0, {}, set())
+        return Trial(0, 0, {}, set())
     rest = np.delete(np.arange(len(numbers), dtype=np.int32), place)
     others: dict[int, float] = {}
     twins: set[int] = set()
@@ -121,7 +128,7 @@ def _trial(
             twins |= {
                 numbers[c.place]
                 for c in whole.candidates
-                if c.score >= 0.75 * whole.candidates[0].score
+                if c.score >= TWIN_SHARE * whole.candidates[0].score
             }
     alone = np.array([place], np.int32)
 
