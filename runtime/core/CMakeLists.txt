@@ -3,7 +3,7 @@ project(placeprint_core LANGUAGES CXX)
 
 option(PLACEPRINT_WERROR "Treat warnings as errors" OFF)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp engine/*.cpp model/*.cpp targets/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp engine/*.cpp model/*.cpp pointing/*.cpp video/*.cpp targets/*.cpp)
 add_library(placeprint_core STATIC ${sources})
 target_include_directories(placeprint_core PUBLIC .)
 target_compile_features(placeprint_core PUBLIC cxx_std_17)

@@ -2,6 +2,7 @@
 #include "api.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <memory>
 
@@ -64,19 +65,36 @@ Fault read_frame(const pp_frame* given, Request& request) {
   return {};
 }
 
+pp_options defaults_of(const Model& model, size_t size) {
+  pp_options options{};
+  options.size = size;
+  options.budget_ms = model.settings.budget_ms;
+  options.min_confidence = model.settings.min_confidence;
+  return options;
+}
+
 Fault read_options(const Model& model, const pp_options* given, Request& request) {
-  pp_options own{sizeof own, model.settings.budget_ms, model.settings.min_confidence, nullptr, 0};
+  pp_options own = defaults_of(model, sizeof own);
   if (!read_sized(given, offsetof(pp_options, only), own))
     return bad_argument("the options' size field is not set");
   if (!(own.budget_ms >= 0)) return bad_argument("the budget must be 0 or more milliseconds");
   if (!(own.min_confidence >= 0 && own.min_confidence <= 1))
     return bad_argument("the least confidence must be from 0 to 1");
   request.budget_ms = own.budget_ms, request.min_confidence = own.min_confidence;
+  request.camera = {own.focal_x, own.focal_y, own.centre_x, own.centre_y};
+  if (!request.camera.valid()) return bad_argument("the camera's focal length or centre is no number of pixels");
   request.only = own.only, request.only_count = own.only != nullptr ? own.only_count : 0;
   for (int i = 0; i < request.only_count; ++i)
     if (own.only[i] < 0 || own.only[i] >= model.places())
       return bad_argument("`only` lists a place that there is not");
   return {};
+}
+
+Fault check_watch(const pp_session* session, double seconds, const pp_sighting** sighting) {
+  if (sighting != nullptr) *sighting = nullptr;
+  if (session == nullptr || sighting == nullptr)
+    return bad_argument("the session or the sighting is NULL");
+  return std::isfinite(seconds) ? Fault{} : bad_argument("the seconds must be a number");
 }
 
 }  // namespace
@@ -139,8 +157,7 @@ void pp_session_close(pp_session* session) { delete session; }
 
 void pp_default_options(const pp_model* model, pp_options* options) {
   if (model == nullptr || options == nullptr) return;
-  const pp_options own{options->size, model->settings.budget_ms, model->settings.min_confidence,
-                       nullptr, 0};
+  const pp_options own = defaults_of(*model, options->size);
   std::memcpy(options, &own, std::min(options->size, sizeof own));
 }
 
@@ -168,6 +185,44 @@ pp_status pp_recognize(pp_session* session, const pp_frame* frame, const pp_opti
     const pp_result& found = session->recognize(request);
     if (session->vote_failed()) return {PP_VOTE_FAILED, "the trees' vote failed"};
     *result = &found;
+    return {};
+  });
+}
+
+pp_status pp_watch_start(pp_session* session, double hold_seconds, pp_error* error) {
+  return guarded(error, [&]() -> Fault {
+    if (session == nullptr) return bad_argument("the session is NULL");
+    if (!(hold_seconds >= 0)) return bad_argument("the hold must be 0 or more seconds");
+    session->watch.start(hold_seconds);
+    return {};
+  });
+}
+
+pp_status pp_watch(pp_session* session, const pp_frame* frame, double seconds,
+                   const pp_options* options, const pp_sighting** sighting, pp_error* error) {
+  return guarded(error, [&]() -> Fault {
+    if (Fault fault = check_watch(session, seconds, sighting)) return fault;
+    Request request{};
+    if (Fault fault = read_frame(frame, request)) return fault;
+    if (Fault fault = read_options(session->model(), options, request)) return fault;
+    const pp_sighting& seen = session->watch.see(request, seconds);
+    if (!seen.tracked && session->vote_failed()) return {PP_VOTE_FAILED, "the trees' vote failed"};
+    *sighting = &seen;
+    return {};
+  });
+}
+
+pp_status pp_watch_result(pp_session* session, const pp_result* result, double seconds,
+                          const pp_sighting** sighting, pp_error* error) {
+  return guarded(error, [&]() -> Fault {
+    if (Fault fault = check_watch(session, seconds, sighting)) return fault;
+    if (result == nullptr || (result->candidates == nullptr && result->candidate_count > 0))
+      return bad_argument("the result or its candidates are NULL");
+    const auto known = [&](int place) { return place >= 0 && place < session->model().places(); };
+    bool valid = result->place == -1 || known(result->place);
+    for (int i = 0; i < result->candidate_count; ++i) valid &= known(result->candidates[i].place);
+    if (!valid) return bad_argument("the result has a place that there is not");
+    *sighting = &session->watch.take(*result, seconds);
     return {};
   });
 }

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "engine/session.h"
+#include "video/watch.h"
 
 struct pp_model : placeprint::Model {};
 
 struct pp_session : placeprint::Session {
   using Session::Session;
+  placeprint::Watch watch{*this};
 };

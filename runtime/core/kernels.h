@@ -12,6 +12,17 @@ namespace placeprint {
 // A margin that no difference of values exceeds, which makes a kd-tree search exhaustive.
 constexpr int kWholeTree = 256;
 
+// First and second derivatives, by sigmas along a patch's sides.
+struct Blob {
+  float x, y, xx, xy, yy;
+};
+
+struct Flow {
+  float x, y;        // where the patch was found
+  float xx, xy, yy;  // how firmly each way, with xx + yy = 1; all 0 for a blank patch
+  float likeness;    // its correlation there
+};
+
 struct Kernels {
   const char* name;
 
@@ -42,6 +53,12 @@ struct Kernels {
   bool (*search)(Workspace&, const Tree&, int first, int end, int margin, const Stop&);
   // Fits the workspace's matches to one photo of the place, and leaves the inliers in `kept`.
   bool (*fit)(Workspace&, const Stored&, Fit&, const Stop&);
+  // Each pixel of the target becomes the mean of a square of four.
+  void (*halve)(const Plane& source, const Plane& target);
+  // The slope and curvature of the difference of Gaussians at a patch whose sides are one sigma.
+  Blob (*blob_at)(const Plane&, const Patch&);
+  // Seeks a patch of one picture in another, from (x, y). Its sides are one pixel of the second.
+  Flow (*follow_patch)(const Plane& before, const Patch&, const Plane& now, float x, float y);
 };
 
 // The forms that this processor can run, fastest first. The last is the portable one.

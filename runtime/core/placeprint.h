@@ -103,6 +103,9 @@ typedef struct pp_options {
   /* If not NULL, only these places can be named. */
   const int32_t* only;
   int32_t only_count;
+  /* The camera, in the frame's pixels, for poses. With no focal length there are none. Without
+   * `focal_y` pixels are square, and with a centre of (0, 0) the frame's middle is taken. */
+  double focal_x, focal_y, centre_x, centre_y;
 } pp_options;
 
 /* Fills `options`, whose `size` is set, with the model's own. Start from these. */
@@ -147,6 +150,31 @@ typedef struct pp_candidate {
   float score; /* the evidence for it, and 0 if it was not verified */
 } pp_candidate;
 
+/* One of the [[spots]] of a place's place.toml, counted from 0, where the frame shows it. */
+typedef struct pp_spot {
+  int32_t index;
+  pp_point at;
+} pp_spot;
+
+/* As OpenCV's: a point X of the place lies at rotation * X + translation before the camera. X is in
+ * metres from the place's middle, with x to the right, y down and z into it. */
+typedef struct pp_pose {
+  double rotation[9]; /* row by row */
+  double translation[3], distance;
+} pp_pose;
+
+/* A place that the frame shows, and where. */
+typedef struct pp_match {
+  int32_t place;
+  double confidence;
+  const char* photo;        /* the training photo's name, or NULL if the model has no names */
+  const double* homography; /* 3 rows of 3, from that photo's pixels to the frame's; NULL with it */
+  pp_point outline[4];      /* its outer corners, clockwise from its top left */
+  const pp_spot* spots;
+  int32_t spot_count;
+  const pp_pose* pose; /* or NULL: it needs the place's width, and a focal length */
+} pp_match;
+
 typedef struct pp_result {
   size_t size;
   int32_t place;                  /* or -1 */
@@ -163,11 +191,36 @@ typedef struct pp_result {
   int32_t inlier_count;
   const pp_point* outline;  /* the matched photo's four outer corners, or NULL */
   const double* timings_ms; /* for each pp_stage */
+  const pp_match* const* matches; /* every place that is named, with `place` first */
+  int32_t match_count;
 } pp_result;
 
 /* The result belongs to the session, and lasts until its next call. `options` may be NULL. */
 PP_API pp_status pp_recognize(pp_session* session, const pp_frame* frame, const pp_options* options,
                               const pp_result** result, pp_error* error);
+
+/* ---- Video: a session follows one camera ---- */
+
+typedef struct pp_sighting {
+  size_t size;
+  int32_t place; /* to show, or -1: this frame's, or what the last frames add up to, or one held */
+  double confidence;       /* in that place */
+  int32_t changed;         /* 1 if it is not the last frame's */
+  int32_t tracked;         /* 1 if the frame was only tracked, with no search among the places */
+  const pp_result* result; /* what was recognized or tracked in this very frame */
+} pp_sighting;
+
+/* Forgets all earlier frames. A place is then held for so many seconds after it was last seen,
+ * which are 2 until this is called. */
+PP_API pp_status pp_watch_start(pp_session* session, double hold_seconds, pp_error* error);
+/* Takes the next frame. If `seconds` go back, another video has begun. The sighting belongs to the
+ * session, and lasts until its next call. */
+PP_API pp_status pp_watch(pp_session* session, const pp_frame* frame, double seconds,
+                          const pp_options* options, const pp_sighting** sighting, pp_error* error);
+/* The same for a frame that was recognized elsewhere, so with no tracking. Of the result, this
+ * reads the place, the confidence and the candidates. */
+PP_API pp_status pp_watch_result(pp_session* session, const pp_result* result, double seconds,
+                                 const pp_sighting** sighting, pp_error* error);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,7 @@
 """Names a particular place in a camera frame, offline and within a fixed time."""
 
 from placeprint.errors import CameraError, ImageError, ModelError, OptionError, PlaceprintError
+from placeprint.matches import Match, Pose, Spot
 from placeprint.recognizer import Recognizer
 from placeprint.result import Candidate, Result
 from placeprint.sift import Keypoints, extract_sift
@@ -11,12 +12,15 @@ __all__ = [
     "Candidate",
     "ImageError",
     "Keypoints",
+    "Match",
     "ModelError",
     "OptionError",
     "PlaceprintError",
+    "Pose",
     "Recognizer",
     "Result",
     "Sighting",
+    "Spot",
     "Watcher",
     "extract_sift",
 ]

@@ -3,10 +3,13 @@
 import os
 from numbers import Real
 
+from numpy.typing import ArrayLike
+
 from placeprint import _core
 from placeprint.errors import OptionError
 from placeprint.forest import Forest
 from placeprint.frames import Picture, PixelFormat, as_frame, is_file
+from placeprint.matches import camera_of
 from placeprint.model import damaged, read_model
 from placeprint.result import Result
 from placeprint.sessions import Sessions
@@ -20,8 +23,14 @@ class Recognizer:
         model: str | os.PathLike[str],
         budget_ms: float | None = None,
         min_confidence: float | None = None,
+        *,
+        camera: ArrayLike | None = None,
     ) -> None:
-        """Load a model file. `budget_ms` and `min_confidence` replace the model's own."""
+        """Load a model file. `budget_ms` and `min_confidence` replace the model's own.
+
+        `camera` is a focal length in pixels or a 3 x 3 camera matrix, for `result.pose`.
+        """
+        self.camera = camera_of(camera)
         self.model = read_model(model)
         own_budget_ms, own_confidence = self.model.core.defaults
         self.budget_ms = _checked_budget(budget_ms, own_budget_ms)
@@ -29,7 +38,7 @@ class Recognizer:
         self._side = self.model.core.useful_side
         try:
             trees = self.model.core.trees()
-            self._sessions = Sessions(self.model, Forest(trees) if trees else None)
+            self.sessions = Sessions(self.model, Forest(trees) if trees else None)
         except ValueError as error:
             raise damaged(model, error.args[0]) from error
 
@@ -58,7 +67,7 @@ class Recognizer:
         frame = as_frame(image, self._side, format, size)
         if is_file(image, format):
             start = _core.now_ms()
-        return self._sessions.run(frame, start, budget_ms, min_confidence)
+        return self.sessions.run(frame, start, budget_ms, min_confidence, camera=self.camera)
 
 
 def _checked_budget(value: float | None, default: float) -> float:

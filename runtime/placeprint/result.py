@@ -1,13 +1,14 @@
 """What a recognizer answers."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from placeprint.matches import Match, Point, Pose, Spot
+
 Reason: TypeAlias = Literal["matched", "unknown", "ambiguous", "too_few_keypoints", "out_of_time"]
-Point: TypeAlias = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Result:
     inliers: int = 0
     """How many of them agree with the first candidate."""
     outline: list[Point] | None = None
-    """The corners of the named place's matched photo, in the upright picture's pixels."""
+    """The outer corners of `photo`, clockwise from its top left, in the upright picture's pixels."""
     info: dict[str, Any] = field(default_factory=dict)
     """The named place's place.toml."""
     mirrored: bool = False
@@ -46,9 +47,23 @@ class Result:
         default_factory=lambda: np.empty((0, 2)), compare=False, repr=False
     )
     """(inliers, 2), in the upright picture's pixels."""
+    photo: str | None = None
+    """The training photo that the outline belongs to, by its name in its place's folder."""
+    homography: NDArray[np.float64] | None = field(default=None, compare=False, repr=False)
+    """(3, 3): from that photo's own upright pixels to the picture's."""
+    spots: list[Spot] = field(default_factory=list)
+    """Those of the named place that lie in the picture."""
+    pose: Pose | None = None
+    """If the place has a width, and the recognizer a camera."""
+    matches: list[Match] = field(default_factory=list, repr=False)
+    """Every place that the picture shows, with `place` first."""
 
     def to_dict(self) -> dict[str, Any]:
         """Every field but `inlier_points`, ready for JSON."""
-        values = asdict(self)
+        values = asdict(replace(self, inlier_points=np.empty(0)), dict_factory=_with_lists)
         del values["inlier_points"]
         return values
+
+
+def _with_lists(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: own.tolist() if isinstance(own, np.ndarray) else own for name, own in fields}

@@ -1,12 +1,14 @@
 """The engine's sessions on one model: a frame in, a `Result` out."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from placeprint import _core
 from placeprint.frames import Frame
+from placeprint.matches import NO_CAMERA, Camera, match_of
 from placeprint.model import Model
 from placeprint.result import Candidate, Result
 
@@ -20,7 +22,11 @@ class Sessions:
     def __init__(self, model: Model, voter: Voter | None) -> None:
         self.model = model
         self._voter = voter
-        self._idle = [_core.Session(model.core, voter)]
+        self._idle = [self.open()]
+
+    def open(self) -> _core.Session:
+        """One that is not of the pool."""
+        return _core.Session(self.model.core, self._voter)
 
     def run(
         self,
@@ -29,16 +35,23 @@ class Sessions:
         budget_ms: float,
         min_confidence: float,
         only: NDArray[np.int32] | None = None,
+        camera: Camera = NO_CAMERA,
     ) -> Result:
         try:
             session = self._idle.pop()
         except IndexError:
-            session = _core.Session(self.model.core, self._voter)
+            session = self.open()
         spent = _core.now_ms() - start_ms
-        found = session.recognize(*frame, max(budget_ms - spent, 0), min_confidence, only)
+        found = session.recognize(*frame, max(budget_ms - spent, 0), min_confidence, only, camera)
         self._idle.append(session)
+        return self.result_of(found, start_ms, spent)
+
+    def result_of(self, found: tuple[Any, ...], start_ms: float, spent: float) -> Result:
+        """From the engine's fields. `spent` milliseconds went before the engine's own."""
         place, reason, confidence, candidates, shortlist, timings, *rest = found
-        cut, keypoints, outline, mirrored, points = rest
+        cut, keypoints, located, mirrored, points = rest
+        matches = [match_of(self.model, fields) for fields in located]
+        first = matches[0] if matches else None
         result = Result(
             self.model.places[place] if place >= 0 else None,
             reason,
@@ -49,10 +62,15 @@ class Sessions:
             cut,
             keypoints,
             len(points),
-            outline or None,
+            first.outline if first else None,
             self.model.info_of(place) if place >= 0 else {},
             mirrored,
             points,
+            first.photo if first else None,
+            first.homography if first else None,
+            first.spots if first else [],
+            first.pose if first else None,
+            matches,
         )
         timings["shrink"] += spent
         timings["total"] = _core.now_ms() - start_ms

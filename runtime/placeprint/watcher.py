@@ -1,13 +1,16 @@
 """Watching a camera or a video, and telling when the place changes."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from numbers import Real
 
+from placeprint import _core
 from placeprint.errors import OptionError
+from placeprint.frames import Picture, PixelFormat, as_frame, is_file
 from placeprint.recognizer import Recognizer
 from placeprint.result import Result
 from placeprint.sources import Source, timed_frames
-from placeprint.steady import Steadier
 
 HOLD_SECONDS = 2.0
 
@@ -17,10 +20,12 @@ class Sighting:
     seconds: float
     """Since the camera was opened, or into the video."""
     steady: Result
-    """For the steadied place: the last result that named it, or this frame's with no place."""
+    """For the place to show. It has an outline only if this very frame shows that place."""
     changed: bool
     result: Result
-    """Of this frame alone."""
+    """What was recognized or tracked in this very frame."""
+    tracked: bool = False
+    """The frame was only tracked, with no search among the places."""
 
     @property
     def place(self) -> str | None:
@@ -28,30 +33,82 @@ class Sighting:
 
 
 class Watcher:
-    """Steadies a recognizer's answers over the frames of one source."""
+    """Follows the places in the frames of one source. One thread uses it at a time."""
 
     def __init__(self, recognizer: Recognizer, hold: float = HOLD_SECONDS) -> None:
         """A place is held for `hold` seconds after it was last seen."""
-        if not hold >= 0:
+        if not (isinstance(hold, Real) and float(hold) >= 0):
             raise OptionError(f"The hold is {hold!r}. Give seconds, 0 or more.")
         self._recognizer = recognizer
-        self._steadier = Steadier(hold)
         self._hold = hold
-        self._steady = Result(None, "unknown")
+        self._sessions = recognizer.sessions
+        self._session = self._sessions.open()
+        self._session.start_watch(hold)
+        self._numbers = {name: place for place, name in enumerate(self._sessions.model.places)}
+
+    def see(
+        self,
+        image: Picture,
+        seconds: float,
+        *,
+        format: PixelFormat = "rgb",
+        size: tuple[int, int] | None = None,
+    ) -> Sighting:
+        """Take the next frame, in any form that `recognize` takes."""
+        start, own = _core.now_ms(), self._recognizer
+        _check_seconds(seconds)
+        frame = as_frame(image, self._sessions.model.core.useful_side, format, size)
+        if is_file(image, format):
+            start = _core.now_ms()
+        spent = _core.now_ms() - start
+        budget_ms = max(own.budget_ms - spent, 0)
+        found, steadied = self._session.watch(
+            *frame, budget_ms, own.min_confidence, None, own.camera, seconds
+        )
+        return self._sighting(self._sessions.result_of(found, start, spent), seconds, *steadied)
 
     def update(self, result: Result, seconds: float) -> Sighting:
-        """Steady one result, for callers who read the frames themselves."""
-        changed = self._steadier.update(result, seconds)
-        if result.place == self._steadier.place:
-            self._steady = result
-        elif self._steadier.place is None:  # named in this frame, but not yet in enough of them
-            self._steady = replace(result, place=None, reason="unknown", outline=None, info={})
-        return Sighting(seconds, self._steady, changed, result)
+        """Steady a result of `recognize`. Without the frame, nothing is tracked."""
+        _check_seconds(seconds)
+        try:
+            place = -1 if result.place is None else self._numbers[result.place]
+            scores = [(self._numbers[one.place], one.score) for one in result.candidates]
+        except KeyError as error:
+            raise OptionError(
+                f"The result names {error}, which is not a place of this watcher's model."
+            ) from None
+        steadied = self._session.watch_result(place, result.confidence, scores, seconds)
+        return self._sighting(result, seconds, *steadied)
 
     def watch(self, source: Source, every_frame: bool = False) -> Iterator[Sighting]:
         """Watch a camera, a stream or a video file, and yield each change of place."""
-        self._steadier = Steadier(self._hold)
+        self._session.start_watch(self._hold)
         for seconds, frame in timed_frames(source):
-            sighting = self.update(self._recognizer.recognize(frame, format="bgr"), seconds)
+            sighting = self.see(frame, seconds, format="bgr")
             if every_frame or sighting.changed:
                 yield sighting
+
+    def _sighting(
+        self,
+        result: Result,
+        seconds: float,
+        place: int,
+        confidence: float,
+        changed: bool,
+        tracked: bool,
+    ) -> Sighting:
+        steady, model = result, self._sessions.model
+        if result.place is None and place >= 0:
+            steady = replace(
+                result,
+                place=model.places[place],
+                reason="matched",
+                confidence=confidence,
+                info=model.info_of(place),
+            )
+        return Sighting(seconds, steady, changed, result, tracked)
+
+
+def _check_seconds(seconds: float) -> None:
+    if not (isinstance(seconds, float | Real) and math.isfinite(seconds)):
+        raise OptionError(f"The frame's time is {seconds!r}. Give seconds, as a number.")

@@ -261,7 +261,7 @@ def test_a_video_gives_its_sharp_distinct_frames(tmp_path):
         for frame in [cv2.blur(facade(place), (9, 1)), facade(place)] * 5
     ] + [shaken] * 5
     video = write_video(tmp_path / "photos/room/round.MP4", frames)
-    stills = read_stills(video, 640)
+    stills = [still.pixels for still in read_stills(video, 640)]
     greys = [cv2.cvtColor(facade(place), cv2.COLOR_RGB2GRAY).astype(float) for place in range(3)]
     errors = np.array([[np.abs(still - grey).mean() for grey in greys] for still in stills])
     assert sorted(errors.argmin(1)) == [0, 1, 2] and errors.min(1).max() < 5

@@ -49,14 +49,20 @@ from placeprint_trainer.options import Options, Ranking, Selection
     show_default=True,
     help="Rank places by signatures and trees together, or by the trees alone.",
 )
+@click.option(
+    "--route",
+    is_flag=True,
+    help="The places are stops along a path, in the order of their names.",
+)
 def train(
-    photos: Path, output: Path, seed: int, holdout: float, select: str, shortlist: str
+    photos: Path, output: Path, seed: int, holdout: float, select: str, shortlist: str, route: bool
 ) -> None:
     """Learn the places in a folder of photos.
 
-    PHOTOS holds one folder of photos for each place, or one picture for each.
+    PHOTOS holds one folder of photos for each place, or one picture for each. With --route it may
+    be one video of the walk.
     """
-    options = Options(seed, holdout, Selection(select), Ranking(shortlist))
+    options = Options(seed, holdout, Selection(select), Ranking(shortlist), route)
     from placeprint_trainer import training
     from placeprint_trainer.parallel import Workers
 

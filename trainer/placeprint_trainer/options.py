@@ -26,6 +26,8 @@ class Options:
     """The share of files to keep back and test on."""
     select: Selection = Selection.PAGERANK
     shortlist: Ranking = Ranking.FUSED
+    route: bool = False
+    """The places are stops along a path, in the order of their names."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.seed < 1 << 64:

@@ -12,6 +12,9 @@ from placeprint.frames import Pixels
 from placeprint_trainer.calibration.holdout import try_held_back
 from placeprint_trainer.calibration.trials import calibrate, engine_of
 from placeprint_trainer.engine import Projected, Signature, pack_tree
+from placeprint_trainer.marking.marker import Marker
+from placeprint_trainer.photos.route import STOPS_FOLDER, route_order, write_stops
+from placeprint_trainer.run.marks import Marks
 from placeprint_trainer.options import Options, Ranking, Selection
 from placeprint_trainer.parallel import Workers, single_threaded_libraries
 from placeprint_trainer.photos.intake import Place, take_in
@@ -45,8 +48,8 @@ _GENERIC_PICTURES = 8
 """Synthetic pictures join them, so that one plain photo is enough to fit everything."""
 _NEGATIVE_PHOTOS = 100
 
-_Study = tuple[Candidates, Signature, PlaceKeypoints, Signature]
-"""Of one place: its upright keypoints and signatures, and those at their own angles."""
+_Study = tuple[Candidates, Signature, PlaceKeypoints, Signature, Marks]
+"""Of one place: its upright keypoints and signatures, those at their own angles, and its marks."""
 Sample = list[tuple[int, PhotoFeatures[np.uint8]]]
 """Photos, each with its place."""
 
@@ -58,6 +61,7 @@ class _Job:
     options: Options
     settings: Settings
     workers: Workers
+    marker: Marker
 
     def rng(self, *stage: int) -> np.random.Generator:
         return np.random.default_rng([self.options.seed, *stage])
@@ -78,7 +82,12 @@ def train(
     on_skip: Callable[[str], None] = lambda message: None,
 ) -> Report:
     """Train on `photos` and write the run to `folder`. `on_skip` hears of each file left out."""
+    if options.route and photos.is_file():
+        with claim(folder):
+            write_stops(photos, folder / STOPS_FOLDER)
+        photos = folder / STOPS_FOLDER
     folders, settings = list_places(photos, on_skip), Settings()
+    marker = Marker(folders, on_skip)
     if options.holdout and all(len(place.files) < 2 for place in folders):
         raise ImageError(
             f"{photos}: has one file for each place, so none can be held back. "
@@ -86,8 +95,8 @@ def train(
         )
     with claim(folder), single_threaded_libraries():
         cache = KeypointCache(folder / CACHE_FOLDER, options.seed, settings)
-        intake = take_in(folders, cache, options.holdout, options.seed, workers, on_skip)
-        job = _Job(intake.places, cache, options, settings, workers)
+        intake = take_in(folders, cache, options.holdout, options.seed, workers, on_skip, marker.marked)
+        job = _Job(intake.places, cache, options, settings, workers, marker)
         run, shared = _fit(job)
         run, alike = calibrate(run, job.pictures, options.seed, workers)
         write_run(run, folder)
@@ -112,7 +121,7 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
     )
     projector = vocabulary.projector()
     sampled = [(place, projector(photo.views[0].descriptors[:700])) for place, photo in sample]
-    candidates, signatures, turning, turning_signatures = zip(
+    candidates, signatures, turning, turning_signatures, marks = zip(
         *_study_places(job, vocabulary, sampled), strict=True
     )
     turned = [(place, projector(photo.turning[0].descriptors)) for place, photo in sample]
@@ -154,11 +163,13 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
             turning[i],
             turning_signatures[i][kept, kept],
             turning_baselines[i][kept],
+            marks[i],
         )
         for i, place in enumerate(job.places)
     ]
     settings = replace(job.settings, tree_weight=float(alone))
-    return Run(settings, vocabulary, references, edges, ensemble, places), shared
+    route = route_order([place.name for place in places]) if job.options.route else []
+    return Run(settings, vocabulary, references, edges, ensemble, places, route=route), shared
 
 
 def _sample_photos(job: _Job) -> Sample:
@@ -193,6 +204,7 @@ def _study_places(
             place_signatures([[photos[i] for i in group.photos] for group in groups], codebook)
             for photos in (own, turned)
         )
-        return candidates, upright, turning_keypoints(turned, groups, background), turning
+        marks = job.marker.mark(job.places[index], own, groups)
+        return candidates, upright, turning_keypoints(turned, groups, background), turning, marks
 
     return job.workers.map("Linking views", study, range(len(job.places)))

@@ -1,11 +1,14 @@
 // placeprint.h as the module placeprint._core. The engine runs with the GIL released.
 #include "bindings/python.h"
 
+#include <nanobind/stl/array.h>
+
 #include <chrono>
 #include <cstring>
 #include <memory>
 
 #include "api.h"
+#include "bindings/python_matches.h"
 
 using namespace placeprint;
 
@@ -99,8 +102,10 @@ struct OpenSession {
     }
   }
 
-  nb::tuple recognize(const Pixels& pixels, std::pair<int, int> size, double budget_ms,
-                      double min_confidence, const std::optional<In<int32_t>>& only) {
+  // Runs `call` on a frame and its options.
+  template <typename Call>
+  void ask(const Pixels& pixels, std::pair<int, int> size, double budget_ms, double min_confidence,
+           const std::optional<In<int32_t>>& only, std::array<double, 4> camera, Call call) {
     const Frame own = frame_of(pixels);
     const pp_frame frame{sizeof frame, own.pixels,     own.width,        own.height,
                          own.channels, own.row_stride, own.pixel_stride, own.channel_stride,
@@ -110,31 +115,66 @@ struct OpenSession {
                              !only              ? nullptr
                              : only->size() > 0 ? only->data()
                                                 : &none,
-                             only ? static_cast<int32_t>(only->size()) : 0};
-    const pp_result* result;
+                             only ? static_cast<int32_t>(only->size()) : 0, camera[0], camera[1], camera[2], camera[3]};
     pp_error error;
     pp_status status;
     {
       Unlocked unlocked;
-      status = pp_recognize(session.get(), &frame, &options, &result, &error);
+      status = call(&frame, &options, &error);
     }
     finish(status, error);
+  }
+
+  nb::tuple recognize(const Pixels& pixels, std::pair<int, int> size, double budget_ms,
+                      double min_confidence, const std::optional<In<int32_t>>& only, std::array<double, 4> camera) {
+    const pp_result* result;
+    ask(pixels, size, budget_ms, min_confidence, only, camera, [&](auto frame, auto options, auto error) {
+      return pp_recognize(session.get(), frame, options, &result, error);
+    });
     return fields_of(*result);
   }
 
+  void start_watch(double hold) {
+    pp_error error;
+    finish(pp_watch_start(session.get(), hold, &error), error);
+  }
+
+  nb::tuple watch(const Pixels& pixels, std::pair<int, int> size, double budget_ms,
+                  double min_confidence, const std::optional<In<int32_t>>& only, std::array<double, 4> camera, double seconds) {
+    const pp_sighting* seen;
+    ask(pixels, size, budget_ms, min_confidence, only, camera, [&](auto frame, auto options, auto error) {
+      return pp_watch(session.get(), frame, seconds, options, &seen, error);
+    });
+    return nb::make_tuple(fields_of(*seen->result), fields_of(*seen));
+  }
+
+  nb::tuple watch_result(int place, double confidence, const std::vector<std::pair<int, float>>& scores, double seconds) {
+    std::vector<pp_candidate> candidates;
+    for (const auto& [other, score] : scores) candidates.push_back({other, score});
+    pp_result result{};
+    result.size = sizeof result, result.place = place, result.confidence = confidence;
+    result.candidates = candidates.data(), result.candidate_count = static_cast<int32_t>(candidates.size());
+    const pp_sighting* seen;
+    pp_error error;
+    finish(pp_watch_result(session.get(), &result, seconds, &seen, &error), error);
+    return fields_of(*seen);
+  }
+
+  static nb::tuple fields_of(const pp_sighting& seen) {
+    return nb::make_tuple(seen.place, seen.confidence, seen.changed != 0, seen.tracked != 0);
+  }
+
   nb::tuple fields_of(const pp_result& r) const {
-    nb::list candidates, shortlist, cut, outline;
+    nb::list candidates, shortlist, cut;
     nb::dict timings;
     for (int i = 0; i < r.candidate_count; ++i)
       candidates.append(nb::make_tuple(model.names[r.candidates[i].place], r.candidates[i].score));
     for (int i = 0; i < r.shortlist_count; ++i) shortlist.append(model.names[r.shortlist[i]]);
     for (int i = 0; i < PP_CUTS; ++i)
       if (r.cut >> i & 1) cut.append(pp_cut_name(i));
-    for (int i = 0; r.outline != nullptr && i < 4; ++i)
-      outline.append(nb::make_tuple(r.outline[i].x, r.outline[i].y));
     for (int i = 0; i < PP_STAGES; ++i) timings[pp_stage_name(i)] = r.timings_ms[i];
     return nb::make_tuple(r.place, pp_reason_name(r.reason), r.confidence, candidates, shortlist,
-                          timings, cut, r.keypoints, outline, r.mirrored != 0,
+                          timings, cut, r.keypoints, matches_of(r), r.mirrored != 0,
                           copy_of<double>(reinterpret_cast<const float*>(r.inliers),
                                           {static_cast<size_t>(r.inlier_count), 2}));
   }
@@ -192,7 +232,11 @@ NB_MODULE(_core, m) {
       .def(nb::init<const OpenModel&, nb::object, nb::object>(), "model"_a, "vote"_a = nb::none(),
            "clock"_a = nb::none(), nb::keep_alive<1, 2>())
       .def("recognize", &OpenSession::recognize, "pixels"_a.noconvert(), "size"_a, "budget_ms"_a,
-           "min_confidence"_a, "only"_a = nb::none())
+           "min_confidence"_a, "only"_a = nb::none(), "camera"_a = std::array<double, 4>{})
+      .def("start_watch", &OpenSession::start_watch)
+      .def("watch", &OpenSession::watch, "pixels"_a.noconvert(), "size"_a, "budget_ms"_a,
+           "min_confidence"_a, "only"_a.none(), "camera"_a, "seconds"_a)
+      .def("watch_result", &OpenSession::watch_result)
       .def("cues",
            [](const OpenSession& self) {
              const Cues& cues = self.session->cues();

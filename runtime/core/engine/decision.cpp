@@ -21,13 +21,6 @@ bool within(pp_point point, const Verdict& verdict) {
   return true;
 }
 
-// Whether two places lie in different parts of the frame, rather than claim the same one.
-bool side_by_side(const Verdict& a, const Verdict& b) {
-  const bool apart = std::fabs(a.centre.x - b.centre.x) > 1.2f * (a.spread.x + b.spread.x) ||
-                     std::fabs(a.centre.y - b.centre.y) > 1.2f * (a.spread.y + b.spread.y);
-  return apart && !(within(a.centre, b) && within(b.centre, a));
-}
-
 float squared_gap(pp_point a, pp_point b) {
   return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
 }
@@ -97,6 +90,12 @@ bool pending(const std::vector<Verdict>& verdicts, const Shortlist& shortlist, d
 }
 
 }  // namespace
+
+bool side_by_side(const Verdict& a, const Verdict& b) {
+  const bool apart = std::fabs(a.centre.x - b.centre.x) > 1.2f * (a.spread.x + b.spread.x) ||
+                     std::fabs(a.centre.y - b.centre.y) > 1.2f * (a.spread.y + b.spread.y);
+  return apart && !(within(a.centre, b) && within(b.centre, a));
+}
 
 Decision decide(std::vector<Verdict>& verdicts, Span<Probe> probes, const Shortlist& shortlist,
                 pp_point middle, const Settings& settings, double min_confidence) {

@@ -42,6 +42,9 @@ inline float hint_of(const Verdict& verdict, const Settings& settings) {
   return verdict.matched / static_cast<float>(settings.threshold) + 2 * verdict.agreement.overall;
 }
 
+// Whether two places lie in different parts of the frame, rather than claim the same one.
+bool side_by_side(const Verdict& a, const Verdict& b);
+
 // Puts one or more verdicts in order, best first. Their order before makes no difference.
 Decision decide(std::vector<Verdict>& verdicts, Span<Probe> probes, const Shortlist& shortlist,
                 pp_point middle, const Settings& settings, double min_confidence);

@@ -68,6 +68,7 @@ const pp_result& Session::recognize(const Request& request) {
   shortlist_.places.clear();
   judge_.clear();
   report(climb());
+  point();
   if (result_.cut != 0) timer_.costs.doubt_unmeasured();
   timer_.close();
   return result_;
@@ -99,9 +100,7 @@ pp_reason Session::climb() {
 
 // Nothing, if the rung has nothing to add to this frame.
 std::optional<Session::Target> Session::aim(const Rung& rung) {
-  const Frame& frame = request_.frame;
-  const Crop whole{
-      frame, Warp::resizing(frame.width, frame.height, request_.full_width, request_.full_height)};
+  const Crop whole = request_.whole();
   const Verdict* likeliest = nullptr;
   float hint = 0;
   for (const Verdict& verdict : judge_.verdicts)
@@ -258,7 +257,26 @@ void Session::report(pp_reason reason) {
   if (reason != PP_MATCHED) return;
   result_.place = best.place;
   result_.mirrored = best.mirrored;
-  result_.outline = best.outline;
+}
+
+// Says where each named place lies.
+void Session::point() {
+  located_.clear();
+  if (result_.place < 0) return judge_expected();
+  locator_.locate(judge_.verdicts, result_.confidence, result_.cut == 0 ? request_.min_confidence : 1, level_, request_.whole(), located_, timer_.stop);
+  pointer_.report(span_of(located_), request_.camera, request_.full_width, request_.full_height, result_);
+}
+
+// These verdicts are for a route. They come after the decision, and so have no say in it.
+void Session::judge_expected() {
+  if (level_.work.rival.empty() || level_.progress.described == 0 || result_.cut != 0) return;
+  const ptrdiff_t inliers = result_.inliers != nullptr ? result_.inliers - judge_.inliers.data() : 0;
+  const std::vector<Rung>& rungs = model_.settings.rungs;
+  const Rung& rung = *std::max_element(rungs.begin(), rungs.end(), [](const Rung& a, const Rung& b) { return a.probes < b.probes; });
+  for (const int place : request_.expected)
+    if ((allowed_.empty() || allowed_[place]) && !judge_.judge(rung, level_, place, timer_.stop)) break;
+  if (result_.inliers != nullptr) result_.inliers = judge_.inliers.data() + inliers;
+  timer_.lap(PP_VERIFY, 0, true);
 }
 
 }  // namespace placeprint

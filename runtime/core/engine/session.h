@@ -2,6 +2,8 @@
 #pragma once
 
 #include "engine/judge.h"
+#include "pointing/locator.h"
+#include "pointing/pointer.h"
 
 namespace placeprint {
 
@@ -11,6 +13,12 @@ struct Request {
   double budget_ms, min_confidence;
   const int32_t* only = nullptr;
   int only_count = 0;
+  Camera camera{};
+  Span<int32_t> expected{};  // get a verdict too, if no place is named
+
+  Crop whole() const {
+    return {frame, Warp::resizing(frame.width, frame.height, full_width, full_height)};
+  }
 };
 
 class Session {
@@ -21,9 +29,13 @@ class Session {
   const pp_result& recognize(const Request& request);
 
   const Model& model() const { return model_; }
+  const pp_hooks& hooks() const { return hooks_; }
+  const Kernels& kernels() const { return kernels_; }
+  const Costs& costs() const { return timer_.costs; }
   bool vote_failed() const { return shortlister_.vote_failed; }
   // Of the last frame.
   const std::vector<Verdict>& verdicts() const { return judge_.verdicts; }
+  const std::vector<Located>& located() const { return located_; }
   const Cues& cues() const { return level_.cues; }
 
  private:
@@ -39,6 +51,8 @@ class Session {
   std::optional<Target> aim(const Rung& rung);
   bool settled(const Rung& rung);
   void report(pp_reason reason);
+  void judge_expected();
+  void point();
   void warm_up();
   // These return false when the deadline came first.
   bool take(const Rung& rung, const Step& step, const Target& target);
@@ -56,6 +70,8 @@ class Session {
   Judge judge_;
   Look level_, other_;  // the whole frame held level; and turned, mirrored or in part
   Workspace unwarped_;  // what a guided look's picture is drawn from
+  Locator locator_{model_, kernels_};
+  Pointer pointer_{model_};
 
   // The frame in hand.
   Request request_{};
@@ -65,6 +81,7 @@ class Session {
   bool thorough_ = false;  // a long shortlist has been screened
   bool sure_ = false;      // the probes vouch for the best place, so it stands without one
   std::vector<pp_candidate> candidates_;
+  std::vector<Located> located_;
   pp_result result_{};
 };
 

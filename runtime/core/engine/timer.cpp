@@ -65,6 +65,11 @@ bool Timer::lap(pp_stage stage, double units, bool finished) {
   return finished;
 }
 
+void Timer::book(const double* stages_ms) {
+  for (int stage = 0; stage < PP_TOTAL; ++stage) timings_ms[stage] += stages_ms[stage];
+  last_ += stages_ms[PP_TOTAL];
+}
+
 void Timer::close() {
   lap(PP_DECIDE, 0, true);
   timings_ms[PP_TOTAL] = last_ - start_;

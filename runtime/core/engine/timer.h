@@ -35,6 +35,8 @@ class Timer {
   double left_ms() const;
   // Books the time since the last lap to `stage`, and passes `finished` on.
   bool lap(pp_stage stage, double units, bool finished);
+  // Books the time since the last lap as another timer has divided it among the stages.
+  void book(const double* stages_ms);
   void close();
 
   Costs costs;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "engine/least_squares.h"
+
 namespace placeprint {
 namespace {
 
@@ -9,40 +11,6 @@ constexpr double kUnit = 100;  // pixels; keeps the equations well scaled
 constexpr double kPoseWeight =
     0.01;  // a match's scale and angle count like points 10 pixels off it
 constexpr double kFlatWeight = 0.05;  // the pull towards no perspective
-
-// Normal equations for up to eight unknowns.
-struct LeastSquares {
-  int size;
-  double rows[8][9] = {};
-
-  void add(const double (&terms)[8], double target) {
-    for (int i = 0; i < size; ++i) {
-      if (terms[i] == 0) continue;
-      for (int j = 0; j < size; ++j) rows[i][j] += terms[i] * terms[j];
-      rows[i][8] += terms[i] * target;
-    }
-  }
-  void pull(int unknown, double target, double weight) {
-    rows[unknown][unknown] += weight;
-    rows[unknown][8] += weight * target;
-  }
-  // The matrix is positive definite, so elimination needs no pivoting.
-  bool solve(double* unknowns) {
-    for (int i = 0; i < size; ++i) {
-      if (!(rows[i][i] > 1e-9)) return false;
-      for (int k = i + 1; k < size; ++k) {
-        const double factor = rows[k][i] / rows[i][i];
-        for (int j = i; j < 9; ++j) rows[k][j] -= factor * rows[i][j];
-      }
-    }
-    for (int i = size - 1; i >= 0; --i) {
-      double rest = rows[i][8];
-      for (int j = i + 1; j < size; ++j) rest -= rows[i][j] * unknowns[j];
-      unknowns[i] = rest / rows[i][i];
-    }
-    return true;
-  }
-};
 
 // Not mirrored, not squeezed past about 4 to 1, and not seen from nearly edge on.
 bool plausible(const double* p) {

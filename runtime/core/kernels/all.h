@@ -19,8 +19,10 @@ namespace {
 #include "kernels/signature.h"
 #include "kernels/kdtree.h"
 #include "kernels/geometry.h"
+#include "kernels/blob.h"
+#include "kernels/flow.h"
 }  // namespace
 // clang-format on
 
 const Kernels kKernels = {kName,   shrink,    resample, detect,  describe, describe_patch,
-                          project, distances, measure,  compare, search,   fit};
+                          project, distances, measure,  compare, search,   fit, average_squares, blob_at, follow_patch};

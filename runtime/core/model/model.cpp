@@ -100,6 +100,7 @@ const char* Model::read_arrays() {
   if ((bars.size != 0 && bars.size != names.size()) ||
       !std::all_of(bars.begin(), bars.end(), [](float bar) { return bar >= 1e-3f && bar <= 1e6f; }))
     return "the bars do not fit the places";
+  if (const char* cause = marks.read(file, library)) return cause;
   signature_scales = scales_of(signatures);
 
   if (settings.tree_weight > 0)

@@ -6,6 +6,7 @@
 
 #include "model/container.h"
 #include "model/forest.h"
+#include "model/marks.h"
 #include "model/settings.h"
 
 namespace placeprint {
@@ -39,6 +40,7 @@ struct Model {
   Tree background{};
   Library library;
   Span<float> bars;  // the evidence that each place needs; without them, the threshold
+  Marks marks;
 
  private:
   Fault read_manifest();

@@ -29,3 +29,9 @@ live_budget_option = click.option(
     metavar="MS",
     help="A deadline for each frame, or inf. [default: the model's]",
 )
+focal_option = click.option(
+    "--focal",
+    type=float,
+    metavar="PIXELS",
+    help="The camera's focal length, for the pose of a place that has a width.",
+)

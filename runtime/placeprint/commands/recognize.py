@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from placeprint.commands.options import PATH, file_budget_option, json_option, min_confidence_option
+from placeprint.commands.options import PATH, file_budget_option, focal_option, json_option, min_confidence_option
 from placeprint.errors import ImageError
 from placeprint.folders import photos_in
 from placeprint.recognizer import Recognizer
@@ -18,11 +18,12 @@ from placeprint.terminal import say, say_json, warn
 @click.argument("photos", metavar="PHOTO...", nargs=-1, required=True)
 @file_budget_option
 @min_confidence_option
+@focal_option
 @click.option(
     "--draw",
     type=PATH,
     metavar="FOLDER",
-    help="Save each photo here with its inliers, outline and name.",
+    help="Save each photo here with its inliers, outlines, spots and name.",
 )
 @json_option
 def recognize(
@@ -30,11 +31,12 @@ def recognize(
     photos: tuple[str, ...],
     budget_ms: float,
     min_confidence: float | None,
+    focal: float | None,
     draw: Path | None,
     as_json: bool,
 ) -> None:
     """Name the place in each photo or folder of photos, or say why not."""
-    recognizer = Recognizer(model, budget_ms, min_confidence)
+    recognizer = Recognizer(model, budget_ms, min_confidence, camera=focal)
     failed = False
     for source, error in list(_expand(photos)):
         try:
@@ -61,7 +63,9 @@ def recognize(
 
 def in_words(result: Result) -> str:
     if result.place is not None:
-        return f"{result.place} (confidence {result.confidence:.2f})"
+        away = f", {result.pose.distance:.2f} m away" if result.pose else ""
+        others = "".join(f" and {match.place}" for match in result.matches[1:])
+        return f"{result.place} (confidence {result.confidence:.2f}{away}){others}"
     if result.reason == "ambiguous":
         return f"no place (ambiguous: {' or '.join(c.place for c in result.candidates[:2])})"
     return f"no place ({result.reason})"

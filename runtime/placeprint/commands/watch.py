@@ -8,6 +8,7 @@ import click
 from placeprint.address import is_address
 from placeprint.commands.options import (
     PATH,
+    focal_option,
     json_option,
     live_budget_option,
     min_confidence_option,
@@ -25,6 +26,7 @@ from placeprint.watcher import HOLD_SECONDS, Watcher
 @click.argument("source")
 @live_budget_option
 @min_confidence_option
+@focal_option
 @click.option(
     "--hold",
     default=HOLD_SECONDS,
@@ -39,6 +41,7 @@ def watch(
     source: str,
     budget_ms: float | None,
     min_confidence: float | None,
+    focal: float | None,
     hold: float,
     every_frame: bool,
     as_json: bool,
@@ -49,7 +52,7 @@ def watch(
     """
     if is_address(str(model)):
         raise OptionError("The first argument is an address. Give the model, and then the source.")
-    watcher = Watcher(Recognizer(model, budget_ms, min_confidence), hold)
+    watcher = Watcher(Recognizer(model, budget_ms, min_confidence, camera=focal), hold)
     watched = int(source) if source.isdecimal() else source
     live, name = is_live(watched), shown_name(source)
     for seen in watcher.watch(watched, every_frame):
@@ -59,7 +62,7 @@ def watch(
             own = {
                 "frame_place": seen.result.place,
                 "frame_reason": seen.result.reason,
-                "timings_ms": seen.result.timings_ms,
+                "tracked": seen.tracked,
             }
             say_json(when | seen.steady.to_dict() | own | {"changed": seen.changed})
             continue

@@ -26,7 +26,7 @@ def try_held_back(engine: Engine, places: Sequence[Place], workers: Workers) -> 
 
     def attempt(job: tuple[str, Path]) -> list[tuple[bool, bool, bool]]:
         name, path = job
-        pictures = read_stills(path, side) if is_video(path) else [path]
+        pictures = [s.pixels for s in read_stills(path, side)] if is_video(path) else [path]
         frames = (as_frame(picture, side) for picture in pictures)
         results = map(engine.recognize, frames)
         return [

@@ -1,6 +1,6 @@
 """From the places' folders to keypoints in the cache, setting aside what cannot be used."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -60,7 +60,9 @@ def take_in(
     seed: int,
     workers: Workers,
     on_skip: Callable[[str], None],
+    marked: Set[Path] = frozenset(),
 ) -> Intake:
+    """The `marked` files have spots on them, so they are never held back."""
     intake = Intake()
 
     def skip(path: Path, error: ImageError) -> None:
@@ -93,7 +95,7 @@ def take_in(
         readable = [[known[p] for p in f.files if p not in intake.skipped] for f in folders]
         copies = _copies(readable, folders[0].flat, workers)
         usable = [[file for file in files if file.path not in copies] for files in readable]
-        intake.places = _split(folders, infos, usable, holdout, np.random.default_rng(seed))
+        intake.places = _split(folders, infos, usable, holdout, marked, np.random.default_rng(seed))
         jobs: dict[str, tuple[PhotoFile, int]] = {}
         for place in sorted(intake.places, key=lambda place: -place.views):
             views = place.views
@@ -117,6 +119,7 @@ def _split(
     infos: dict[str, dict[str, Any]],
     usable: Sequence[list[PhotoFile]],
     holdout: float,
+    marked: Set[Path],
     rng: np.random.Generator,
 ) -> list[Place]:
     """Hold back that share of whole files, but never a place's last. Copies count as one file."""
@@ -134,7 +137,8 @@ def _split(
         owed += holdout * len(distinct) if len(distinct) > 1 else 0
         count = min(int(owed), len(distinct) - 1)
         owed -= count
-        held = set(rng.permutation(len(distinct))[:count].tolist())
+        order = rng.permutation(len(distinct)).tolist()
+        held = set([i for i in order if distinct[i].path not in marked][:count])
         kept = [file for i, file in enumerate(distinct) if i not in held]
         places.append(
             Place(folder.name, infos[folder.name], kept, [distinct[i] for i in sorted(held)])

@@ -23,6 +23,12 @@ class PlaceFolder:
     toml: Path | None
     flat: bool
     """It is a file's stem in a flat folder, and has no folder of its own."""
+    folder: Path
+    """Its own, or the flat one."""
+
+    def name_of(self, file: Path) -> str:
+        """As a model has it: nothing of the folders above the place's."""
+        return file.relative_to(self.folder).as_posix()
 
     def read_info(self) -> dict[str, Any]:
         return read_table(self.toml) if self.toml else {}
@@ -53,7 +59,7 @@ def list_places(
             else [(folder / name, "place")]
         )
         own = [path for key in keys for path in tomls.pop(key, [])]
-        places.append(PlaceFolder(name, files, _only_one(own), flat))
+        places.append(PlaceFolder(name, files, _only_one(own), flat, _folder_of(files[0], folder)))
     for path in (path for paths in tomls.values() for path in paths):
         search.leave_out(
             path,
@@ -61,6 +67,10 @@ def list_places(
             "in a flat folder, as its picture is named.",
         )
     return places
+
+
+def _folder_of(file: Path, photos: Path) -> Path:
+    return photos.joinpath(*file.parent.relative_to(photos).parts[:1])
 
 
 def read_info(place: Path) -> dict[str, Any]:

@@ -1,7 +1,9 @@
 """The sharp, distinct frames of a short video."""
 
 import itertools
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -10,6 +12,7 @@ from numpy.typing import NDArray
 from placeprint.errors import ImageError
 from placeprint.frames import Pixels
 from placeprint.video import Video
+from placeprint_trainer.photos.sources import Piece, Source
 
 MAX_SECONDS = 180
 MAX_STILLS = 60
@@ -21,7 +24,31 @@ _SAME_VIEW = 0.9
 """The correlation of two thumbnails from which the later adds nothing."""
 
 
-def read_stills(path: Path, side: int) -> list[Pixels]:
+class Still(NamedTuple):
+    pixels: Pixels
+    """Grey."""
+    size: tuple[int, int]
+    """Of the video's frame."""
+    seconds: float
+    sharpness: float
+
+
+def sharpest_stills(video: Video, side: int) -> Iterator[Still]:
+    """One for each short stretch, of at most `side` pixels."""
+
+    def still_of(seconds: float, frame: Pixels) -> Still:
+        grey = _grey(frame, side)
+        return Still(grey, (frame.shape[1], frame.shape[0]), seconds, _sharpness(grey))
+
+    for _, frames in itertools.groupby(video, lambda timed: int(timed[0] / _WINDOW_SECONDS)):
+        yield max(itertools.starmap(still_of, frames), key=lambda still: still.sharpness)
+
+
+def same_view(first: Still, second: Still) -> bool:
+    return bool(_thumbnail(first.pixels) @ _thumbnail(second.pixels) >= _SAME_VIEW)
+
+
+def read_stills(path: Path, side: int) -> list[Piece]:
     """Grey frames of at most `side` pixels, in order."""
     video = Video(path)
     too_long = ImageError(
@@ -30,21 +57,20 @@ def read_stills(path: Path, side: int) -> list[Pixels]:
     if video.lasts_over(MAX_SECONDS):
         raise too_long
     sharpest = []
-    for window, frames in itertools.groupby(video, lambda timed: int(timed[0] / _WINDOW_SECONDS)):
-        if window * _WINDOW_SECONDS > MAX_SECONDS:
+    for still in sharpest_stills(video, side):
+        if still.seconds >= MAX_SECONDS + _WINDOW_SECONDS:
             raise too_long
-        greys = (_grey(frame, side) for _, frame in frames)
-        sharpest.append(max(((_sharpness(grey), grey) for grey in greys), key=lambda pair: pair[0]))
+        sharpest.append(still)
 
-    least = _LEAST_SHARPNESS * np.median([sharpness for sharpness, _ in sharpest])
+    least = _LEAST_SHARPNESS * np.median([still.sharpness for still in sharpest])
     kept: dict[int, NDArray[np.float32]] = {}
-    for index in sorted(range(len(sharpest)), key=lambda i: -sharpest[i][0]):
-        sharpness, grey = sharpest[index]
-        thumbnail = _thumbnail(grey)
-        if sharpness >= least and all(thumbnail @ other < _SAME_VIEW for other in kept.values()):
+    for index in sorted(range(len(sharpest)), key=lambda i: -sharpest[i].sharpness):
+        still = sharpest[index]
+        thumbnail = _thumbnail(still.pixels)
+        if still.sharpness >= least and all(thumbnail @ own < _SAME_VIEW for own in kept.values()):
             kept[index] = thumbnail
-    order = sorted(kept)
-    return [sharpest[index][1] for index in order[:: -(-len(order) // MAX_STILLS)]]
+    stills = [sharpest[index] for index in sorted(kept)[:: -(-len(kept) // MAX_STILLS)]]
+    return [Piece(still.pixels, Source.whole(still.size, still.seconds)) for still in stills]
 
 
 def _grey(frame: Pixels, side: int) -> Pixels:

@@ -1,13 +1,14 @@
 """What training leaves for the exporter, which can cut it to any size."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from placeprint_trainer.engine import EXTRACTOR, Projected, Signature
+from placeprint_trainer.run.marks import Marks
 from placeprint_trainer.selection.library import PlaceKeypoints
 from placeprint_trainer.settings import Settings
 from placeprint_trainer.shortlist.ensemble import Ensemble
@@ -31,6 +32,7 @@ class TrainedPlace:
     """Keypoints at their own angles, in order of worth. Only a model with room holds them."""
     turning_signatures: Signature
     turning_baselines: NDArray[np.float32]
+    marks: Marks = field(default_factory=Marks)
 
 
 @dataclass(frozen=True)
@@ -45,3 +47,5 @@ class Run:
     twins: Sequence[tuple[int, int]] = ()
     """Pairs of places that cannot be told apart."""
     extractor: int = EXTRACTOR
+    route: Sequence[int] = ()
+    """The places in the order in which they are passed, if they are stops along a path."""

@@ -18,6 +18,7 @@ from placeprint_trainer.engine import (
     signatures_by_word,
 )
 from placeprint_trainer.run.contents import Run
+from placeprint_trainer.run.marks import mark_arrays
 from placeprint_trainer.run.model_file import encode_model
 from placeprint_trainer.selection.library import PlaceKeypoints, pack_library, starts_of
 from placeprint_trainer.settings import LADDER, LEAN_LADDER, for_trees_alone
@@ -31,6 +32,8 @@ LEAST_BLOCKS = 2
 """Of a place. With fewer than 32 keypoints, hardly any frame would gather enough evidence."""
 _HEADER_BYTES = 5400
 """An upper bound for the header without the names."""
+_ENTRY_BYTES = 100
+"""And for the header's entry of an array that only some models have."""
 _TREE_SHARE, _LONE_TREE_SHARE, _SIGNATURE_SHARE = 0.12, 0.45, 0.35
 """Of the bytes above the least: for trees, for trees that rank alone, for further signatures."""
 _ROOMY, _TURNING_SHARE = 30_000, 0.3
@@ -72,6 +75,8 @@ def least_size(run: Run, tree_bytes: TreeBytes) -> int:
     shared = vocabulary.projection.nbytes + vocabulary.offset.nbytes + run.profile_edges.nbytes
     shared += stored_rows * DIMENSIONS // 2 + len(vocabulary.background) // 8 + 12
     shared += (BLOCK - 1) * run.places[0].signatures[:1].nbytes  # they are stored 16 at a time
+    marks = mark_arrays([place.marks for place in run.places], run.route)
+    shared += sum(array.nbytes + _ENTRY_BYTES for array in marks.values())
     own = sum(
         16 + 4 * len(place.keypoints.photo_sizes) + place.signatures[:1].nbytes + 4
         + BLOCK_BYTES * min(LEAST_BLOCKS, -(-len(place.keypoints) // BLOCK))
@@ -150,6 +155,7 @@ def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
         "background_splits": background.splits,
         "bars": np.array([place.bar for place in places], np.float32),
         **library._asdict(),
+        **mark_arrays([place.marks for place in places], run.route),
     }
     manifest = {
         "format": FORMAT,

@@ -14,6 +14,7 @@ from placeprint.atomic import PARTIAL, write_atomically
 from placeprint.errors import RunError, cause
 from placeprint.folders import RUN_MARKER
 from placeprint_trainer.run.contents import Run, TrainedPlace
+from placeprint_trainer.run.marks import Marks
 from placeprint_trainer.run.tensors import Tensors, read_tensors, write_tensors
 from placeprint_trainer.selection.library import PlaceKeypoints, starts_of
 from placeprint_trainer.settings import decode_settings
@@ -71,6 +72,8 @@ def write_run(run: Run, folder: Path) -> None:
         "places": [[place.name, place.info, place.quality, place.bar] for place in run.places],
         "twins": run.twins,
         "extractor": run.extractor,
+        "marks": [vars(place.marks) for place in run.places],
+        "route": run.route,
     }
     tensors: Tensors = {
         "manifest": np.frombuffer(json.dumps(manifest, sort_keys=True).encode(), np.uint8),
@@ -105,6 +108,7 @@ def read_run(folder: Path) -> Run:
         if manifest["format"] == 1:
             _migrate(manifest, tensors)
         columns = (_split(tensors, group) for group in ("keypoints", "turning", "places"))
+        marked = manifest.get("marks", [{}] * len(manifest["places"]))
         places = [
             TrainedPlace(
                 name,
@@ -113,10 +117,11 @@ def read_run(folder: Path) -> Run:
                 bar,
                 PlaceKeypoints(**own),
                 turning=PlaceKeypoints(**turning),
+                marks=Marks(**marks),
                 **rest,
             )
-            for (name, info, quality, bar), own, turning, rest in zip(
-                manifest["places"], *columns, strict=True
+            for (name, info, quality, bar), marks, own, turning, rest in zip(
+                manifest["places"], marked, *columns, strict=True
             )
         ]
         return Run(
@@ -128,6 +133,7 @@ def read_run(folder: Path) -> Run:
             places,
             [(a, b) for a, b in manifest["twins"]],
             manifest["extractor"],
+            manifest.get("route", ()),
         )
     except (LookupError, OSError, TypeError, ValueError) as error:
         raise RunError(f"{folder / RUN_FILE}: is damaged ({cause(error)}). Train again.") from error

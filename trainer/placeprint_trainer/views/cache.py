@@ -3,7 +3,7 @@
 import contextlib
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from placeprint.errors import ImageError, cause
 from placeprint.file_kinds import is_video
 from placeprint_trainer.photos.pieces import read_pieces
+from placeprint_trainer.photos.sources import Source
 from placeprint_trainer.photos.stills import read_stills
 from placeprint_trainer.run.tensors import read_tensors, write_tensors
 from placeprint_trainer.selection.library import starts_of
@@ -69,11 +70,12 @@ class KeypointCache:
             extract_features(
                 pixels, views, [self._seed, int(file.digest[:15], 16), number], self._settings
             )
-            for number, pixels in enumerate(pictures)
+            for number, (pixels, _) in enumerate(pictures)
         ]
         found = [view for photo in photos for view in (*photo.views, *photo.turning)]
         arrays = {
             "sizes": np.array([photo.size for photo in photos], np.int32),
+            "sources": np.array([astuple(source) for _, source in pictures], np.float64),
             "moves": np.array([[view.move for view in photo.views] for photo in photos]),
             "starts": starts_of([len(view.poses) for view in found]),
             "poses": np.concatenate([view.poses for view in found]),
@@ -95,7 +97,8 @@ class KeypointCache:
                 for _ in range(2)
             )
             print_map, jpeg = (arrays[f"{kind}.{len(photos)}"] for kind in ("print", "jpeg"))
-            photos.append(PhotoFeatures((width, height), upright, turning, print_map, jpeg))
+            source = Source(*arrays["sources"][len(photos)].tolist())
+            photos.append(PhotoFeatures((width, height), upright, turning, print_map, jpeg, source, file.path))
         return photos
 
     def keep_only(self, files: Iterable[PhotoFile]) -> None:

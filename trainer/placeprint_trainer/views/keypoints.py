@@ -1,6 +1,7 @@
 """The keypoints of a photo and of its synthetic views, from the runtime's own extractor."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Generic, TypeVar
 
 import cv2
@@ -10,11 +11,12 @@ from numpy.typing import NDArray
 from placeprint.frames import Pixels
 from placeprint_trainer import engine
 from placeprint_trainer.engine import Poses, Projector, working_size
+from placeprint_trainer.photos.sources import NO_SOURCE, Source
 from placeprint_trainer.settings import Settings
 from placeprint_trainer.views import synthetic
 from placeprint_trainer.views.synthetic import Homography
 
-RECIPE = 3
+RECIPE = 4
 """Names cached keypoints. Raise it with any change to SIFT, the views or the reading of files."""
 SOURCE_SIDE = 960
 """Photos are read at this size or more, so that a view from nearer shows real detail."""
@@ -47,6 +49,9 @@ class PhotoFeatures(Generic[Value]):
     print_map: NDArray[np.bool_]
     jpeg: NDArray[np.uint8]
     """The picture, no larger than its working size, for calibration to show the engine."""
+    source: Source = NO_SOURCE
+    """Where it lies in its file, if it has one."""
+    path: Path | None = None
 
     def picture(self) -> Pixels:
         return np.asarray(cv2.imdecode(self.jpeg, cv2.IMREAD_GRAYSCALE))
@@ -102,4 +107,4 @@ def project(features: PhotoFeatures[np.uint8], projector: Projector) -> PhotoFea
         tuple(View(view.poses, projector(view.descriptors), view.move) for view in views)
         for views in (features.views, features.turning)
     )
-    return PhotoFeatures(features.size, upright, turning, features.print_map, features.jpeg)
+    return PhotoFeatures(features.size, upright, turning, features.print_map, features.jpeg, features.source, features.path)

@@ -1,0 +1,44 @@
+// Refining a map against the model, which holds no pixels.
+//
+// Each stored keypoint is a peak of the difference of Gaussians. So the picture is sampled as the
+// map says that the photo lies in it, and the peak is sought right there. No detector runs, and a
+// slanted view shifts nothing.
+#pragma once
+
+#include "pointing/correction.h"
+#include "pointing/levels.h"
+
+namespace placeprint {
+
+// Its methods return false when they were stopped.
+class BlobFitter {
+ public:
+  BlobFitter(const Model& model, const Kernels& kernels) : model_(model), kernels_(kernels) {}
+
+  // From a map that may be some pixels off. The place stays as it is unless it comes out exact.
+  bool refine(const Levels& levels, Located& place, const Stop& stop);
+  // From one that is close: moves it so much of the way, and says in the place whether it is exact.
+  // Each `turn` takes other keypoints.
+  bool correct(const Levels& levels, Located& place, int turn, float share, const Stop& stop);
+
+ private:
+  struct Round {
+    int count;
+    float least_sigma;  // in the picture's pixels
+    float slack;
+  };
+  struct Outcome {
+    Warp correction;  // within the photo
+    int sought, agreeing;
+
+    bool exact() const;
+  };
+  bool measure(const Levels& levels, const Located& place, const Round& round, int turn, Outcome& outcome, const Stop& stop);
+  void seek(const Plane& plane, Patch patch, pp_point stored, float sigma);
+
+  const Model& model_;
+  const Kernels& kernels_;
+  std::vector<Tie> ties_;
+};
+
+}  // namespace placeprint
