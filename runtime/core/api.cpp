@@ -82,7 +82,8 @@ Fault read_options(const Model& model, const pp_options* given, Request& request
     return bad_argument("the least confidence must be from 0 to 1");
   request.budget_ms = own.budget_ms, request.min_confidence = own.min_confidence;
   request.camera = {own.focal_x, own.focal_y, own.centre_x, own.centre_y};
-  if (!request.camera.valid()) return bad_argument("the camera's focal length or centre is no number of pixels");
+  if (!request.camera.valid())
+    return bad_argument("the camera's focal length or centre is no number of pixels");
   request.only = own.only, request.only_count = own.only != nullptr ? own.only_count : 0;
   for (int i = 0; i < request.only_count; ++i)
     if (own.only[i] < 0 || own.only[i] >= model.places())

@@ -189,8 +189,8 @@ typedef struct pp_result {
   int32_t shortlist_count;
   const pp_point* inliers; /* the keypoints that agree with the first candidate */
   int32_t inlier_count;
-  const pp_point* outline;  /* the matched photo's four outer corners, or NULL */
-  const double* timings_ms; /* for each pp_stage */
+  const pp_point* outline;        /* the matched photo's four outer corners, or NULL */
+  const double* timings_ms;       /* for each pp_stage */
   const pp_match* const* matches; /* every place that is named, with `place` first */
   int32_t match_count;
 } pp_result;

@@ -54,8 +54,24 @@ class Session:
         budget_ms: float,
         min_confidence: float,
         only: NDArray[np.int32] | None = None,
+        camera: tuple[float, float, float, float] = ...,
     ) -> tuple[Any, ...]:
         """What `Sessions.run` makes a `Result` of."""
+    def start_watch(self, hold: float, /) -> None: ...
+    def watch(
+        self,
+        pixels: NDArray[np.uint8],
+        size: tuple[int, int],
+        budget_ms: float,
+        min_confidence: float,
+        only: NDArray[np.int32] | None,
+        camera: tuple[float, float, float, float],
+        seconds: float,
+    ) -> tuple[tuple[Any, ...], tuple[int, float, bool, bool]]:
+        """That, and the place to show, its confidence, and whether it changed and was tracked."""
+    def watch_result(
+        self, place: int, confidence: float, scores: list[tuple[int, float]], seconds: float, /
+    ) -> tuple[int, float, bool, bool]: ...
     def cues(self) -> tuple[list[float], list[float]]: ...
     def verdicts(self) -> list[tuple[int, float, float, float]]:
         """Place, the inliers' worth, agreement and trust."""

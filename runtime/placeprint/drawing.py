@@ -42,7 +42,9 @@ def draw_on(pixels: Pixels, result: Result, size: tuple[int, int]) -> Pixels:
         return np.rint(own.clip(-1e6, 1e6) * (1 << _BITS)).astype(np.int32)
 
     def ring(at: NDArray[np.int32], radius: float, ink: _Colour, width: int) -> None:
-        cv2.circle(pixels, at.tolist(), round(radius * (1 << _BITS)), ink, width, cv2.LINE_AA, _BITS)
+        cv2.circle(
+            pixels, at.tolist(), round(radius * (1 << _BITS)), ink, width, cv2.LINE_AA, _BITS
+        )
 
     # From version 5, OpenCV's built-in font covers most scripts.
     def write(text: str, x: float, y: float, ink: _Colour, height: float) -> None:

@@ -38,7 +38,7 @@ class Result:
     inliers: int = 0
     """How many of them agree with the first candidate."""
     outline: list[Point] | None = None
-    """The outer corners of `photo`, clockwise from its top left, in the upright picture's pixels."""
+    """The outer corners of `photo`, clockwise from its top left, in the upright picture."""
     info: dict[str, Any] = field(default_factory=dict)
     """The named place's place.toml."""
     mirrored: bool = False

@@ -24,7 +24,7 @@ export function buildCore(file, scratch) {
   // -rdynamic exports all that is marked PP_API. The stack has the size of a small thread's.
   clang(
     "-O2 -s -mexec-model=reactor -rdynamic -Wl,-z,stack-size=1048576",
-    ...[".", "engine", "model"].flatMap(sourcesIn),
+    ...[".", "engine", "model", "pointing", "video"].flatMap(sourcesIn),
     ...[`${CORE}/targets/dispatch.cpp`, `${CORE}/bindings/wasm.cpp`, kernels, "-o", file],
   );
 }

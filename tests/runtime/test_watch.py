@@ -2,35 +2,24 @@ import numpy as np
 import pytest
 
 from placeprint import Result
-from placeprint.steady import Steadier
 from placeprint_bench.town import photograph, place_name
 from support import assert_refused, cli, json_lines, write_video
 
 WALL = np.full((480, 640, 3), 170, np.uint8)
 
 
-def steadied(names, hold=3):
-    """One frame a second, with a dot for no place."""
-    steadier, places = Steadier(hold), ""
-    for second, name in enumerate(names):
-        steadier.update(Result(None if name == "." else name, "matched"), second)
-        places += steadier.place or "."
-    return places
-
-
 @pytest.mark.parametrize(
     ("frames", "expected"),
-    [
-        ("aaabaaa", "..aaaaa"),
-        ("a.a.a", "....a"),
-        ("aaabbb", "..aaab"),
-        ("aaa.....", "..aaaa.."),
-        ("aaa...a...", "..aaaaaaaa"),
-        ("ab.ab.", "......"),
-    ],
+    [("0001000", "0001000"), ("0.0.0", "00000"), ("0.....", "0000.."), ("..0...1.", "..000011")],
 )
-def test_steadying(frames, expected):
-    assert steadied(frames) == expected
+def test_a_name_shows_at_once_and_is_held(recognizer, frames, expected):
+    """One frame a second, with a dot for no place."""
+    watcher, names = Watcher(recognizer, hold=3), {str(n): place_name(n) for n in range(2)}
+    shown = [
+        watcher.update(Result(names.get(sign), "matched"), second).place
+        for second, sign in enumerate(frames)
+    ]
+    assert shown == [names.get(sign) for sign in expected]
 
 
 @pytest.fixture(scope="module")
@@ -53,9 +42,9 @@ def walk(tmp_path_factory):
 def test_a_video_prints_each_change_with_its_time(model, walk):
     done = cli("watch", model, walk, "--hold", "0.95", "--budget-ms", "inf")
     assert done.stdout.splitlines() == [
-        f"00:00.200  {place_name(0)}",
+        f"00:00.000  {place_name(0)}",
         "00:02.900  no place",
-        f"00:04.200  {place_name(3)}",
+        f"00:04.000  {place_name(3)}",
         "00:05.900  no place",
     ]
     lines = json_lines(cli("watch", model, walk, "--every-frame", "--json", "--budget-ms", "inf"))
@@ -67,6 +56,8 @@ def test_a_video_prints_each_change_with_its_time(model, walk):
         "too_few_keypoints",
     ]
     assert all((line["place"] is None) == (line["reason"] != "matched") for line in lines)
+    assert lines[12]["outline"] is None and lines[11]["outline"] is None
+    assert all(line["confidence"] < 0.9 for line in lines if line["place"] is None)
     assert lines[12]["info"]["opened"] == "1902-05-01"
 
 

@@ -10,10 +10,10 @@ from placeprint.decision import Verdict, decide
 from placeprint.model_file import encode_model
 from placeprint.plan import Source, Stages, plan_frame, plan_second_pass
 from placeprint.shortlist import Shortlist
+from placeprint.steady import Steadier
 
 from node_runner import run_node
 from placeprint import ModelError, Recognizer, Result
-from placeprint.steady import Steadier
 from placeprint_bench.accuracy import labelled_photos
 from placeprint_bench.latency import decode_queries
 from placeprint_bench.measurements.web import write_cases

@@ -13,15 +13,15 @@ from placeprint_trainer.calibration.holdout import try_held_back
 from placeprint_trainer.calibration.trials import calibrate, engine_of
 from placeprint_trainer.engine import Projected, Signature, pack_tree
 from placeprint_trainer.marking.marker import Marker
-from placeprint_trainer.photos.route import STOPS_FOLDER, route_order, write_stops
-from placeprint_trainer.run.marks import Marks
 from placeprint_trainer.options import Options, Ranking, Selection
 from placeprint_trainer.parallel import Workers, single_threaded_libraries
 from placeprint_trainer.photos.intake import Place, take_in
 from placeprint_trainer.photos.listing import list_places
+from placeprint_trainer.photos.route import STOPS_FOLDER, route_order, write_stops
 from placeprint_trainer.report import Report, build_report
 from placeprint_trainer.run.contents import Run, TrainedPlace
 from placeprint_trainer.run.folder import CACHE_FOLDER, claim, write_run
+from placeprint_trainer.run.marks import Marks
 from placeprint_trainer.run.origin import write_origin
 from placeprint_trainer.selection.library import PlaceKeypoints
 from placeprint_trainer.selection.like_photos import align_photos
@@ -95,7 +95,9 @@ def train(
         )
     with claim(folder), single_threaded_libraries():
         cache = KeypointCache(folder / CACHE_FOLDER, options.seed, settings)
-        intake = take_in(folders, cache, options.holdout, options.seed, workers, on_skip, marker.marked)
+        intake = take_in(
+            folders, cache, options.holdout, options.seed, workers, on_skip, marker.marked
+        )
         job = _Job(intake.places, cache, options, settings, workers, marker)
         run, shared = _fit(job)
         run, alike = calibrate(run, job.pictures, options.seed, workers)

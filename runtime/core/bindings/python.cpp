@@ -111,11 +111,17 @@ struct OpenSession {
                          own.channels, own.row_stride, own.pixel_stride, own.channel_stride,
                          size.first,   size.second};
     const int32_t none = 0;
-    const pp_options options{sizeof options, budget_ms, min_confidence,
+    const pp_options options{sizeof options,
+                             budget_ms,
+                             min_confidence,
                              !only              ? nullptr
                              : only->size() > 0 ? only->data()
                                                 : &none,
-                             only ? static_cast<int32_t>(only->size()) : 0, camera[0], camera[1], camera[2], camera[3]};
+                             only ? static_cast<int32_t>(only->size()) : 0,
+                             camera[0],
+                             camera[1],
+                             camera[2],
+                             camera[3]};
     pp_error error;
     pp_status status;
     {
@@ -126,11 +132,13 @@ struct OpenSession {
   }
 
   nb::tuple recognize(const Pixels& pixels, std::pair<int, int> size, double budget_ms,
-                      double min_confidence, const std::optional<In<int32_t>>& only, std::array<double, 4> camera) {
+                      double min_confidence, const std::optional<In<int32_t>>& only,
+                      std::array<double, 4> camera) {
     const pp_result* result;
-    ask(pixels, size, budget_ms, min_confidence, only, camera, [&](auto frame, auto options, auto error) {
-      return pp_recognize(session.get(), frame, options, &result, error);
-    });
+    ask(pixels, size, budget_ms, min_confidence, only, camera,
+        [&](auto frame, auto options, auto error) {
+          return pp_recognize(session.get(), frame, options, &result, error);
+        });
     return fields_of(*result);
   }
 
@@ -140,20 +148,24 @@ struct OpenSession {
   }
 
   nb::tuple watch(const Pixels& pixels, std::pair<int, int> size, double budget_ms,
-                  double min_confidence, const std::optional<In<int32_t>>& only, std::array<double, 4> camera, double seconds) {
+                  double min_confidence, const std::optional<In<int32_t>>& only,
+                  std::array<double, 4> camera, double seconds) {
     const pp_sighting* seen;
-    ask(pixels, size, budget_ms, min_confidence, only, camera, [&](auto frame, auto options, auto error) {
-      return pp_watch(session.get(), frame, seconds, options, &seen, error);
-    });
+    ask(pixels, size, budget_ms, min_confidence, only, camera,
+        [&](auto frame, auto options, auto error) {
+          return pp_watch(session.get(), frame, seconds, options, &seen, error);
+        });
     return nb::make_tuple(fields_of(*seen->result), fields_of(*seen));
   }
 
-  nb::tuple watch_result(int place, double confidence, const std::vector<std::pair<int, float>>& scores, double seconds) {
+  nb::tuple watch_result(int place, double confidence,
+                         const std::vector<std::pair<int, float>>& scores, double seconds) {
     std::vector<pp_candidate> candidates;
     for (const auto& [other, score] : scores) candidates.push_back({other, score});
     pp_result result{};
     result.size = sizeof result, result.place = place, result.confidence = confidence;
-    result.candidates = candidates.data(), result.candidate_count = static_cast<int32_t>(candidates.size());
+    result.candidates = candidates.data(),
+    result.candidate_count = static_cast<int32_t>(candidates.size());
     const pp_sighting* seen;
     pp_error error;
     finish(pp_watch_result(session.get(), &result, seconds, &seen, &error), error);

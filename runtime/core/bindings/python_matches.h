@@ -22,7 +22,8 @@ inline nb::list matches_of(const pp_result& result) {
     if (match.pose != nullptr)
       pose = nb::make_tuple(copy_of<double>(match.pose->rotation, {3, 3}),
                             copy_of<double>(match.pose->translation, {3}), match.pose->distance);
-    matches.append(nb::make_tuple(match.place, match.confidence, photo, homography, outline, spots, pose));
+    matches.append(
+        nb::make_tuple(match.place, match.confidence, photo, homography, outline, spots, pose));
   }
   return matches;
 }

@@ -263,18 +263,24 @@ void Session::report(pp_reason reason) {
 void Session::point() {
   located_.clear();
   if (result_.place < 0) return judge_expected();
-  locator_.locate(judge_.verdicts, result_.confidence, result_.cut == 0 ? request_.min_confidence : 1, level_, request_.whole(), located_, timer_.stop);
-  pointer_.report(span_of(located_), request_.camera, request_.full_width, request_.full_height, result_);
+  locator_.locate(judge_.verdicts, result_.confidence,
+                  result_.cut == 0 ? request_.min_confidence : 1, level_, request_.whole(),
+                  located_, timer_.stop);
+  pointer_.report(span_of(located_), request_.camera, request_.full_width, request_.full_height,
+                  result_);
 }
 
 // These verdicts are for a route. They come after the decision, and so have no say in it.
 void Session::judge_expected() {
   if (level_.work.rival.empty() || level_.progress.described == 0 || result_.cut != 0) return;
-  const ptrdiff_t inliers = result_.inliers != nullptr ? result_.inliers - judge_.inliers.data() : 0;
+  const ptrdiff_t inliers =
+      result_.inliers != nullptr ? result_.inliers - judge_.inliers.data() : 0;
   const std::vector<Rung>& rungs = model_.settings.rungs;
-  const Rung& rung = *std::max_element(rungs.begin(), rungs.end(), [](const Rung& a, const Rung& b) { return a.probes < b.probes; });
+  const Rung& rung = *std::max_element(
+      rungs.begin(), rungs.end(), [](const Rung& a, const Rung& b) { return a.probes < b.probes; });
   for (const int place : request_.expected)
-    if ((allowed_.empty() || allowed_[place]) && !judge_.judge(rung, level_, place, timer_.stop)) break;
+    if ((allowed_.empty() || allowed_[place]) && !judge_.judge(rung, level_, place, timer_.stop))
+      break;
   if (result_.inliers != nullptr) result_.inliers = judge_.inliers.data() + inliers;
   timer_.lap(PP_VERIFY, 0, true);
 }

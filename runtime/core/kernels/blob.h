@@ -27,7 +27,8 @@ struct BlobFilters {
     for (int k = 0; k < 5; ++k) {
       int total = 0;
       for (int i = 0; i < kCount; ++i)
-        total += weights[k][i] = static_cast<int16_t>(4096 * values[k][i] + (values[k][i] < 0 ? -0.5 : 0.5));
+        total += weights[k][i] =
+            static_cast<int16_t>(4096 * values[k][i] + (values[k][i] < 0 ? -0.5 : 0.5));
       weights[k][kCount / 2] = static_cast<int16_t>(weights[k][kCount / 2] - total);
     }
   }
@@ -38,7 +39,10 @@ Blob blob_at(const Plane& plane, const Patch& at) {
   constexpr float kStep = static_cast<float>(kBlobStep);
   int16_t patch[kBlobSize];
   store(patch + kBlobSize - 16, i16(0));
-  sample_patch<kBlobSide>(plane, {at.x, at.y, at.across_x * kStep, at.across_y * kStep, at.down_x * kStep, at.down_y * kStep}, patch);
+  sample_patch<kBlobSide>(
+      plane,
+      {at.x, at.y, at.across_x * kStep, at.across_y * kStep, at.down_x * kStep, at.down_y * kStep},
+      patch);
   I32 totals[8];
   for (I32& total : totals) total = i32(0);
   for (int i = 0; i < kBlobSize; i += 16)

@@ -39,7 +39,8 @@ const char* Marks::read(Container& file, const Library& library) {
     if (!(map.zoom_x > 0 && map.zoom_y > 0 && map.left < map.right && map.top < map.bottom))
       return "a photo's map is malformed";
 
-  const Span<uint8_t> text = file.has("photo_names") ? file.array<uint8_t>("photo_names") : Span<uint8_t>{};
+  const Span<uint8_t> text =
+      file.has("photo_names") ? file.array<uint8_t>("photo_names") : Span<uint8_t>{};
   size_t start = 0;
   for (size_t i = 0; i < text.size && names_.size() < maps_.size; ++i)
     if (text[i] == 0) names_.push_back(reinterpret_cast<const char*>(&text[start])), start = i + 1;

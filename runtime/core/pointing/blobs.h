@@ -33,7 +33,8 @@ class BlobFitter {
 
     bool exact() const;
   };
-  bool measure(const Levels& levels, const Located& place, const Round& round, int turn, Outcome& outcome, const Stop& stop);
+  bool measure(const Levels& levels, const Located& place, const Round& round, int turn,
+               Outcome& outcome, const Stop& stop);
   void seek(const Plane& plane, Patch patch, pp_point stored, float sigma);
 
   const Model& model_;

@@ -58,7 +58,8 @@ Warp correction_for(const std::vector<Tie>& ties, float give, float slack) {
     if (!equations.solve(p)) break;
     Warp centred = kUnchanged;
     for (int i = 0; i < 8; ++i) centred.h[i] += static_cast<float>(p[i]);
-    warp = Warp::plain(spread, x0, spread, y0) * centred * Warp::plain(unit, -x0 * unit, unit, -y0 * unit);
+    warp = Warp::plain(spread, x0, spread, y0) * centred *
+           Warp::plain(unit, -x0 * unit, unit, -y0 * unit);
   }
   return warp;
 }

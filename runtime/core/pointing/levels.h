@@ -12,9 +12,11 @@ class Levels {
   static constexpr int kMost = 5;
 
   // On a picture that is there already, and that outlasts their use.
-  bool build(const Kernels& kernels, const Plane& picture, const Warp& picture_to_frame, const Stop& stop);
+  bool build(const Kernels& kernels, const Plane& picture, const Warp& picture_to_frame,
+             const Stop& stop);
   // On the surroundings of a place, shrunk to at most `side` pixels.
-  bool build_around(const Kernels& kernels, const Crop& whole, const Located& place, int side, const Stop& stop);
+  bool build_around(const Kernels& kernels, const Crop& whole, const Located& place, int side,
+                    const Stop& stop);
 
   Box box() const { return Box::of(planes[0].width, planes[0].height); }
   // From the picture's pixels to a level's.

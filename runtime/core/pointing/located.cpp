@@ -29,7 +29,8 @@ Located::Located(const Model& model, const Verdict& verdict, double sureness)
       confidence(sureness),
       mirrored(verdict.mirrored),
       printed(verdict.agreement.printed),
-      edge(Box::of(model.library[place].photo_sizes[2 * photo], model.library[place].photo_sizes[2 * photo + 1])),
+      edge(Box::of(model.library[place].photo_sizes[2 * photo],
+                   model.library[place].photo_sizes[2 * photo + 1])),
       seen(verdict.warp.inverse().apply(verdict.centre.x, verdict.centre.y)),
       warp(with_unit_depth(verdict.warp, seen)) {}
 
@@ -37,7 +38,8 @@ bool Located::move_to(const Warp& other) {
   const Slope s = other.slope(seen.x, seen.y);
   const float area = (s.xx * s.yy - s.xy * s.yx) * (mirrored ? -1 : 1);
   const float squares = s.xx * s.xx + s.xy * s.xy + s.yx * s.yx + s.yy * s.yy;
-  if (!(other.depth(seen.x, seen.y) > 0 && area > 1e-5f && area < 1e5f && squares < kMostSqueeze * area))
+  if (!(other.depth(seen.x, seen.y) > 0 && area > 1e-5f && area < 1e5f &&
+        squares < kMostSqueeze * area))
     return false;
   warp = with_unit_depth(other, seen);
   return true;
@@ -47,7 +49,8 @@ void Located::outline(Box box, pp_point* corners) const {
   // Depth is linear, so one corner is the nearest. Its sides draw in, the more harmful first.
   float& x = warp.h[6] > 0 ? box.left : box.right;
   float& y = warp.h[7] > 0 ? box.top : box.bottom;
-  const float by_x = warp.h[6] * (seen.x - x), by_y = warp.h[7] * (seen.y - y), room = 1 - kLeastDepth;
+  const float by_x = warp.h[6] * (seen.x - x), by_y = warp.h[7] * (seen.y - y),
+              room = 1 - kLeastDepth;
   if (by_x + by_y > room) {
     const float for_x = std::min(by_x, std::max(room / 2, room - by_y)), for_y = room - for_x;
     if (for_x < by_x) x = seen.x - for_x / warp.h[6];
@@ -62,7 +65,8 @@ Box Located::reach(const Warp& frame_to_picture, const Box& picture) const {
   Box box{INFINITY, INFINITY, -INFINITY, -INFINITY};
   for (const pp_point& corner : corners) {
     const pp_point at = frame_to_picture.apply(corner.x, corner.y);
-    box = {std::min(box.left, at.x), std::min(box.top, at.y), std::max(box.right, at.x), std::max(box.bottom, at.y)};
+    box = {std::min(box.left, at.x), std::min(box.top, at.y), std::max(box.right, at.x),
+           std::max(box.bottom, at.y)};
   }
   box = box.within(picture);
   return box.width() > 0 && box.height() > 0 ? box : Box{};

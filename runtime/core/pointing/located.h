@@ -13,8 +13,12 @@ struct Box {
   float height() const { return bottom - top; }
   // Clockwise from the top left.
   pp_point corner(int i) const { return {i == 1 || i == 2 ? right : left, i < 2 ? top : bottom}; }
-  pp_point at(float across, float down) const { return {left + across * width(), top + down * height()}; }
-  bool holds(pp_point p) const { return p.x >= left && p.x <= right && p.y >= top && p.y <= bottom; }
+  pp_point at(float across, float down) const {
+    return {left + across * width(), top + down * height()};
+  }
+  bool holds(pp_point p) const {
+    return p.x >= left && p.x <= right && p.y >= top && p.y <= bottom;
+  }
   Box grown(float by) const { return {left - by, top - by, right + by, bottom + by}; }
   Box within(const Box& other) const;
   // The outer edge of a picture.
@@ -28,7 +32,8 @@ struct Located {
 
   // Takes another map, unless no camera would see the photo that way.
   bool move_to(const Warp& other);
-  // The corners of a box of the photo, in the frame. What lies near or behind the camera is cut off.
+  // The corners of a box of the photo, in the frame. What lies near or behind the camera is cut
+  // off.
   void outline(Box box, pp_point* corners) const;
   // The part of a picture that the photo reaches into. It has no width or height if there is none.
   Box reach(const Warp& frame_to_picture, const Box& picture) const;

@@ -20,14 +20,17 @@ double Locator::confidence_in(const Verdict& verdict, const std::vector<Verdict>
                   model_.settings.lead_curve.at(rival / (kFurtherWorth * verdict.score)));
 }
 
-void Locator::locate(const std::vector<Verdict>& verdicts, double confidence, double least, const Look& look,
-                     const Crop& whole, std::vector<Located>& places, const Stop& stop) {
+void Locator::locate(const std::vector<Verdict>& verdicts, double confidence, double least,
+                     const Look& look, const Crop& whole, std::vector<Located>& places,
+                     const Stop& stop) {
   named_.clear();
   for (const Verdict& verdict : verdicts) {
     const auto beside = [&](const Verdict* other) { return side_by_side(verdict, *other); };
     if (verdict.inliers.count == 0 || named_.size() == kMostPlaces) continue;
     if (!named_.empty()) {
-      if (verdict.score < model_.settings.threshold || !std::all_of(named_.begin(), named_.end(), beside)) continue;
+      if (verdict.score < model_.settings.threshold ||
+          !std::all_of(named_.begin(), named_.end(), beside))
+        continue;
       if ((confidence = confidence_in(verdict, verdicts)) < least) continue;
     }
     named_.push_back(&verdict);

@@ -9,12 +9,13 @@ constexpr size_t kMostPlaces = 8;  // in one frame
 
 class Locator {
  public:
-  Locator(const Model& model, const Kernels& kernels) : model_(model), kernels_(kernels), fitter_(model, kernels) {}
+  Locator(const Model& model, const Kernels& kernels)
+      : model_(model), kernels_(kernels), fitter_(model, kernels) {}
 
   // The first verdict is named, with `confidence`. Others that lie beside it need `least`. Once the
   // deadline has come, maps stay as the verdicts have them.
-  void locate(const std::vector<Verdict>& verdicts, double confidence, double least, const Look& look,
-              const Crop& whole, std::vector<Located>& places, const Stop& stop);
+  void locate(const std::vector<Verdict>& verdicts, double confidence, double least,
+              const Look& look, const Crop& whole, std::vector<Located>& places, const Stop& stop);
 
  private:
   double confidence_in(const Verdict& verdict, const std::vector<Verdict>& verdicts) const;

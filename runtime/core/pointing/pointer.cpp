@@ -6,7 +6,8 @@ namespace placeprint {
 namespace {
 
 // A pose is fitted where the map was: on the part of the photo that is in view.
-bool pose_of(const Located& place, const PlaneMark& plane, const Camera& camera, const Box& frame, pp_pose& pose) {
+bool pose_of(const Located& place, const PlaneMark& plane, const Camera& camera, const Box& frame,
+             pp_pose& pose) {
   constexpr int kSteps = 5;
   Warp from_metres;
   std::copy_n(plane.from_metres, 9, from_metres.h);
@@ -15,7 +16,8 @@ bool pose_of(const Located& place, const PlaneMark& plane, const Camera& camera,
   pp_point points[1 + kSteps * kSteps] = {to_metres.apply(place.seen.x, place.seen.y)};
   size_t count = 1;
   for (int i = 0; i < kSteps * kSteps; ++i) {
-    const pp_point at = view.at((static_cast<float>(i % kSteps) + 0.5f) / kSteps, (static_cast<float>(i / kSteps) + 0.5f) / kSteps);
+    const pp_point at = view.at((static_cast<float>(i % kSteps) + 0.5f) / kSteps,
+                                (static_cast<float>(i / kSteps) + 0.5f) / kSteps);
     const pp_point own = to_photo.apply(at.x, at.y);
     if (place.edge.holds(own)) points[count++] = to_metres.apply(own.x, own.y);
   }
@@ -30,9 +32,11 @@ void Pointer::fill(Slot& slot, const Located& place, const Camera& camera, const
   pp_match& match = slot.match = {};
   match.place = place.place, match.confidence = place.confidence, match.photo = marks.name(photo);
   const PhotoMap* map = marks.map(photo);
-  place.outline(map != nullptr ? Box{map->left, map->top, map->right, map->bottom} : place.edge, match.outline);
+  place.outline(map != nullptr ? Box{map->left, map->top, map->right, map->bottom} : place.edge,
+                match.outline);
   if (map != nullptr) {
-    const Warp from_file = place.warp * Warp::plain(map->zoom_x, map->shift_x, map->zoom_y, map->shift_y);
+    const Warp from_file =
+        place.warp * Warp::plain(map->zoom_x, map->shift_x, map->zoom_y, map->shift_y);
     const double last = from_file.h[8] > 1e-3f ? from_file.h[8] : 1;
     for (int i = 0; i < 9; ++i) slot.homography[i] = from_file.h[i] / last;
     match.homography = slot.homography;
@@ -40,7 +44,8 @@ void Pointer::fill(Slot& slot, const Located& place, const Camera& camera, const
 
   slot.spots.clear();
   for (const SpotMark& spot : marks.spots(photo))
-    if (const pp_point at = place.warp.apply(spot.x, spot.y); place.warp.depth(spot.x, spot.y) > 0 && frame.holds(at))
+    if (const pp_point at = place.warp.apply(spot.x, spot.y);
+        place.warp.depth(spot.x, spot.y) > 0 && frame.holds(at))
       slot.spots.push_back({static_cast<int32_t>(spot.index), at});
   match.spots = slot.spots.data(), match.spot_count = static_cast<int32_t>(slot.spots.size());
 
@@ -48,7 +53,8 @@ void Pointer::fill(Slot& slot, const Located& place, const Camera& camera, const
   if (plane != nullptr && pose_of(place, *plane, camera, frame, slot.pose)) match.pose = &slot.pose;
 }
 
-void Pointer::report(Span<Located> places, const Camera& camera, int width, int height, pp_result& result) {
+void Pointer::report(Span<Located> places, const Camera& camera, int width, int height,
+                     pp_result& result) {
   const size_t count = std::min(places.size, kMostPlaces);
   for (size_t i = 0; i < count; ++i) {
     fill(slots_[i], places[i], camera.for_frame(width, height), Box::of(width, height));

@@ -12,12 +12,15 @@ namespace placeprint {
 struct Camera {
   double focal_x = 0, focal_y = 0, centre_x = 0, centre_y = 0;
 
-  bool valid() const { return focal_x >= 0 && focal_y >= 0 && std::isfinite(focal_x + focal_y + centre_x + centre_y); }
+  bool valid() const {
+    return focal_x >= 0 && focal_y >= 0 && std::isfinite(focal_x + focal_y + centre_x + centre_y);
+  }
   // With what was left out filled in.
   Camera for_frame(int width, int height) const;
 };
 
 // The pose that best puts `points`, in metres, where a homography does. False if there is none.
-bool pose_from(const Warp& metres_to_frame, Span<pp_point> points, const Camera& camera, pp_pose& pose);
+bool pose_from(const Warp& metres_to_frame, Span<pp_point> points, const Camera& camera,
+               pp_pose& pose);
 
 }  // namespace placeprint

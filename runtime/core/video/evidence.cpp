@@ -5,11 +5,11 @@
 namespace placeprint {
 namespace {
 
-constexpr float kKept = 0.8f;           // of the sums, from frame to frame
-constexpr float kMemorySeconds = 2;     // after a gap as long as this, nothing is
+constexpr float kKept = 0.8f;        // of the sums, from frame to frame
+constexpr float kMemorySeconds = 2;  // after a gap as long as this, nothing is
 constexpr float kLeastFrames = 1.5f;
 constexpr float kStrength = 0.7f, kAgreement = 0.3f;  // the bars for a mean of many frames
-constexpr float kRival = 0.6f;          // the most that another place has of its strength
+constexpr float kRival = 0.6f;  // the most that another place has of its strength
 
 }  // namespace
 
@@ -17,13 +17,17 @@ int Evidence::add(Span<Clue> clues, double gap) {
   const float kept = std::clamp(1 - static_cast<float>(gap) / kMemorySeconds, 0.0f, kKept);
   frames_ = kept * frames_ + 1;
   for (Clue& sum : sums_) sum.strength *= kept, sum.agreement *= kept;
-  sums_.erase(std::remove_if(sums_.begin(), sums_.end(), [](const Clue& sum) { return sum.strength < 0.05f; }), sums_.end());
+  sums_.erase(std::remove_if(sums_.begin(), sums_.end(),
+                             [](const Clue& sum) { return sum.strength < 0.05f; }),
+              sums_.end());
   const Clue* best = nullptr;
   for (const Clue& clue : clues) {
-    auto sum = std::find_if(sums_.begin(), sums_.end(), [&](const Clue& s) { return s.place == clue.place; });
+    auto sum = std::find_if(sums_.begin(), sums_.end(),
+                            [&](const Clue& s) { return s.place == clue.place; });
     if (sum == sums_.end()) sum = sums_.insert(sum, {clue.place, 0, 0});
     // One strong frame must not speak for those after it.
-    sum->strength += std::min(clue.strength, 1.0f), sum->agreement += std::min(clue.agreement, 1.5f * kAgreement);
+    sum->strength += std::min(clue.strength, 1.0f),
+        sum->agreement += std::min(clue.agreement, 1.5f * kAgreement);
     if (best == nullptr || clue.strength > best->strength) best = &clue;
   }
   if (best == nullptr || frames_ < kLeastFrames || best->strength < 0.5f) return -1;
@@ -36,7 +40,10 @@ int Evidence::add(Span<Clue> clues, double gap) {
       rival = std::max(rival, sum.strength);
   // The bar falls from that of one frame as frames add up.
   const float bar = kStrength + (1 - kStrength) / (frames_ * frames_);
-  return own.strength >= bar * frames_ && own.agreement >= kAgreement * frames_ && rival <= kRival * own.strength ? own.place : -1;
+  return own.strength >= bar * frames_ && own.agreement >= kAgreement * frames_ &&
+                 rival <= kRival * own.strength
+             ? own.place
+             : -1;
 }
 
 }  // namespace placeprint

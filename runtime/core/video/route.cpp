@@ -5,13 +5,14 @@
 namespace placeprint {
 namespace {
 
-constexpr float kCertain = 6;   // the most lead there can be, so that leaving shows soon
-constexpr float kStep = 1.5f;   // the cost of going on to a neighbouring stop
-constexpr float kLost = -3;     // a stop with less is forgotten
-constexpr float kNamed = 2;     // the lead that names a stop
-constexpr float kChance = 0.4f, kSlope = 8;  // the strength that says nothing, and the worth of more
-constexpr float kMostAgainst = -1;           // between two stops, a frame shows neither
-constexpr double kFrameSeconds = 0.5;        // frames closer than this share one say
+constexpr float kCertain = 6;  // the most lead there can be, so that leaving shows soon
+constexpr float kStep = 1.5f;  // the cost of going on to a neighbouring stop
+constexpr float kLost = -3;    // a stop with less is forgotten
+constexpr float kNamed = 2;    // the lead that names a stop
+constexpr float kChance = 0.4f,
+                kSlope = 8;            // the strength that says nothing, and the worth of more
+constexpr float kMostAgainst = -1;     // between two stops, a frame shows neither
+constexpr double kFrameSeconds = 0.5;  // frames closer than this share one say
 
 float say_of(int place, Span<Clue> clues) {
   for (const Clue& clue : clues)
@@ -41,13 +42,15 @@ void Route::arrive(int place) {
 
 int Route::advance(Span<Clue> clues, double gap) {
   const float share = static_cast<float>(std::min(gap / kFrameSeconds, 1.0));
-  const float idle = static_cast<float>(std::max(gap - 2, 0.0) / 2);  // unwatched, it may go anywhere
+  const float idle =
+      static_cast<float>(std::max(gap - 2, 0.0) / 2);  // unwatched, it may go anywhere
   next_.clear();
   for (const Reached& from : reached_)
     for (const int step : {0, 1, -1}) {
       const Reached to{from.stop + step, from.lead - idle - (step != 0 ? kStep : 0)};
       if (to.stop < 0 || to.stop >= static_cast<int>(stops_.size)) continue;
-      const auto own = std::find_if(next_.begin(), next_.end(), [&](const Reached& r) { return r.stop == to.stop; });
+      const auto own = std::find_if(next_.begin(), next_.end(),
+                                    [&](const Reached& r) { return r.stop == to.stop; });
       if (own == next_.end())
         next_.push_back(to);
       else

@@ -16,7 +16,8 @@ class Route {
   void clear() { reached_.clear(), expected_.clear(); }
   // The camera is at this place for certain.
   void arrive(int place);
-  // Takes a frame that named nothing, `gap` seconds after the last. Returns its stop's place, or -1.
+  // Takes a frame that named nothing, `gap` seconds after the last. Returns its stop's place, or
+  // -1.
   int advance(Span<Clue> clues, double gap);
   // The places that the next frame is likely to show.
   Span<int32_t> expected() const { return span_of(expected_); }

@@ -8,13 +8,13 @@
 namespace placeprint {
 namespace {
 
-constexpr int kSide = 320;         // of the picture around the place
-constexpr float kPatch = 9;        // pixels of a level
-constexpr float kAlike = 0.7f;     // the correlation from which a patch is the same
+constexpr int kSide = 320;           // of the picture around the place
+constexpr float kPatch = 9;          // pixels of a level
+constexpr float kAlike = 0.7f;       // the correlation from which a patch is the same
 constexpr float kFlowError = 0.25f;  // in pixels of a level
 constexpr float kLeastPull = 0.25f;  // the share of the way to the model that one frame goes
-constexpr float kAstray = 0.06f;   // of the photo's width: further from where it is recognized
-constexpr int kOtherPhotos = 3;    // recognitions in a row before another photo takes over
+constexpr float kAstray = 0.06f;     // of the photo's width: further from where it is recognized
+constexpr int kOtherPhotos = 3;      // recognitions in a row before another photo takes over
 
 float gap(pp_point a, pp_point b) { return std::max(std::fabs(a.x - b.x), std::fabs(a.y - b.y)); }
 
@@ -28,7 +28,8 @@ void Track::start(const Located& found, const Crop& whole, double seconds, const
   if (!levels_[newest_].build_around(kernels_, whole, found, kSide, stop)) place.reset();
 }
 
-void Track::start_if_exact(const Located& guess, const Crop& whole, double seconds, const Stop& stop) {
+void Track::start_if_exact(const Located& guess, const Crop& whole, double seconds,
+                           const Stop& stop) {
   start(guess, whole, seconds, stop);
   if (place && !(fitter_.refine(levels_[newest_], *place, stop) && place->exact)) place.reset();
 }
@@ -44,16 +45,22 @@ bool Track::flow(const Located& before, int level, Tally& tally, const Stop& sto
   const Box earlier = Box::of(source.width, source.height).grown(-2);
   ties_.clear();
   if (view.width() < 0 || view.height() < 0) return true;
-  const float cell = std::max(0.7f * kPatch, std::sqrt(view.width() * view.height() / (level == 0 ? 56 : level == 1 ? 24 : 12)));
-  const int columns = static_cast<int>(view.width() / cell) + 1, rows = static_cast<int>(view.height() / cell) + 1;
+  const float cell = std::max(0.7f * kPatch, std::sqrt(view.width() * view.height() /
+                                                       (level == 0   ? 56
+                                                        : level == 1 ? 24
+                                                                     : 12)));
+  const int columns = static_cast<int>(view.width() / cell) + 1,
+            rows = static_cast<int>(view.height() / cell) + 1;
   for (int i = 0; i < columns * rows; ++i) {
     if (i % 16 == 0 && stop.reached()) return false;
-    const pp_point at = view.at((static_cast<float>(i % columns) + 0.5f) / static_cast<float>(columns),
-                                (static_cast<float>(i / columns) + 0.5f) / static_cast<float>(rows));
+    const pp_point at =
+        view.at((static_cast<float>(i % columns) + 0.5f) / static_cast<float>(columns),
+                (static_cast<float>(i / columns) + 0.5f) / static_cast<float>(rows));
     const pp_point was = back.apply(at.x, at.y);
     if (!place->edge.holds(to_photo.apply(at.x, at.y)) || !earlier.holds(was)) continue;
     const Slope s = back.slope(at.x, at.y);
-    const Flow found = kernels_.follow_patch(source, {was.x, was.y, s.xx, s.yx, s.xy, s.yy}, target, at.x, at.y);
+    const Flow found =
+        kernels_.follow_patch(source, {was.x, was.y, s.xx, s.yx, s.xy, s.yy}, target, at.x, at.y);
     if (found.xx + found.yy == 0) continue;
     ++tally.sought, tally.unlike += found.likeness < kAlike;
     if (found.likeness < kAlike) continue;
@@ -92,7 +99,8 @@ void Track::follow(const Crop& whole, double seconds, const Stop& stop) {
   velocity_ = {0.8f * (middle.x - was.x), 0.8f * (middle.y - was.y)};
   ++age_;
   if (!place->move_to(place->warp) ||
-      !fitter_.correct(now, *place, age_, std::max(kLeastPull, 1 / static_cast<float>(age_ + 1)), stop))
+      !fitter_.correct(now, *place, age_, std::max(kLeastPull, 1 / static_cast<float>(age_ + 1)),
+                       stop))
     return place.reset();
   if (place->exact) vouched = seconds;
 }
@@ -103,9 +111,11 @@ void Track::renew(const Located& found, const Crop& whole, double seconds, const
   other_photos_ = found.photo == place->photo ? 0 : other_photos_ + 1;
   const Warp correction = place->warp.inverse() * found.warp;
   const bool astray = found.photo == place->photo
-                          ? !(gap(correction.apply(found.seen.x, found.seen.y), found.seen) < kAstray * found.edge.width())
+                          ? !(gap(correction.apply(found.seen.x, found.seen.y), found.seen) <
+                              kAstray * found.edge.width())
                           : other_photos_ >= kOtherPhotos;
-  if (!place->exact && (astray || (found.exact && found.photo == place->photo))) return start(found, whole, seconds, stop);
+  if (!place->exact && (astray || (found.exact && found.photo == place->photo)))
+    return start(found, whole, seconds, stop);
   if (!place->exact && found.photo == place->photo)
     place->move_to(place->warp * part_of(correction, found.seen, 0.15f));
   place->score = found.score, place->confidence = found.confidence, place->printed = found.printed;

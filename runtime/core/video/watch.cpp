@@ -13,7 +13,8 @@ constexpr double kUnvouchedSeconds = 0.9;  // that flow alone may carry a place
 constexpr double kTrackingShare = 0.05;    // of the time left, kept back for starting tracks
 
 bool is_allowed(const Request& request, int place) {
-  return request.only == nullptr || std::count(request.only, request.only + request.only_count, place) > 0;
+  return request.only == nullptr ||
+         std::count(request.only, request.only + request.only_count, place) > 0;
 }
 
 bool covers(const Located& place, pp_point point) {
@@ -25,7 +26,11 @@ pp_point middle_of(const Located& place) { return place.warp.apply(place.seen.x,
 }  // namespace
 
 Watch::Watch(Session& session)
-    : session_(session), model_(session.model()), timer_(session.hooks()), steadier_(model_), pointer_(model_) {}
+    : session_(session),
+      model_(session.model()),
+      timer_(session.hooks()),
+      steadier_(model_),
+      pointer_(model_) {}
 
 void Watch::start(double hold_seconds) {
   steadier_.clear();
@@ -54,10 +59,12 @@ const pp_sighting& Watch::see(Request request, double seconds) {
   if (!tracked) recognize(request);
   report(request);
 
-  const int named = steadier_.update(result_.place, result_.confidence, request.min_confidence, span_of(clues_), seconds);
+  const int named = steadier_.update(result_.place, result_.confidence, request.min_confidence,
+                                     span_of(clues_), seconds);
   for (const Verdict& verdict : session_.verdicts())
     if (result_.place < 0 && verdict.place == named && verdict.inliers.count > 0) {
-      track_for(named).start_if_exact({model_, verdict, steadier_.confidence}, request.whole(), seconds, timer_.stop);
+      track_for(named).start_if_exact({model_, verdict, steadier_.confidence}, request.whole(),
+                                      seconds, timer_.stop);
       report(request);
     }
   timer_.close();
@@ -84,7 +91,8 @@ bool Watch::follow(const Request& request) {
   for (Track& track : tracks_) {
     if (!track.place) continue;
     const bool was_exact = track.place->exact;
-    if (same_size && is_allowed(request, track.place->place) && track.place->confidence + 1e-9 >= request.min_confidence)
+    if (same_size && is_allowed(request, track.place->place) &&
+        track.place->confidence + 1e-9 >= request.min_confidence)
       track.follow(request.whole(), seconds_, timer_.stop);
     else
       track.place.reset();
@@ -105,7 +113,8 @@ void Watch::recognize(Request request) {
     if (result_.cut == 0 && v.inliers.count > 0) {
       // Those that the route asked for have no score yet.
       const float score = v.score > 0 ? v.score : v.evidence();
-      clues_.push_back({v.place, score / static_cast<float>(model_.settings.threshold), v.agreement.overall});
+      clues_.push_back(
+          {v.place, score / static_cast<float>(model_.settings.threshold), v.agreement.overall});
     }
 
   for (Track& track : tracks_)
@@ -123,7 +132,8 @@ void Watch::recognize(Request request) {
 bool Watch::survives(const Track& track) const {
   const Located& own = *track.place;
   const std::vector<Located>& found = session_.located();
-  if (std::any_of(found.begin(), found.end(), [&](const Located& f) { return f.place == own.place; }))
+  if (std::any_of(found.begin(), found.end(),
+                  [&](const Located& f) { return f.place == own.place; }))
     return true;
   for (const Located& other : found)
     if (covers(own, middle_of(other)) || covers(other, middle_of(own))) return false;
@@ -151,17 +161,21 @@ void Watch::report(const Request& request) {
     if (track.place) located_.push_back(*track.place);
   if (recognized >= 0)
     for (const Located& found : session_.located())
-      if (std::none_of(located_.begin(), located_.end(), [&](const Located& l) { return l.place == found.place; }))
+      if (std::none_of(located_.begin(), located_.end(),
+                       [&](const Located& l) { return l.place == found.place; }))
         located_.push_back(found);
   if (located_.empty()) return;
 
   // The leader keeps its place until another is clearly more central, or two would flicker.
   const auto off_centre = [&](const Located& place) {
-    const pp_point at = place.reach(Warp::plain(1, 0, 1, 0), Box::of(width_, height_)).at(0.5f, 0.5f);
-    const float x = at.x - static_cast<float>(width_) / 2, y = at.y - static_cast<float>(height_) / 2;
+    const pp_point at =
+        place.reach(Warp::plain(1, 0, 1, 0), Box::of(width_, height_)).at(0.5f, 0.5f);
+    const float x = at.x - static_cast<float>(width_) / 2,
+                y = at.y - static_cast<float>(height_) / 2;
     return std::pair((x * x + y * y) * (place.place == leader_ ? 0.8f : 1), place.place);
   };
-  std::sort(located_.begin(), located_.end(), [&](const Located& a, const Located& b) { return off_centre(a) < off_centre(b); });
+  std::sort(located_.begin(), located_.end(),
+            [&](const Located& a, const Located& b) { return off_centre(a) < off_centre(b); });
   const Located& first = located_[0];
   leader_ = first.place;
   pointer_.report(span_of(located_), request.camera, width_, height_, result_);
@@ -169,18 +183,22 @@ void Watch::report(const Request& request) {
 
   candidates_.clear();
   for (const Located& place : located_)
-    candidates_.push_back({place.place, std::min(place.score, candidates_.empty() ? INFINITY : candidates_.back().score)});
+    candidates_.push_back(
+        {place.place,
+         std::min(place.score, candidates_.empty() ? INFINITY : candidates_.back().score)});
   const std::vector<pp_point>& points = track_for(first.place).points;
   result_.size = sizeof result_;
   result_.place = first.place, result_.reason = PP_MATCHED;
   result_.confidence = first.confidence, result_.mirrored = first.mirrored;
-  result_.candidates = candidates_.data(), result_.candidate_count = static_cast<int32_t>(candidates_.size());
+  result_.candidates = candidates_.data(),
+  result_.candidate_count = static_cast<int32_t>(candidates_.size());
   result_.inliers = points.data(), result_.inlier_count = static_cast<int32_t>(points.size());
 }
 
 const pp_sighting& Watch::tell(const pp_result& result, bool tracked) {
   const int place = steadier_.place;
-  return sighting_ = {sizeof sighting_, place, place >= 0 ? steadier_.confidence : 0, place != sighting_.place, tracked, &result};
+  return sighting_ = {sizeof sighting_,         place,   place >= 0 ? steadier_.confidence : 0,
+                      place != sighting_.place, tracked, &result};
 }
 
 }  // namespace placeprint

@@ -5,7 +5,13 @@ from pathlib import Path
 
 import click
 
-from placeprint.commands.options import PATH, file_budget_option, focal_option, json_option, min_confidence_option
+from placeprint.commands.options import (
+    PATH,
+    file_budget_option,
+    focal_option,
+    json_option,
+    min_confidence_option,
+)
 from placeprint.errors import ImageError
 from placeprint.folders import photos_in
 from placeprint.recognizer import Recognizer

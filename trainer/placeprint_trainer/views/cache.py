@@ -98,7 +98,9 @@ class KeypointCache:
             )
             print_map, jpeg = (arrays[f"{kind}.{len(photos)}"] for kind in ("print", "jpeg"))
             source = Source(*arrays["sources"][len(photos)].tolist())
-            photos.append(PhotoFeatures((width, height), upright, turning, print_map, jpeg, source, file.path))
+            photos.append(
+                PhotoFeatures((width, height), upright, turning, print_map, jpeg, source, file.path)
+            )
         return photos
 
     def keep_only(self, files: Iterable[PhotoFile]) -> None:

@@ -107,4 +107,12 @@ def project(features: PhotoFeatures[np.uint8], projector: Projector) -> PhotoFea
         tuple(View(view.poses, projector(view.descriptors), view.move) for view in views)
         for views in (features.views, features.turning)
     )
-    return PhotoFeatures(features.size, upright, turning, features.print_map, features.jpeg, features.source, features.path)
+    return PhotoFeatures(
+        features.size,
+        upright,
+        turning,
+        features.print_map,
+        features.jpeg,
+        features.source,
+        features.path,
+    )
