@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from placeprint import Result
+from placeprint import Result, Watcher
 from placeprint_bench.town import photograph, place_name
 from support import assert_refused, cli, json_lines, write_video
 
