@@ -3,8 +3,9 @@
 from placeprint.errors import CameraError, ImageError, ModelError, OptionError, PlaceprintError
 from placeprint.matches import Match, Pose, Spot
 from placeprint.recognizer import Recognizer
-from placeprint.result import Candidate, Result
+from placeprint.result import Candidate, Learned, Result
 from placeprint.sift import Keypoints, extract_sift
+from placeprint.training import train
 from placeprint.watcher import Sighting, Watcher
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "Candidate",
     "ImageError",
     "Keypoints",
+    "Learned",
     "Match",
     "ModelError",
     "OptionError",
@@ -23,4 +25,5 @@ __all__ = [
     "Spot",
     "Watcher",
     "extract_sift",
+    "train",
 ]

@@ -10,6 +10,7 @@ from placeprint import _core
 from placeprint.frames import Frame
 from placeprint.matches import NO_CAMERA, Camera, match_of
 from placeprint.model import Model
+from placeprint.narrowing import EVERYWHERE, Scope
 from placeprint.result import Candidate, Result
 
 Voter = Callable[[NDArray[np.float32]], NDArray[np.float32]]
@@ -34,7 +35,7 @@ class Sessions:
         start_ms: float,
         budget_ms: float,
         min_confidence: float,
-        only: NDArray[np.int32] | None = None,
+        scope: Scope = EVERYWHERE,
         camera: Camera = NO_CAMERA,
     ) -> Result:
         try:
@@ -42,7 +43,8 @@ class Sessions:
         except IndexError:
             session = self.open()
         spent = _core.now_ms() - start_ms
-        found = session.recognize(*frame, max(budget_ms - spent, 0), min_confidence, only, camera)
+        left = max(budget_ms - spent, 0)
+        found = session.recognize(frame.pixels, frame.size, left, min_confidence, *scope, camera)
         self._idle.append(session)
         return self.result_of(found, start_ms, spent)
 

@@ -8,8 +8,10 @@ from numbers import Real
 from placeprint import _core
 from placeprint.errors import OptionError
 from placeprint.frames import Picture, PixelFormat, as_frame, is_file
+from placeprint.narrowing import Scope, number_in
 from placeprint.recognizer import Recognizer
 from placeprint.result import Result
+from placeprint.sessions import Sessions
 from placeprint.sources import Source, timed_frames
 
 HOLD_SECONDS = 2.0
@@ -41,10 +43,8 @@ class Watcher:
             raise OptionError(f"The hold is {hold!r}. Give seconds, 0 or more.")
         self._recognizer = recognizer
         self._hold = hold
-        self._sessions = recognizer.sessions
-        self._session = self._sessions.open()
-        self._session.start_watch(hold)
-        self._numbers = {name: place for place, name in enumerate(self._sessions.model.places)}
+        self._place: str | None = None
+        self._start(recognizer.current()[0])
 
     def see(
         self,
@@ -57,36 +57,47 @@ class Watcher:
         """Take the next frame, in any form that `recognize` takes."""
         start, own = _core.now_ms(), self._recognizer
         _check_seconds(seconds)
+        scope = self._catch_up()
         frame = as_frame(image, self._sessions.model.core.useful_side, format, size)
         if is_file(image, format):
             start = _core.now_ms()
         spent = _core.now_ms() - start
         budget_ms = max(own.budget_ms - spent, 0)
         found, steadied = self._session.watch(
-            *frame, budget_ms, own.min_confidence, None, own.camera, seconds
+            frame.pixels, frame.size, budget_ms, own.min_confidence, *scope, own.camera, seconds
         )
         return self._sighting(self._sessions.result_of(found, start, spent), seconds, *steadied)
 
     def update(self, result: Result, seconds: float) -> Sighting:
         """Steady a result of `recognize`. Without the frame, nothing is tracked."""
         _check_seconds(seconds)
-        try:
-            place = -1 if result.place is None else self._numbers[result.place]
-            scores = [(self._numbers[one.place], one.score) for one in result.candidates]
-        except KeyError as error:
-            raise OptionError(
-                f"The result names {error}, which is not a place of this watcher's model."
-            ) from None
+        self._catch_up()
+        model = self._sessions.model
+        place = -1 if result.place is None else number_in(model, result.place)
+        scores = [(number_in(model, one.place), one.score) for one in result.candidates]
         steadied = self._session.watch_result(place, result.confidence, scores, seconds)
         return self._sighting(result, seconds, *steadied)
 
     def watch(self, source: Source, every_frame: bool = False) -> Iterator[Sighting]:
         """Watch a camera, a stream or a video file, and yield each change of place."""
         self._session.start_watch(self._hold)
+        self._place = None
         for seconds, frame in timed_frames(source):
             sighting = self.see(frame, seconds, format="bgr")
             if every_frame or sighting.changed:
                 yield sighting
+
+    def _start(self, sessions: Sessions) -> None:
+        self._sessions = sessions
+        self._session = sessions.open()
+        self._session.start_watch(self._hold)
+
+    def _catch_up(self) -> Scope:
+        """Teaching and forgetting make a new model, on which the watch starts over."""
+        sessions, scope = self._recognizer.current()
+        if sessions is not self._sessions:
+            self._start(sessions)
+        return scope
 
     def _sighting(
         self,
@@ -94,7 +105,6 @@ class Watcher:
         seconds: float,
         place: int,
         confidence: float,
-        changed: bool,
         tracked: bool,
     ) -> Sighting:
         steady, model = result, self._sessions.model
@@ -106,6 +116,7 @@ class Watcher:
                 confidence=confidence,
                 info=model.info_of(place),
             )
+        changed, self._place = steady.place != self._place, steady.place
         return Sighting(seconds, steady, changed, result, tracked)
 
 

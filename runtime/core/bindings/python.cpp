@@ -1,14 +1,10 @@
 // placeprint.h as the module placeprint._core. The engine runs with the GIL released.
-#include "bindings/python.h"
-
 #include <nanobind/stl/array.h>
 
 #include <chrono>
-#include <cstring>
-#include <memory>
 
-#include "api.h"
 #include "bindings/python_matches.h"
+#include "bindings/python_model.h"
 
 using namespace placeprint;
 
@@ -19,37 +15,7 @@ double now_ms() {
   return duration<double, std::milli>(steady_clock::now().time_since_epoch()).count();
 }
 
-// A ValueError whose arguments are the cause and the status.
-void raise_unless_ok(pp_status status, const pp_error& error) {
-  if (status == PP_OK) return;
-  if (status == PP_NO_MEMORY) throw std::bad_alloc();
-  PyErr_SetObject(PyExc_ValueError,
-                  nb::make_tuple(nb::str(error.message), static_cast<int>(status)).ptr());
-  throw nb::python_error();
-}
-
-// A file name that is no UTF-8 has lone surrogates in it.
-nb::object text_of(const char* text) {
-  PyObject* decoded =
-      PyUnicode_DecodeUTF8(text, static_cast<Py_ssize_t>(std::strlen(text)), "surrogatepass");
-  if (decoded == nullptr) throw nb::python_error();
-  return nb::steal(decoded);
-}
-
-struct OpenModel {
-  nb::bytes data;
-  std::unique_ptr<pp_model, void (*)(pp_model*)> model{nullptr, pp_model_close};
-  nb::list names;
-
-  explicit OpenModel(nb::bytes bytes) : data(std::move(bytes)) {
-    pp_model* opened;
-    pp_error error;
-    raise_unless_ok(pp_model_open(data.c_str(), data.size(), &opened, &error), error);
-    model.reset(opened);
-    for (int place = 0; place < pp_place_count(opened); ++place)
-      names.append(text_of(pp_place_name(opened, place)));
-  }
-};
+using Vicinity = std::optional<std::array<double, 3>>;
 
 struct OpenSession {
   const OpenModel& model;
@@ -71,7 +37,7 @@ struct OpenSession {
 
   void finish(pp_status status, const pp_error& error) {
     if (raised) throw *std::exchange(raised, std::nullopt);
-    raise_unless_ok(status, error);
+    raise_unless_ok(status, error.message);
   }
 
   static double ask_clock(void* context) {
@@ -105,12 +71,12 @@ struct OpenSession {
   // Runs `call` on a frame and its options.
   template <typename Call>
   void ask(const Pixels& pixels, std::pair<int, int> size, double budget_ms, double min_confidence,
-           const std::optional<In<int32_t>>& only, std::array<double, 4> camera, Call call) {
-    const Frame own = frame_of(pixels);
-    const pp_frame frame{sizeof frame, own.pixels,     own.width,        own.height,
-                         own.channels, own.row_stride, own.pixel_stride, own.channel_stride,
-                         size.first,   size.second};
+           const std::optional<In<int32_t>>& only, const Vicinity& vicinity, bool no_rivals,
+           std::array<double, 4> camera, Call call) {
+    const pp_frame frame = public_frame(pixels, size);
     const int32_t none = 0;
+    const auto [latitude, longitude, radius_m] = vicinity.value_or(std::array<double, 3>{});
+    const pp_vicinity circle{latitude, longitude, radius_m};
     const pp_options options{sizeof options,
                              budget_ms,
                              min_confidence,
@@ -118,6 +84,8 @@ struct OpenSession {
                              : only->size() > 0 ? only->data()
                                                 : &none,
                              only ? static_cast<int32_t>(only->size()) : 0,
+                             vicinity ? &circle : nullptr,
+                             no_rivals,
                              camera[0],
                              camera[1],
                              camera[2],
@@ -133,9 +101,9 @@ struct OpenSession {
 
   nb::tuple recognize(const Pixels& pixels, std::pair<int, int> size, double budget_ms,
                       double min_confidence, const std::optional<In<int32_t>>& only,
-                      std::array<double, 4> camera) {
+                      const Vicinity& vicinity, bool no_rivals, std::array<double, 4> camera) {
     const pp_result* result;
-    ask(pixels, size, budget_ms, min_confidence, only, camera,
+    ask(pixels, size, budget_ms, min_confidence, only, vicinity, no_rivals, camera,
         [&](auto frame, auto options, auto error) {
           return pp_recognize(session.get(), frame, options, &result, error);
         });
@@ -149,9 +117,10 @@ struct OpenSession {
 
   nb::tuple watch(const Pixels& pixels, std::pair<int, int> size, double budget_ms,
                   double min_confidence, const std::optional<In<int32_t>>& only,
-                  std::array<double, 4> camera, double seconds) {
+                  const Vicinity& vicinity, bool no_rivals, std::array<double, 4> camera,
+                  double seconds) {
     const pp_sighting* seen;
-    ask(pixels, size, budget_ms, min_confidence, only, camera,
+    ask(pixels, size, budget_ms, min_confidence, only, vicinity, no_rivals, camera,
         [&](auto frame, auto options, auto error) {
           return pp_watch(session.get(), frame, seconds, options, &seen, error);
         });
@@ -173,7 +142,7 @@ struct OpenSession {
   }
 
   static nb::tuple fields_of(const pp_sighting& seen) {
-    return nb::make_tuple(seen.place, seen.confidence, seen.changed != 0, seen.tracked != 0);
+    return nb::make_tuple(seen.place, seen.confidence, seen.tracked != 0);
   }
 
   nb::tuple fields_of(const pp_result& r) const {
@@ -251,7 +220,7 @@ NB_MODULE(_core, m) {
            [](const OpenModel& self) {
              const Library& library = self.model->library;
              std::vector<int> keypoints, views;
-             for (int place = 0; place < library.places(); ++place) {
+             for (int place = 0; place < library.trained_places(); ++place) {
                keypoints.push_back(library[place].keypoints());
                views.push_back(library.place_photos[place + 1] - library.place_photos[place]);
              }
@@ -267,10 +236,12 @@ NB_MODULE(_core, m) {
       .def(nb::init<const OpenModel&, nb::object, nb::object>(), "model"_a, "vote"_a = nb::none(),
            "clock"_a = nb::none(), nb::keep_alive<1, 2>())
       .def("recognize", &OpenSession::recognize, "pixels"_a.noconvert(), "size"_a, "budget_ms"_a,
-           "min_confidence"_a, "only"_a = nb::none(), "camera"_a = std::array<double, 4>{})
+           "min_confidence"_a, "only"_a = nb::none(), "vicinity"_a = nb::none(),
+           "no_rivals"_a = false, "camera"_a = std::array<double, 4>{})
       .def("start_watch", &OpenSession::start_watch)
       .def("watch", &OpenSession::watch, "pixels"_a.noconvert(), "size"_a, "budget_ms"_a,
-           "min_confidence"_a, "only"_a.none(), "camera"_a, "seconds"_a)
+           "min_confidence"_a, "only"_a.none(), "vicinity"_a.none(), "no_rivals"_a, "camera"_a,
+           "seconds"_a)
       .def("watch_result", &OpenSession::watch_result)
       .def("cues",
            [](const OpenSession& self) {
@@ -285,4 +256,5 @@ NB_MODULE(_core, m) {
       });
   m.def("decide", decide_on);
   bind_kernels(m);
+  bind_teaching(m);
 }

@@ -5,6 +5,13 @@
 namespace placeprint {
 namespace {
 
+// Its number in the model's marks. A taught photo has none.
+size_t marked_photo(const Library& library, const Located& place) {
+  if (place.place >= library.trained_places()) return SIZE_MAX;
+  const int photo = library.place_photos[place.place] + place.photo;
+  return photo < library.place_photos[place.place + 1] ? photo : SIZE_MAX;
+}
+
 // A pose is fitted where the map was: on the part of the photo that is in view.
 bool pose_of(const Located& place, const PlaneMark& plane, const Camera& camera, const Box& frame,
              pp_pose& pose) {
@@ -28,7 +35,7 @@ bool pose_of(const Located& place, const PlaneMark& plane, const Camera& camera,
 
 void Pointer::fill(Slot& slot, const Located& place, const Camera& camera, const Box& frame) const {
   const Marks& marks = model_.marks;
-  const size_t photo = model_.library.place_photos[place.place] + place.photo;
+  const size_t photo = marked_photo(model_.library, place);
   pp_match& match = slot.match = {};
   match.place = place.place, match.confidence = place.confidence, match.photo = marks.name(photo);
   const PhotoMap* map = marks.map(photo);

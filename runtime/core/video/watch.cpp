@@ -12,11 +12,6 @@ constexpr int kCheckFrames = 12, kPrintCheckFrames = 4;
 constexpr double kUnvouchedSeconds = 0.9;  // that flow alone may carry a place
 constexpr double kTrackingShare = 0.05;    // of the time left, kept back for starting tracks
 
-bool is_allowed(const Request& request, int place) {
-  return request.only == nullptr ||
-         std::count(request.only, request.only + request.only_count, place) > 0;
-}
-
 bool covers(const Located& place, pp_point point) {
   return place.edge.holds(place.warp.inverse().apply(point.x, point.y));
 }
@@ -54,6 +49,8 @@ const pp_sighting& Watch::see(Request request, double seconds) {
   timer_.start(request.budget_ms, 0);
   begin(seconds);
   result_ = {};
+  narrowing_.set(model_, request.scope);
+  if (steadier_.place >= 0 && !narrowing_.keeps(steadier_.place)) steadier_.clear();
   const bool tracked = follow(request);
   timer_.lap(PP_VERIFY, 0, true);
   if (!tracked) recognize(request);
@@ -91,7 +88,7 @@ bool Watch::follow(const Request& request) {
   for (Track& track : tracks_) {
     if (!track.place) continue;
     const bool was_exact = track.place->exact;
-    if (same_size && is_allowed(request, track.place->place) &&
+    if (same_size && narrowing_.keeps(track.place->place) &&
         track.place->confidence + 1e-9 >= request.min_confidence)
       track.follow(request.whole(), seconds_, timer_.stop);
     else
@@ -109,8 +106,11 @@ void Watch::recognize(Request request) {
   result_ = session_.recognize(request);
   timer_.book(result_.timings_ms);
   recognized_ = seconds_, tracked_frames_ = 0;
-  for (const Verdict& v : session_.verdicts())
-    if (result_.cut == 0 && v.inliers.count > 0) {
+  // A frame of a place that is left out must not speak for its look-alike.
+  const std::vector<Verdict>& verdicts = session_.verdicts();
+  const bool telling = result_.cut == 0 && !verdicts.empty() && narrowing_.keeps(verdicts[0].place);
+  for (const Verdict& v : verdicts)
+    if (telling && v.inliers.count > 0 && narrowing_.keeps(v.place)) {
       // Those that the route asked for have no score yet.
       const float score = v.score > 0 ? v.score : v.evidence();
       clues_.push_back(

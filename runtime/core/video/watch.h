@@ -29,6 +29,7 @@ class Watch {
   Session& session_;
   const Model& model_;
   Timer timer_;
+  Narrowing narrowing_;
   Steadier steadier_;
   Pointer pointer_;
   std::deque<Track> tracks_;  // those without a place are spare

@@ -11,6 +11,9 @@ from placeprint.commands.options import (
     focal_option,
     json_option,
     min_confidence_option,
+    narrow,
+    narrowing_options,
+    taught_option,
 )
 from placeprint.errors import ImageError
 from placeprint.folders import photos_in
@@ -24,6 +27,8 @@ from placeprint.terminal import say, say_json, warn
 @click.argument("photos", metavar="PHOTO...", nargs=-1, required=True)
 @file_budget_option
 @min_confidence_option
+@narrowing_options
+@taught_option
 @focal_option
 @click.option(
     "--draw",
@@ -37,12 +42,17 @@ def recognize(
     photos: tuple[str, ...],
     budget_ms: float,
     min_confidence: float | None,
+    only: tuple[str, ...],
+    near: str | None,
+    radius_m: float | None,
+    taught: Path | None,
     focal: float | None,
     draw: Path | None,
     as_json: bool,
 ) -> None:
     """Name the place in each photo or folder of photos, or say why not."""
-    recognizer = Recognizer(model, budget_ms, min_confidence, camera=focal)
+    recognizer = Recognizer(model, budget_ms, min_confidence, taught=taught, camera=focal)
+    narrow(recognizer, only, near, radius_m)
     failed = False
     for source, error in list(_expand(photos)):
         try:

@@ -5,6 +5,7 @@ outside the training folder is used.
 """
 
 import collections
+import itertools
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
@@ -98,6 +99,8 @@ def _trial(
     rng: np.random.Generator,
     threshold: float,
 ) -> Trial:
+    if not photos:  # it was taught on a device
+        return Trial(0, {}, set())
     rest = np.delete(np.arange(len(numbers), dtype=np.int32), place)
     others: dict[int, float] = {}
     twins: set[int] = set()
@@ -127,9 +130,8 @@ def _with_tree_weight(run: Run, pictures: Pictures, seed: int, workers: Workers)
         return run
     asking = replace(run.settings, tree_weight=1.0, rungs=(Rung(400, places=1, vote=True),))
     engine = engine_of(replace(run, settings=asking))
-    places = (
-        np.random.default_rng([seed, 6]).permutation(len(run.places))[:_WEIGHED_PLACES].tolist()
-    )
+    order = np.random.default_rng([seed, 6]).permutation(len(run.places)).tolist()
+    places = list(itertools.islice((p for p in order if pictures(p, 1)), _WEIGHED_PLACES))
 
     def cues(place: int) -> tuple[list[float], list[float]]:
         return engine.cues(_visit(pictures(place, 1)[0], np.random.default_rng([seed, 7, place])))
