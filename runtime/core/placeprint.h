@@ -177,7 +177,7 @@ typedef struct pp_pose {
 typedef struct pp_match {
   int32_t place;
   double confidence;
-  const char* photo;        /* the training photo's name, or NULL if the model has no names */
+  const char* photo;        /* the training photo's name, or NULL if it was taught or has none */
   const double* homography; /* 3 rows of 3, from that photo's pixels to the frame's; NULL with it */
   pp_point outline[4];      /* its outer corners, clockwise from its top left */
   const pp_spot* spots;

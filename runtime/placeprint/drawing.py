@@ -39,7 +39,7 @@ def draw_on(pixels: Pixels, result: Result, size: tuple[int, int]) -> Pixels:
 
     def placed(points: ArrayLike) -> NDArray[np.int32]:
         own = (np.reshape(points, (-1, 2)) + 0.5) * scale - 0.5
-        return np.rint(own.clip(-1e6, 1e6) * (1 << _BITS)).astype(np.int32)
+        return np.asarray(np.rint(own.clip(-1e6, 1e6) * (1 << _BITS)), np.int32)
 
     def ring(at: NDArray[np.int32], radius: float, ink: _Colour, width: int) -> None:
         cv2.circle(

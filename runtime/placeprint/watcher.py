@@ -39,7 +39,7 @@ class Watcher:
 
     def __init__(self, recognizer: Recognizer, hold: float = HOLD_SECONDS) -> None:
         """A place is held for `hold` seconds after it was last seen."""
-        if not (isinstance(hold, Real) and float(hold) >= 0):
+        if not (isinstance(hold, int | float | Real) and hold >= 0):
             raise OptionError(f"The hold is {hold!r}. Give seconds, 0 or more.")
         self._recognizer = recognizer
         self._hold = hold

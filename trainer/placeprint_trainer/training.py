@@ -189,7 +189,7 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
         for i, place in enumerate(job.places)
     ]
     settings = replace(job.settings, tree_weight=float(alone))
-    route = route_order([place.name for place in places]) if job.options.route else []
+    route = route_order([p.name for p in job.places if p.files]) if job.options.route else []
     return Run(settings, vocabulary, references, edges, ensemble, places, route=route), shared
 
 

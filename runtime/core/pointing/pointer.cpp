@@ -37,11 +37,12 @@ void Pointer::fill(Slot& slot, const Located& place, const Camera& camera, const
   const Marks& marks = model_.marks;
   const size_t photo = marked_photo(model_.library, place);
   pp_match& match = slot.match = {};
-  match.place = place.place, match.confidence = place.confidence, match.photo = marks.name(photo);
+  match.place = place.place, match.confidence = place.confidence;
   const PhotoMap* map = marks.map(photo);
   place.outline(map != nullptr ? Box{map->left, map->top, map->right, map->bottom} : place.edge,
                 match.outline);
-  if (map != nullptr) {
+  if (map != nullptr && *marks.name(photo) != 0) {
+    match.photo = marks.name(photo);
     const Warp from_file =
         place.warp * Warp::plain(map->zoom_x, map->shift_x, map->zoom_y, map->shift_y);
     const double last = from_file.h[8] > 1e-3f ? from_file.h[8] : 1;

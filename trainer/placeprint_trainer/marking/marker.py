@@ -6,7 +6,7 @@ import numpy as np
 
 from placeprint.errors import ImageError
 from placeprint_trainer.marking.links import Links
-from placeprint_trainer.marking.wishes import read_wishes
+from placeprint_trainer.marking.wishes import Wishes, read_wishes
 from placeprint_trainer.photos.intake import Place
 from placeprint_trainer.photos.listing import PlaceFolder
 from placeprint_trainer.photos.sources import Points
@@ -23,7 +23,7 @@ class Marker:
     def __init__(self, folders: Sequence[PlaceFolder], on_note: Callable[[str], None]) -> None:
         """Reads every place.toml, so that a mistake in one shows before the long work."""
         self._wishes = {folder.name: read_wishes(folder, on_note) for folder in folders}
-        self._folders = {folder.name: folder for folder in folders}
+        self._names = {path: folder.name_of(path) for folder in folders for path in folder.files}
         self._on_note = on_note
         self.marked = {path for wishes in self._wishes.values() for path in wishes.photos()}
 
@@ -31,8 +31,8 @@ class Marker:
         self, place: Place, photos: Sequence[PhotoFeatures[np.int8]], groups: Sequence[Group]
     ) -> Marks:
         """The model stores the first photo of each group."""
-        wishes, folder = self._wishes[place.name], self._folders[place.name]
-        names = [folder.name_of(photo.path) if photo.path else "" for photo in photos]
+        wishes = self._wishes.get(place.name, Wishes(None, [], None))
+        names = [self._names[photo.path] if photo.path else "" for photo in photos]
         anchors = [group.photos[0] for group in groups]
         links = Links(photos, groups)
         pieces = {
@@ -41,7 +41,7 @@ class Marker:
         }
         for path in (path for path, own in pieces.items() if not own):
             raise ImageError(
-                f"{wishes.toml}: marks {folder.name_of(path)}, which was left out of training as "
+                f"{wishes.toml}: marks {self._names[path]}, which was left out of training as "
                 "damaged or a copy. Mark another of the place's photos."
             )
 

@@ -65,7 +65,9 @@ def _looking(sphere: Pixels, heading: float, whole: Source) -> Piece:
     across = heading * sphere.shape[1] + np.arctan2(x, per_radian) * per_radian - 0.5
     down = np.arctan2(y, np.hypot(x, per_radian)) * per_radian + (sphere.shape[0] - 1) / 2
     maps = (across % sphere.shape[1]).astype(np.float32), down.astype(np.float32)
-    pixels = np.asarray(cv2.remap(sphere, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP))
+    pixels = np.asarray(
+        cv2.remap(sphere, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP), np.uint8
+    )
     # The box of the sphere that fits the view best, by least squares.
     wide = half * float(np.sum((across - across.mean()) * x) / np.sum(x * x)) / sphere.shape[1]
     high = rows * float(np.sum((down - down.mean()) * y) / np.sum(y * y)) / sphere.shape[0]

@@ -42,7 +42,9 @@ def write_stops(video: Path, folder: Path) -> None:
             write_atomically(stop / "place.toml", f"seconds = {stretch[0].seconds:.2f}\n".encode())
             for still in stretch[::2]:
                 jpeg = cv2.imencode(".jpg", still.pixels, (cv2.IMWRITE_JPEG_QUALITY, 92))[1]
-                write_atomically(stop / f"{still.seconds:07.2f}s.jpg", jpeg.tobytes(), False)
+                write_atomically(
+                    stop / f"{still.seconds:07.2f}s.jpg", jpeg.tobytes(), durable=False
+                )
         if stops < 2:
             raise ImageError(
                 f"{video}: moves for five seconds at most, which makes only one stop. "

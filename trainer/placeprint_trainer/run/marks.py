@@ -13,7 +13,7 @@ class Marks:
     """Positions are in a stored photo's pixels, and photos are counted within the place."""
 
     names: list[str] = field(default_factory=list)
-    """Of each stored photo's file. A run of format 1 has none."""
+    """Of each stored photo's file, or empty for a taught photo. A run of format 1 has none."""
     maps: list[list[float]] = field(default_factory=list)
     """For each: zoom and shift in x, and in y, from the file; its left, top, right and bottom."""
     spots: list[list[float]] = field(default_factory=list)

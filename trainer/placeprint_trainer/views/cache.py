@@ -13,7 +13,7 @@ from placeprint.file_kinds import is_video
 from placeprint_trainer.photos.pieces import read_pieces
 from placeprint_trainer.photos.sources import Source
 from placeprint_trainer.photos.stills import read_stills
-from placeprint_trainer.run.tensors import read_tensors, write_tensors
+from placeprint_trainer.run.tensors import Tensors, read_tensors, write_tensors
 from placeprint_trainer.selection.library import starts_of
 from placeprint_trainer.settings import Settings
 from placeprint_trainer.views.keypoints import (
@@ -73,7 +73,7 @@ class KeypointCache:
             for number, (pixels, _) in enumerate(pictures)
         ]
         found = [view for photo in photos for view in (*photo.views, *photo.turning)]
-        arrays = {
+        arrays: Tensors = {
             "sizes": np.array([photo.size for photo in photos], np.int32),
             "sources": np.array([astuple(source) for _, source in pictures], np.float64),
             "moves": np.array([[view.move for view in photo.views] for photo in photos]),
