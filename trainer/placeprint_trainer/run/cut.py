@@ -73,8 +73,7 @@ def least_size(run: Run, tree_bytes: TreeBytes) -> int:
     vocabulary = run.vocabulary
     stored_rows = len(run.references) + len(vocabulary.background)
     shared = vocabulary.projection.nbytes + vocabulary.offset.nbytes + run.profile_edges.nbytes
-    shared += stored_rows * DIMENSIONS // 2 + len(vocabulary.background) // 8 + 12
-    shared += (BLOCK - 1) * run.places[0].signatures[:1].nbytes  # they are stored 16 at a time
+    shared += stored_rows * DIMENSIONS // 2 + len(vocabulary.background) // 8 + 12 + 2 * BLOCK
     marks = mark_arrays([place.marks for place in run.places], run.route)
     shared += sum(array.nbytes + _ENTRY_BYTES for array in marks.values())
     own = sum(
