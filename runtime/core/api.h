@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "engine/session.h"
+#include "video/watch.h"
 
 namespace placeprint {
 
@@ -51,4 +52,5 @@ struct pp_model : placeprint::Model {
 
 struct pp_session : placeprint::Session {
   using Session::Session;
+  placeprint::Watch watch{*this};
 };

@@ -56,8 +56,26 @@ class Session:
         only: NDArray[np.int32] | None = None,
         vicinity: tuple[float, float, float] | None = None,
         no_rivals: bool = False,
+        camera: tuple[float, float, float, float] = ...,
     ) -> tuple[Any, ...]:
         """What `Sessions.run` makes a `Result` of."""
+    def start_watch(self, hold: float, /) -> None: ...
+    def watch(
+        self,
+        pixels: NDArray[np.uint8],
+        size: tuple[int, int],
+        budget_ms: float,
+        min_confidence: float,
+        only: NDArray[np.int32] | None,
+        vicinity: tuple[float, float, float] | None,
+        no_rivals: bool,
+        camera: tuple[float, float, float, float],
+        seconds: float,
+    ) -> tuple[tuple[Any, ...], tuple[int, float, bool]]:
+        """That, and the place to show, its confidence, and whether it was tracked."""
+    def watch_result(
+        self, place: int, confidence: float, scores: list[tuple[int, float]], seconds: float, /
+    ) -> tuple[int, float, bool]: ...
     def cues(self) -> tuple[list[float], list[float]]: ...
     def verdicts(self) -> list[tuple[int, float, float, float]]:
         """Place, the inliers' worth, agreement and trust."""

@@ -6,12 +6,15 @@ from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
+from numpy.typing import ArrayLike
+
 from placeprint import _core
 from placeprint.errors import OptionError
 from placeprint.forest import Forest
 from placeprint.frames import Picture, PixelFormat, as_frame, is_file
+from placeprint.matches import camera_of
 from placeprint.model import damaged, read_model
-from placeprint.narrowing import Location, Narrowing, number_in
+from placeprint.narrowing import Location, Narrowing, Scope, number_in
 from placeprint.result import Learned, Result
 from placeprint.sessions import Sessions
 
@@ -31,11 +34,14 @@ class Recognizer:
         min_confidence: float | None = None,
         *,
         taught: str | os.PathLike[str] | None = None,
+        camera: ArrayLike | None = None,
     ) -> None:
         """Load a model file. `budget_ms` and `min_confidence` replace the model's own.
 
         Taught places are kept in the file `taught`, or else beside the model in MODEL.own.
+        `camera` is a focal length in pixels or a 3 x 3 camera matrix, for `result.pose`.
         """
+        self.camera = camera_of(camera)
         self.model = read_model(model)
         """As its file has it, so without taught places."""
         if not isinstance(taught, str | os.PathLike | None):
@@ -99,7 +105,12 @@ class Recognizer:
         frame = as_frame(image, self._side, format, size)
         if is_file(image, format):
             start = _core.now_ms()
-        return sessions.run(frame, start, budget_ms, min_confidence, scope)
+        return sessions.run(frame, start, budget_ms, min_confidence, scope, self.camera)
+
+    def current(self) -> tuple[Sessions, Scope]:
+        """For a `Watcher`: what teaching and narrowing have left."""
+        sessions = self._sessions
+        return sessions, self._narrowing.scope(sessions.model)
 
     def narrow(
         self,

@@ -48,6 +48,11 @@ from placeprint_trainer.options import Options, Ranking, Selection
     help="Rank places by signatures and trees together, or by the trees alone.",
 )
 @click.option(
+    "--route",
+    is_flag=True,
+    help="The places are stops along a path, in the order of their names.",
+)
+@click.option(
     "--gps",
     is_flag=True,
     help="Take locations from the photos. The model then tells where they were taken.",
@@ -67,15 +72,17 @@ def train(
     holdout: float,
     select: str,
     shortlist: str,
+    route: bool,
     gps: bool,
     taught: tuple[Path, ...],
     as_json: bool,
 ) -> None:
     """Learn the places in a folder of photos.
 
-    PHOTOS holds one folder of photos for each place, or one picture for each.
+    PHOTOS holds one folder of photos for each place, or one picture for each. With --route it may
+    be one video of the walk.
     """
-    options = Options(seed, holdout, Selection(select), Ranking(shortlist), gps, taught)
+    options = Options(seed, holdout, Selection(select), Ranking(shortlist), gps, taught, route)
     from placeprint_trainer import training
     from placeprint_trainer.parallel import Workers
 

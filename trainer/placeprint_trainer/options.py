@@ -32,6 +32,8 @@ class Options:
     """Locate places by their photos. The model then tells whoever has it where they were taken."""
     taught: tuple[Path, ...] = ()
     """Files of places that devices were taught."""
+    route: bool = False
+    """The places are stops along a path, in the order of their names."""
 
     def __post_init__(self) -> None:
         if not (isinstance(self.seed, Integral) and 0 <= self.seed < 1 << 64):
