@@ -19,6 +19,7 @@ def train(
     holdout: float = 0.0,
     select: str = "pagerank",
     shortlist: str = "fused",
+    route: bool = False,
     gps: bool = False,
     taught: AnyPath | Iterable[AnyPath] = (),
     max_size: int | str | None = None,
@@ -45,7 +46,13 @@ def train(
         files = [taught] if isinstance(taught, str | os.PathLike) else taught
         source, target, kept = Path(photos), Path(model), None if run is None else Path(run)
         options = Options(
-            seed, holdout, Selection(select), Ranking(shortlist), gps, tuple(map(Path, files))
+            seed,
+            holdout,
+            Selection(select),
+            Ranking(shortlist),
+            gps,
+            tuple(map(Path, files)),
+            route,
         )
         limit = None if max_size is None else parse_size(str(max_size))
         check_request(target, budget_ms)

@@ -14,8 +14,8 @@ NORTH, SOUTH = (59.4, 18.0), (59.3, 18.0)
 
 
 def annex(of):
-    """Two thirds of one façade, and a third of another."""
-    return np.hstack([of[:, :430], facade(9)[:, 430:]])
+    """Part of one façade, and the rest of another."""
+    return np.hstack([of[:, :260], facade(9)[:, 260:]])
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@
 import math
 import statistics
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
@@ -25,7 +25,8 @@ _HEADINGS = (
     "kB a photo",
     "Load",
 )
-_MOST_TESTS = 300
+_MOST_LESSONS = 8
+"""For a place. One with more photos is taught several at a time."""
 
 
 @click.command()
@@ -35,7 +36,7 @@ _MOST_TESTS = 300
 @click.option("--host", required=True, help="The set whose model is taught.")
 @click.option("--other", required=True, help="The set whose model then replaces that one.")
 def teaching(photos: Path, work: Path, sets: tuple[str, ...], host: str, other: str) -> None:
-    """Teach each of SETS under PHOTOS, a photo at a time. WORK keeps the two models."""
+    """Teach each of SETS under PHOTOS, and test it. WORK keeps the two models."""
     models = [work / name / "default.places" for name in (host, other)]
     for name, model in zip((host, other), models, strict=True):
         if not model.exists():
@@ -54,7 +55,7 @@ def teaching(photos: Path, work: Path, sets: tuple[str, ...], host: str, other: 
         file, prefix = work / f"{name}.own", f"{name}/"
         file.unlink(missing_ok=True)
         recognizer = Recognizer(models[0], math.inf, taught=file)
-        times = [_teach(recognizer, one) for one in _labelled(photos / name / "train", prefix)]
+        times = list(_teach(recognizer, photos / name / "train", prefix))
         start = time.perf_counter()
         replaced = Recognizer(models[1], math.inf, taught=file)
         costs = (
@@ -64,7 +65,6 @@ def teaching(photos: Path, work: Path, sets: tuple[str, ...], host: str, other: 
         )
         for test in sorted((photos / name).glob("test*")):
             shown = _labelled(test, prefix)
-            shown = shown[:: -(-len(shown) // _MOST_TESTS)]
             rest = (*host_figures(recognizer), *costs) if test.name == "test" else ()
             label = name + test.name.removeprefix("test")
             rows.append((label, _named(recognizer, shown), _named(replaced, shown), *rest))
@@ -78,11 +78,14 @@ def _labelled(folder: Path, prefix: str) -> list[Labelled]:
     return [Labelled(path, prefix + name) for name, files in places.items() for path in files]
 
 
-def _teach(recognizer: Recognizer, photo: Labelled) -> float:
-    """Milliseconds, from the photo's file to the lesson on the disk."""
-    start = time.perf_counter()
-    recognizer.teach(str(photo.place), photo.path)
-    return 1000 * (time.perf_counter() - start)
+def _teach(recognizer: Recognizer, folder: Path, prefix: str) -> Iterator[float]:
+    """For each photo, the milliseconds from its file to the lesson on the disk."""
+    for name, files in files_by_place(folder).items():
+        each = -(-len(files) // _MOST_LESSONS)
+        for photos in (files[first : first + each] for first in range(0, len(files), each)):
+            start = time.perf_counter()
+            recognizer.teach(prefix + name, photos)
+            yield from [1000 * (time.perf_counter() - start) / len(photos)] * len(photos)
 
 
 def _named(recognizer: Recognizer, photos: Sequence[Labelled]) -> str:
