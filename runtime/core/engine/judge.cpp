@@ -15,14 +15,14 @@ constexpr float kWorthProbing = 0.4f, kSecondPart = 1;
 // likeness of the stray matches at which evidence counts as it is, and the bounds of the factor.
 constexpr float kUsualStrays = 390, kLeastFactor = 0.55f, kMostFactor = 1.12f;
 
-}  // namespace
-
 float against_strays(const Workspace& work) {
   float strays = 1;
   for (const int query : work.matches.query) strays += work.likeness[query];
   for (const int i : work.kept) strays -= work.likeness[work.matches.query[i]];
   return std::clamp(kUsualStrays / std::max(strays, 1.0f), kLeastFactor, kMostFactor);
 }
+
+}  // namespace
 
 void Judge::clear() {
   verdicts.clear();

@@ -6,9 +6,6 @@
 
 namespace placeprint {
 
-// A factor on the evidence of the workspace's last fit.
-float against_strays(const Workspace& work);
-
 // Its methods return false when they were stopped.
 class Judge {
  public:

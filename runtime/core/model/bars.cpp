@@ -17,8 +17,6 @@ constexpr size_t kOverlaps = 2;
 constexpr double kMargin = 1.4, kCap = 4;
 // A mirror image is built as the place is. But a symmetric place matches it, so it has a cap.
 constexpr double kUsualMirror = 7, kMostForMirror = 1.55;
-// Each distinct view is one more for a stranger to be lucky with: their number to the power 0.13.
-constexpr double kForViews[] = {1, 1.094, 1.154, 1.197, 1.233, 1.25};
 
 }  // namespace
 
@@ -30,9 +28,8 @@ double own_bar(Span<uint8_t> traits, double threshold) {
   return threshold * std::clamp(std::sqrt(kUsualRarity / rarity), kLeast, kMost);
 }
 
-double tried_bar(double bar, double mirrored, int views) {
-  return bar * std::clamp(std::sqrt(mirrored / kUsualMirror), 1.0, kMostForMirror) *
-         kForViews[std::clamp<int>(views, 1, std::size(kForViews)) - 1];
+double tried_bar(double bar, double mirrored) {
+  return bar * std::clamp(std::sqrt(mirrored / kUsualMirror), 1.0, kMostForMirror);
 }
 
 double raised_bar(double bar, std::vector<double> gathered, double threshold) {

@@ -17,7 +17,7 @@ constexpr double kTwinShare = 0.75;
 double own_bar(Span<uint8_t> traits, double threshold);
 
 // `mirrored` is the evidence that the place's mirror image drew from it, looked at as it is.
-double tried_bar(double bar, double mirrored, int views);
+double tried_bar(double bar, double mirrored);
 
 // `gathered` has the most that each other place's photos drew from this one, in evidence.
 double raised_bar(double bar, std::vector<double> gathered, double threshold);

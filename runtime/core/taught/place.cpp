@@ -136,7 +136,7 @@ double TaughtPlace::bar(double threshold) const {
     if (view->anchor) mirrored += (view->anchor->mirrored - mirrored) / ++anchors;
   std::vector<double> chances;
   for (const auto& [_, evidence] : gathered) chances.push_back(evidence);
-  const double tried = tried_bar(own_bar(packed->traits(), threshold), mirrored, packed->photos());
+  const double tried = tried_bar(own_bar(packed->traits(), threshold), mirrored);
   return raised_bar(tried, chances, threshold);
 }
 

@@ -49,8 +49,7 @@ Fit Studio::match(const Stored& place) {
 }
 
 float Studio::evidence(const Stored& place) {
-  const Fit fit = match(place);
-  return fit.evidence * against_strays(work);
+  return match(place).evidence;
 }
 
 PackedPlace Studio::rated(KeypointSet& set, const int16_t* size) const {
