@@ -69,8 +69,8 @@ LADDER = (
 LEAN_LADDER = (
     _COARSE,
     _FINE,
-    replace(_MIRRORED, keypoints=600, places=3, turns=(90, 180, 270)),
-    _DEEP,
+    replace(_MIRRORED, keypoints=600, places=3, turns=(90, 180, 270), wary=False),
+    replace(_DEEP, screened=28),
     Rung(450, turns=(30, 120, 210, 300, 60, 150, 240, 330), trial_keypoints=160, wary=True),
     *LADDER[-3:],
 )
@@ -123,7 +123,11 @@ class Settings:
 def for_trees_alone(rungs: tuple[Rung, ...]) -> tuple[Rung, ...]:
     """With no signatures, every shortlist needs the trees, and so keypoints of all sizes."""
     return tuple(
-        replace(rung, vote=rung != _DEEP, trial_keypoints=max(rung.trial_keypoints, 400))
+        replace(
+            rung,
+            vote=rung.keypoints != _DEEP.keypoints,
+            trial_keypoints=max(rung.trial_keypoints, 400),
+        )
         for rung in rungs
         if not rung.coarse
     )

@@ -9,7 +9,10 @@ namespace {
 constexpr float kSure = 2;  // times the threshold: evidence that a deeper look would not overturn
 // Only a place that agrees this well can tell a look-alike's misses from those of depth and light.
 constexpr float kExact = 0.65f;
-constexpr float kLevel = 0.85f;    // the share of its agreement from which another is as good
+constexpr float kLevel = 0.85f;  // the share of its agreement from which another is as good
+// The next stop on a path shares the distant view, and little else. So a place that agrees no more
+// than by chance keeps only a share against one that agrees clearly better.
+constexpr float kChance = 0.18f, kClearly = 0.08f, kOutshone = 0.6f;
 constexpr float kGuess = 0.9f;     // of the threshold
 constexpr float kOutdone = 0.25f;  // the share of its evidence that such a look-alike keeps
 
@@ -40,12 +43,18 @@ void score(std::vector<Verdict>& verdicts, Span<Probe> probes, float threshold) 
   };
   for (Verdict& verdict : verdicts) {
     verdict.score = verdict.evidence();
-    for (const Verdict& other : verdicts)
-      if (&other != &verdict && std::min(verdict.evidence(), other.evidence()) >= threshold &&
-          other.agreement.overall >= kExact && other.evidence() > kOutdone * verdict.evidence() &&
-          !side_by_side(verdict, other) &&
+    verdict.outshone = false;
+    for (const Verdict& other : verdicts) {
+      if (&other == &verdict || std::min(verdict.evidence(), other.evidence()) < threshold ||
+          side_by_side(verdict, other))
+        continue;
+      if (other.agreement.overall >= kExact && other.evidence() > kOutdone * verdict.evidence() &&
           told_apart(own(other), own(verdict), (other.spread.x + other.spread.y) / 6))
         verdict.score = std::min(verdict.score, kOutdone * other.evidence());
+      verdict.outshone |= verdict.agreement.overall < kChance &&
+                          other.agreement.overall > verdict.agreement.overall + kClearly;
+    }
+    if (verdict.outshone) verdict.score *= kOutshone;
   }
 }
 
@@ -73,11 +82,11 @@ float rival_of(const std::vector<Verdict>& verdicts, float beside, float thresho
     } else if (best.agreement.overall < kExact || !(v.score < v.matched / 2)) {
       // Neither doubt about one place nor a bonus for the other may settle it between them, unless
       // the best fits exactly and the probes speak against its rival.
-      claim = std::max(claim, v.matched * best.agreement.trust());
+      claim = std::max(claim, v.matched * best.agreement.trust() * (v.outshone ? kOutshone : 1));
     }
     // A rival that is truly in view needs a wider lead than one that chance made.
-    claim *=
-        1 + 0.3f * ramp(v.agreement.overall, 0.18f, 0.3f) * ramp(v.score, threshold / 2, threshold);
+    claim *= 1 + 0.3f * ramp(v.agreement.overall, kChance, 0.3f) *
+                     ramp(v.score, threshold / 2, threshold);
     // Look-alikes that were not told apart are level, whichever happens to have more inliers.
     if (v.score == v.evidence() && v.score >= kSure * threshold &&
         v.agreement.overall >= kLevel * best.agreement.overall && v.agreement.bonus > 0 &&

@@ -23,6 +23,7 @@ struct Verdict {
   Agreement agreement{};
   int photo = 0;
   bool mirrored = false;
+  bool outshone = false;  // by a place that agrees better in the same part of the frame
   Warp warp{};
   pp_point centre{}, spread{};  // the inliers' mean and standard deviation
   pp_point outline[4] = {};

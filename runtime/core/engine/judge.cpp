@@ -1,6 +1,7 @@
 #include "engine/judge.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "engine/matching.h"
 
@@ -10,10 +11,11 @@ namespace {
 // Shares of the threshold: the least evidence that is probed, and that which a second part of a
 // place needs to show that the first is no overlay.
 constexpr float kWorthProbing = 0.4f, kSecondPart = 1;
+constexpr float kMovedOverlay = 0.6f;
 
 // Chance gathers more from a frame that is full of a place's kind of thing. This is the summed
 // likeness of the stray matches at which evidence counts as it is, and the bounds of the factor.
-constexpr float kUsualStrays = 390, kLeastFactor = 0.55f, kMostFactor = 1.12f;
+constexpr float kUsualStrays = 390, kLeastFactor = 0.55f, kMostFactor = 1.25f;
 
 float against_strays(const Workspace& work) {
   float strays = 1;
@@ -22,9 +24,24 @@ float against_strays(const Workspace& work) {
   return std::clamp(kUsualStrays / std::max(strays, 1.0f), kLeastFactor, kMostFactor);
 }
 
+// From 0 to 1: whether the inliers lie in the frame just as something laid over both pictures
+// would, where they lie in the photo or as an exact copy that was only moved and resized.
+float laid_over(const Verdict& verdict, const int16_t* photo_size, pp_point frame_size) {
+  const pp_point own = verdict.warp.inverse().apply(verdict.centre.x, verdict.centre.y);
+  const float shift = std::max(std::fabs(own.x / photo_size[0] - verdict.centre.x / frame_size.x),
+                               std::fabs(own.y / photo_size[1] - verdict.centre.y / frame_size.y));
+  const Slope slope = verdict.warp.slope(own.x, own.y);
+  const float skew =
+      std::max({std::fabs(slope.xy), std::fabs(slope.yx), std::fabs(slope.xx - slope.yy)}) /
+      slope.yy;
+  return shift >= 0 && skew >= 0 ? std::max(ramp(shift, 0.05f, 0.025f), ramp(skew, 0.025f, 0.012f))
+                                 : 0;
+}
+
 }  // namespace
 
-void Judge::clear() {
+void Judge::clear(pp_point frame_size) {
+  frame_size_ = frame_size;
   verdicts.clear();
   inliers.clear();
   probes.clear();
@@ -67,8 +84,6 @@ bool Judge::judge(const Rung& rung, Look& look, int place, const Stop& stop) {
   Fit fit;
   if (!match_place(kernels_, work, stored, kMaxQueries, rung.margin, fit, stop)) return false;
   Verdict verdict{place, fit.evidence * against_strays(work), fit.evidence};
-  if (model_.bars.size > 0)
-    verdict.matched *= static_cast<float>(model_.settings.threshold) / model_.bars[place];
   if (!work.kept.empty()) {
     verdict.photo = fit.photo;
     verdict.warp = look.to_frame * fit.warp;
@@ -81,9 +96,13 @@ bool Judge::judge(const Rung& rung, Look& look, int place, const Stop& stop) {
               verdict.spread);
     verdict.mirrored = work.aspect.mirrored != look.to_frame.mirrors();
   }
-  if (verdict.matched > kWorthProbing * model_.settings.threshold &&
-      !weigh(rung, look, stored, fit, verdict, stop))
+  const float threshold = static_cast<float>(model_.settings.threshold);
+  const float bar = model_.bars.size > 0 ? model_.bars[place] : threshold;
+  if (verdict.matched > kWorthProbing * threshold && !weigh(rung, look, stored, fit, verdict, stop))
     return false;
+  // A high bar keeps look-alikes out, and no look-alike agrees well.
+  verdict.matched *= threshold / (bar - std::max(bar - threshold, 0.0f) *
+                                            ramp(verdict.agreement.overall, 0.42f, 0.6f));
   record(verdict);
   return true;
 }
@@ -105,6 +124,10 @@ bool Judge::weigh(const Rung& rung, Look& look, const Stored& stored, const Fit&
   if (!fit_the_rest(kernels_, look.work, stored, rest, stop)) return false;
   if (rest.evidence * verdict.matched >= kSecondPart * model_.settings.threshold * fit.evidence)
     agreement.overlaid = 0;
+  // So do people and water in front of a place, so the doubt is only whole if the part never moved.
+  agreement.overlaid *=
+      kMovedOverlay +
+      (1 - kMovedOverlay) * laid_over(verdict, stored.photo_sizes + 2 * fit.photo, frame_size_);
   return true;
 }
 

@@ -11,7 +11,7 @@ class Judge {
  public:
   Judge(const Model& model, const Kernels& kernels) : model_(model), kernels_(kernels) {}
 
-  void clear();
+  void clear(pp_point frame_size);
   // Judges the places that the look's shortlist leads to, and `leader` too unless it is negative.
   bool verify(const Rung& rung, const Step& step, Look& look, int leader, const Stop& stop);
   // Matches and probes one place. The look's queries have their rivals.
@@ -32,6 +32,7 @@ class Judge {
 
   const Model& model_;
   const Kernels& kernels_;
+  pp_point frame_size_{1, 1};
   Prober prober_;
   std::vector<std::pair<float, int>> screened_;
   std::vector<int32_t> finalists_;

@@ -65,7 +65,7 @@ const pp_result& Session::recognize(const Request& request) {
   level_.progress = {};
   level_.cues.votes.clear();
   shortlist_.places.clear();
-  judge_.clear();
+  judge_.clear({static_cast<float>(request.full_width), static_cast<float>(request.full_height)});
   report(climb());
   narrowing_.apply(result_, candidates_, shortlist_.places);
   if (result_.cut != 0) timer_.costs.doubt_unmeasured();

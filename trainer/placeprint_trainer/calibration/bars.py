@@ -16,8 +16,6 @@ _MARGIN, _CAP = 1.4, 4.0
 """Over what the next place gathers by chance, and the most that this makes of the threshold."""
 _USUAL_MIRROR, _MOST_FOR_MIRROR = 7.0, 1.55
 """A mirror image is built as the place is. But a symmetric place matches it, so it has a cap."""
-_VIEW_POWER, _MOST_FOR_VIEWS = 0.13, 1.25
-"""Each distinct view is one more for a stranger to be lucky with."""
 
 
 def own_bar(traits: NDArray[np.uint8], threshold: float) -> float:
@@ -26,10 +24,9 @@ def own_bar(traits: NDArray[np.uint8], threshold: float) -> float:
     return threshold * float(np.clip((_USUAL_RARITY / rarity) ** 0.5, _LEAST, _MOST))
 
 
-def tried_bar(bar: float, mirrored: float, views: int) -> float:
+def tried_bar(bar: float, mirrored: float) -> float:
     """`mirrored` is the evidence that the place's mirror image drew from it, looked at as it is."""
-    factors = np.clip((mirrored / _USUAL_MIRROR) ** 0.5, 1, _MOST_FOR_MIRROR)
-    return bar * float(factors) * min(float(views**_VIEW_POWER), _MOST_FOR_VIEWS)
+    return bar * float(np.clip((mirrored / _USUAL_MIRROR) ** 0.5, 1, _MOST_FOR_MIRROR))
 
 
 def raised_bar(bar: float, gathered: Sequence[float], threshold: float) -> float:

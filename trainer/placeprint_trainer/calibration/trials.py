@@ -79,8 +79,7 @@ def calibrate(
         for other, score in trial.others.items():
             gathered[other].append(score * places[other].bar / threshold)
     for number, (place, trial) in enumerate(zip(places, trials, strict=True)):
-        views = len(place.keypoints.photo_sizes)
-        bar = tried_bar(place.bar, trial.mirrored * place.bar / threshold, views)
+        bar = tried_bar(place.bar, trial.mirrored * place.bar / threshold)
         bar = round(raised_bar(bar, gathered[number], threshold), 2)
         places[number] = replace(place, bar=bar, quality=round(trial.quality * place.bar / bar))
 

@@ -11,6 +11,8 @@ from placeprint.images import read_image
 
 _WIDE = 2.8
 """Long side over short. Beyond it, a photo shrunk whole would keep too little."""
+_EVER_WHOLE = 4.5
+"""Up to this, such as a scroll or a tower, it may also be seen whole."""
 _PIECE = 1.6
 """The same, of a piece. Each overlaps the next by a third or more."""
 _MOST_PIECES = 48
@@ -21,8 +23,9 @@ def read_pieces(path: Path, side: int) -> list[Pixels]:
     """The photo, if it is an ordinary one, or else its pieces, read at about `side` each."""
     pixels, size = read_image(path, side)
     aspect = max(size) / min(size)
-    if aspect > _WIDE:
-        return _slices(read_image(path, int(side * min(aspect / _PIECE, _MOST_PIECES / 2))).pixels)
+    if aspect > _WIDE and (max(size) > side or aspect > _EVER_WHOLE):
+        large = read_image(path, int(side * min(aspect / _PIECE, _MOST_PIECES / 2))).pixels
+        return [pixels] * (aspect <= _EVER_WHOLE) + _slices(large)
     if abs(size[0] - 2 * size[1]) <= 2 and _wraps_round(pixels):
         sphere = read_image(path, 3 * side).pixels
         return [_looking(sphere, 2 * math.pi * n / _HEADINGS) for n in range(_HEADINGS)]
