@@ -1,6 +1,8 @@
 // placeprint.h: checks each argument, and hands on to the engine.
 #include "api.h"
 
+#include <cmath>
+
 using namespace placeprint;
 
 namespace {
@@ -29,10 +31,20 @@ Fault read_options(const Model& model, const pp_options* given, Request& request
   if (!(own.min_confidence >= 0 && own.min_confidence <= 1))
     return bad_argument("the least confidence must be from 0 to 1");
   request.budget_ms = own.budget_ms, request.min_confidence = own.min_confidence;
+  request.camera = {own.focal_x, own.focal_y, own.centre_x, own.centre_y};
+  if (!request.camera.valid())
+    return bad_argument("the camera's focal length or centre is no number of pixels");
   request.scope = {own.only, own.only != nullptr ? own.only_count : 0, own.vicinity,
                    own.no_rivals != 0};
   if (const char* cause = check(request.scope, model)) return bad_argument(cause);
   return {};
+}
+
+Fault check_watch(const pp_session* session, double seconds, const pp_sighting** sighting) {
+  if (sighting != nullptr) *sighting = nullptr;
+  if (session == nullptr || sighting == nullptr)
+    return bad_argument("the session or the sighting is NULL");
+  return std::isfinite(seconds) ? Fault{} : bad_argument("the seconds must be a number");
 }
 
 }  // namespace
@@ -140,6 +152,44 @@ pp_status pp_recognize(pp_session* session, const pp_frame* frame, const pp_opti
     const pp_result& found = session->recognize(request);
     if (session->vote_failed()) return {PP_VOTE_FAILED, "the trees' vote failed"};
     *result = &found;
+    return {};
+  });
+}
+
+pp_status pp_watch_start(pp_session* session, double hold_seconds, pp_error* error) {
+  return guarded(error, [&]() -> Fault {
+    if (session == nullptr) return bad_argument("the session is NULL");
+    if (!(hold_seconds >= 0)) return bad_argument("the hold must be 0 or more seconds");
+    session->watch.start(hold_seconds);
+    return {};
+  });
+}
+
+pp_status pp_watch(pp_session* session, const pp_frame* frame, double seconds,
+                   const pp_options* options, const pp_sighting** sighting, pp_error* error) {
+  return guarded(error, [&]() -> Fault {
+    if (Fault fault = check_watch(session, seconds, sighting)) return fault;
+    Request request{};
+    if (Fault fault = read_frame(frame, request)) return fault;
+    if (Fault fault = read_options(session->model(), options, request)) return fault;
+    const pp_sighting& seen = session->watch.see(request, seconds);
+    if (!seen.tracked && session->vote_failed()) return {PP_VOTE_FAILED, "the trees' vote failed"};
+    *sighting = &seen;
+    return {};
+  });
+}
+
+pp_status pp_watch_result(pp_session* session, const pp_result* result, double seconds,
+                          const pp_sighting** sighting, pp_error* error) {
+  return guarded(error, [&]() -> Fault {
+    if (Fault fault = check_watch(session, seconds, sighting)) return fault;
+    if (result == nullptr || (result->candidates == nullptr && result->candidate_count > 0))
+      return bad_argument("the result or its candidates are NULL");
+    const auto known = [&](int place) { return place >= 0 && place < session->model().places(); };
+    bool valid = result->place == -1 || known(result->place);
+    for (int i = 0; i < result->candidate_count; ++i) valid &= known(result->candidates[i].place);
+    if (!valid) return bad_argument("the result has a place that there is not");
+    *sighting = &session->watch.take(*result, seconds);
     return {};
   });
 }

@@ -1,6 +1,7 @@
 """Names a particular place in a camera frame, offline and within a fixed time."""
 
 from placeprint.errors import CameraError, ImageError, ModelError, OptionError, PlaceprintError
+from placeprint.matches import Match, Pose, Spot
 from placeprint.recognizer import Recognizer
 from placeprint.result import Candidate, Learned, Result
 from placeprint.sift import Keypoints, extract_sift
@@ -13,12 +14,15 @@ __all__ = [
     "ImageError",
     "Keypoints",
     "Learned",
+    "Match",
     "ModelError",
     "OptionError",
     "PlaceprintError",
+    "Pose",
     "Recognizer",
     "Result",
     "Sighting",
+    "Spot",
     "Watcher",
     "extract_sift",
     "train",

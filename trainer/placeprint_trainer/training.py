@@ -13,15 +13,18 @@ from placeprint_trainer.calibration.holdout import try_held_back
 from placeprint_trainer.calibration.taught import calibrate_taught
 from placeprint_trainer.calibration.trials import calibrate, engine_of
 from placeprint_trainer.engine import Projected, Signature, pack_tree
+from placeprint_trainer.marking.marker import Marker
 from placeprint_trainer.options import Options, Ranking, Selection
 from placeprint_trainer.parallel import Workers, single_threaded_libraries
 from placeprint_trainer.photos.intake import Place, take_in
 from placeprint_trainer.photos.listing import list_places
 from placeprint_trainer.photos.locations import check_locations, with_gps
+from placeprint_trainer.photos.route import STOPS_FOLDER, route_order, write_stops
 from placeprint_trainer.photos.taught import read_taught, with_taught
 from placeprint_trainer.report import Report, build_report
 from placeprint_trainer.run.contents import Run, TrainedPlace
 from placeprint_trainer.run.folder import CACHE_FOLDER, claim, write_run
+from placeprint_trainer.run.marks import Marks
 from placeprint_trainer.run.origin import write_origin
 from placeprint_trainer.selection.library import PlaceKeypoints
 from placeprint_trainer.selection.like_photos import align_photos
@@ -48,8 +51,8 @@ _GENERIC_PICTURES = 8
 """Synthetic pictures join them, so that one plain photo is enough to fit everything."""
 _NEGATIVE_PHOTOS = 100
 
-_Study = tuple[Candidates, Signature, PlaceKeypoints, Signature]
-"""Of one place: its upright keypoints and signatures, and those at their own angles."""
+_Study = tuple[Candidates, Signature, PlaceKeypoints, Signature, Marks]
+"""Of one place: its upright keypoints and signatures, those at their own angles, and its marks."""
 Sample = list[tuple[int, PhotoFeatures[np.uint8]]]
 """Photos, each with its place."""
 
@@ -61,6 +64,7 @@ class _Job:
     options: Options
     settings: Settings
     workers: Workers
+    marker: Marker
 
     def rng(self, *stage: int) -> np.random.Generator:
         return np.random.default_rng([self.options.seed, *stage])
@@ -89,7 +93,12 @@ def train(
         notes.append(message)
         on_skip(message)
 
+    if options.route and photos.is_file():
+        with claim(folder):
+            write_stops(photos, folder / STOPS_FOLDER)
+        photos = folder / STOPS_FOLDER
     folders, settings = list_places(photos, note), Settings()
+    marker = Marker(folders, note)
     if options.holdout and all(len(place.files) < 2 for place in folders):
         raise ImageError(
             f"{photos}: has one file for each place, so none can be held back. "
@@ -98,12 +107,14 @@ def train(
     taught = read_taught(options.taught)
     with claim(folder), single_threaded_libraries():
         cache = KeypointCache(folder / CACHE_FOLDER, options.seed, settings)
-        intake = take_in(folders, cache, options.holdout, options.seed, workers, note)
+        intake = take_in(
+            folders, cache, options.holdout, options.seed, workers, note, marker.marked
+        )
         check_locations(intake.places, note)
         if options.gps:
             intake.places = workers.map("", with_gps, intake.places)
         intake.places = with_taught(intake.places, taught)
-        job = _Job(intake.places, cache, options, settings, workers)
+        job = _Job(intake.places, cache, options, settings, workers, marker)
         run, shared = _fit(job)
         run, alike = calibrate(run, job.pictures, options.seed, workers)
         run = calibrate_taught(run, options.taught, taught)
@@ -131,7 +142,7 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
     )
     projector = vocabulary.projector()
     sampled = [(place, projector(photo.views[0].descriptors[:700])) for place, photo in sample]
-    candidates, signatures, turning, turning_signatures = zip(
+    candidates, signatures, turning, turning_signatures, marks = zip(
         *_study_places(job, vocabulary, sampled), strict=True
     )
     turned = [(place, projector(photo.turning[0].descriptors)) for place, photo in sample]
@@ -173,11 +184,13 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
             turning[i],
             turning_signatures[i][kept, kept],
             turning_baselines[i][kept],
+            marks[i],
         )
         for i, place in enumerate(job.places)
     ]
     settings = replace(job.settings, tree_weight=float(alone))
-    return Run(settings, vocabulary, references, edges, ensemble, places), shared
+    route = route_order([p.name for p in job.places if p.files]) if job.options.route else []
+    return Run(settings, vocabulary, references, edges, ensemble, places, route=route), shared
 
 
 def _sample_photos(job: _Job) -> Sample:
@@ -212,6 +225,7 @@ def _study_places(
             place_signatures([[photos[i] for i in group.photos] for group in groups], codebook)
             for photos in (own, turned)
         )
-        return candidates, upright, turning_keypoints(turned, groups, background), turning
+        marks = job.marker.mark(job.places[index], own, groups)
+        return candidates, upright, turning_keypoints(turned, groups, background), turning, marks
 
     return job.workers.map("Linking views", study, range(len(job.places)))

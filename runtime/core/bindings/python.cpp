@@ -1,6 +1,9 @@
 // placeprint.h as the module placeprint._core. The engine runs with the GIL released.
+#include <nanobind/stl/array.h>
+
 #include <chrono>
 
+#include "bindings/python_matches.h"
 #include "bindings/python_model.h"
 
 using namespace placeprint;
@@ -11,6 +14,8 @@ double now_ms() {
   using namespace std::chrono;
   return duration<double, std::milli>(steady_clock::now().time_since_epoch()).count();
 }
+
+using Vicinity = std::optional<std::array<double, 3>>;
 
 struct OpenSession {
   const OpenModel& model;
@@ -63,9 +68,11 @@ struct OpenSession {
     }
   }
 
-  nb::tuple recognize(const Pixels& pixels, std::pair<int, int> size, double budget_ms,
-                      double min_confidence, const std::optional<In<int32_t>>& only,
-                      const std::optional<std::array<double, 3>>& vicinity, bool no_rivals) {
+  // Runs `call` on a frame and its options.
+  template <typename Call>
+  void ask(const Pixels& pixels, std::pair<int, int> size, double budget_ms, double min_confidence,
+           const std::optional<In<int32_t>>& only, const Vicinity& vicinity, bool no_rivals,
+           std::array<double, 4> camera, Call call) {
     const pp_frame frame = public_frame(pixels, size);
     const int32_t none = 0;
     const auto [latitude, longitude, radius_m] = vicinity.value_or(std::array<double, 3>{});
@@ -78,31 +85,77 @@ struct OpenSession {
                                                 : &none,
                              only ? static_cast<int32_t>(only->size()) : 0,
                              vicinity ? &circle : nullptr,
-                             no_rivals};
-    const pp_result* result;
+                             no_rivals,
+                             camera[0],
+                             camera[1],
+                             camera[2],
+                             camera[3]};
     pp_error error;
     pp_status status;
     {
       Unlocked unlocked;
-      status = pp_recognize(session.get(), &frame, &options, &result, &error);
+      status = call(&frame, &options, &error);
     }
     finish(status, error);
+  }
+
+  nb::tuple recognize(const Pixels& pixels, std::pair<int, int> size, double budget_ms,
+                      double min_confidence, const std::optional<In<int32_t>>& only,
+                      const Vicinity& vicinity, bool no_rivals, std::array<double, 4> camera) {
+    const pp_result* result;
+    ask(pixels, size, budget_ms, min_confidence, only, vicinity, no_rivals, camera,
+        [&](auto frame, auto options, auto error) {
+          return pp_recognize(session.get(), frame, options, &result, error);
+        });
     return fields_of(*result);
   }
 
+  void start_watch(double hold) {
+    pp_error error;
+    finish(pp_watch_start(session.get(), hold, &error), error);
+  }
+
+  nb::tuple watch(const Pixels& pixels, std::pair<int, int> size, double budget_ms,
+                  double min_confidence, const std::optional<In<int32_t>>& only,
+                  const Vicinity& vicinity, bool no_rivals, std::array<double, 4> camera,
+                  double seconds) {
+    const pp_sighting* seen;
+    ask(pixels, size, budget_ms, min_confidence, only, vicinity, no_rivals, camera,
+        [&](auto frame, auto options, auto error) {
+          return pp_watch(session.get(), frame, seconds, options, &seen, error);
+        });
+    return nb::make_tuple(fields_of(*seen->result), fields_of(*seen));
+  }
+
+  nb::tuple watch_result(int place, double confidence,
+                         const std::vector<std::pair<int, float>>& scores, double seconds) {
+    std::vector<pp_candidate> candidates;
+    for (const auto& [other, score] : scores) candidates.push_back({other, score});
+    pp_result result{};
+    result.size = sizeof result, result.place = place, result.confidence = confidence;
+    result.candidates = candidates.data(),
+    result.candidate_count = static_cast<int32_t>(candidates.size());
+    const pp_sighting* seen;
+    pp_error error;
+    finish(pp_watch_result(session.get(), &result, seconds, &seen, &error), error);
+    return fields_of(*seen);
+  }
+
+  static nb::tuple fields_of(const pp_sighting& seen) {
+    return nb::make_tuple(seen.place, seen.confidence, seen.tracked != 0);
+  }
+
   nb::tuple fields_of(const pp_result& r) const {
-    nb::list candidates, shortlist, cut, outline;
+    nb::list candidates, shortlist, cut;
     nb::dict timings;
     for (int i = 0; i < r.candidate_count; ++i)
       candidates.append(nb::make_tuple(model.names[r.candidates[i].place], r.candidates[i].score));
     for (int i = 0; i < r.shortlist_count; ++i) shortlist.append(model.names[r.shortlist[i]]);
     for (int i = 0; i < PP_CUTS; ++i)
       if (r.cut >> i & 1) cut.append(pp_cut_name(i));
-    for (int i = 0; r.outline != nullptr && i < 4; ++i)
-      outline.append(nb::make_tuple(r.outline[i].x, r.outline[i].y));
     for (int i = 0; i < PP_STAGES; ++i) timings[pp_stage_name(i)] = r.timings_ms[i];
     return nb::make_tuple(r.place, pp_reason_name(r.reason), r.confidence, candidates, shortlist,
-                          timings, cut, r.keypoints, outline, r.mirrored != 0,
+                          timings, cut, r.keypoints, matches_of(r), r.mirrored != 0,
                           copy_of<double>(reinterpret_cast<const float*>(r.inliers),
                                           {static_cast<size_t>(r.inlier_count), 2}));
   }
@@ -184,7 +237,12 @@ NB_MODULE(_core, m) {
            "clock"_a = nb::none(), nb::keep_alive<1, 2>())
       .def("recognize", &OpenSession::recognize, "pixels"_a.noconvert(), "size"_a, "budget_ms"_a,
            "min_confidence"_a, "only"_a = nb::none(), "vicinity"_a = nb::none(),
-           "no_rivals"_a = false)
+           "no_rivals"_a = false, "camera"_a = std::array<double, 4>{})
+      .def("start_watch", &OpenSession::start_watch)
+      .def("watch", &OpenSession::watch, "pixels"_a.noconvert(), "size"_a, "budget_ms"_a,
+           "min_confidence"_a, "only"_a.none(), "vicinity"_a.none(), "no_rivals"_a, "camera"_a,
+           "seconds"_a)
+      .def("watch_result", &OpenSession::watch_result)
       .def("cues",
            [](const OpenSession& self) {
              const Cues& cues = self.session->cues();

@@ -14,14 +14,25 @@ constexpr float kWorthProbing = 0.4f, kSecondPart = 1;
 constexpr float kMovedOverlay = 0.6f;
 
 // Chance gathers more from a frame that is full of a place's kind of thing. This is the summed
-// likeness of the stray matches at which evidence counts as it is, and the bounds of the factor.
-constexpr float kUsualStrays = 390, kLeastFactor = 0.55f, kMostFactor = 1.25f;
+// likeness of the stray matches at which evidence counts as it is, in all and for each keypoint.
+constexpr float kUsualStrays = 390, kUsualDensity = 0.4f;
+constexpr float kLeastFactor = 0.55f, kMostFactor = 1.4f;
 
 float against_strays(const Workspace& work) {
   float strays = 1;
   for (const int query : work.matches.query) strays += work.likeness[query];
   for (const int i : work.kept) strays -= work.likeness[work.matches.query[i]];
-  return std::clamp(kUsualStrays / std::max(strays, 1.0f), kLeastFactor, kMostFactor);
+  const float usual =
+      std::min(kUsualStrays, kUsualDensity * static_cast<float>(work.queries.size()));
+  return std::clamp(usual / std::max(strays, 1.0f), kLeastFactor, kMostFactor);
+}
+
+// From 0 to 1: how far the whole frame's likeness sets a place above the next in the shortlist.
+// A building that is all windows has few rare matches, and is known by their kind.
+float stands_out(const Look& look, int place) {
+  const std::vector<int32_t>& listed = look.shortlist.places;
+  if (listed.size() < 3 || listed[0] != place) return 0;
+  return ramp(look.cues.likeness[place] - look.cues.likeness[listed[1]], 0.005f, 0.011f);
 }
 
 // From 0 to 1: whether the inliers lie in the frame just as something laid over both pictures
@@ -98,11 +109,14 @@ bool Judge::judge(const Rung& rung, Look& look, int place, const Stop& stop) {
   }
   const float threshold = static_cast<float>(model_.settings.threshold);
   const float bar = model_.bars.size > 0 ? model_.bars[place] : threshold;
-  if (verdict.matched > kWorthProbing * threshold && !weigh(rung, look, stored, fit, verdict, stop))
+  if (std::max(verdict.matched, fit.evidence) > kWorthProbing * threshold &&
+      !weigh(rung, look, stored, fit, verdict, stop))
     return false;
   // A high bar keeps look-alikes out, and no look-alike agrees well.
   verdict.matched *= threshold / (bar - std::max(bar - threshold, 0.0f) *
                                             ramp(verdict.agreement.overall, 0.42f, 0.6f));
+  verdict.matched += std::max(2 * fit.evidence - verdict.matched, 0.0f) * stands_out(look, place) *
+                     ramp(verdict.agreement.overall, 0.35f, 0.47f);
   record(verdict);
   return true;
 }

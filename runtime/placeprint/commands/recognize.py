@@ -8,6 +8,7 @@ import click
 from placeprint.commands.options import (
     PATH,
     file_budget_option,
+    focal_option,
     json_option,
     min_confidence_option,
     narrow,
@@ -28,11 +29,12 @@ from placeprint.terminal import say, say_json, warn
 @min_confidence_option
 @narrowing_options
 @taught_option
+@focal_option
 @click.option(
     "--draw",
     type=PATH,
     metavar="FOLDER",
-    help="Save each photo here with its inliers, outline and name.",
+    help="Save each photo here with its inliers, outlines, spots and name.",
 )
 @json_option
 def recognize(
@@ -44,11 +46,12 @@ def recognize(
     near: str | None,
     radius_m: float | None,
     taught: Path | None,
+    focal: float | None,
     draw: Path | None,
     as_json: bool,
 ) -> None:
     """Name the place in each photo or folder of photos, or say why not."""
-    recognizer = Recognizer(model, budget_ms, min_confidence, taught=taught)
+    recognizer = Recognizer(model, budget_ms, min_confidence, taught=taught, camera=focal)
     narrow(recognizer, only, near, radius_m)
     failed = False
     for source, error in list(_expand(photos)):
@@ -76,7 +79,9 @@ def recognize(
 
 def in_words(result: Result) -> str:
     if result.place is not None:
-        return f"{result.place} (confidence {result.confidence:.2f})"
+        away = f", {result.pose.distance:.2f} m away" if result.pose else ""
+        others = "".join(f" and {match.place}" for match in result.matches[1:])
+        return f"{result.place} (confidence {result.confidence:.2f}{away}){others}"
     if result.reason == "ambiguous":
         return f"no place (ambiguous: {' or '.join(c.place for c in result.candidates[:2])})"
     return f"no place ({result.reason})"

@@ -8,6 +8,7 @@ import click
 from placeprint.address import is_address
 from placeprint.commands.options import (
     PATH,
+    focal_option,
     json_option,
     live_budget_option,
     min_confidence_option,
@@ -30,6 +31,7 @@ from placeprint.watcher import HOLD_SECONDS, Watcher
 @min_confidence_option
 @narrowing_options
 @taught_option
+@focal_option
 @click.option(
     "--hold",
     default=HOLD_SECONDS,
@@ -48,6 +50,7 @@ def watch(
     near: str | None,
     radius_m: float | None,
     taught: Path | None,
+    focal: float | None,
     hold: float,
     every_frame: bool,
     as_json: bool,
@@ -58,7 +61,7 @@ def watch(
     """
     if is_address(str(model)):
         raise OptionError("The first argument is an address. Give the model, and then the source.")
-    recognizer = Recognizer(model, budget_ms, min_confidence, taught=taught)
+    recognizer = Recognizer(model, budget_ms, min_confidence, taught=taught, camera=focal)
     narrow(recognizer, only, near, radius_m)
     watcher = Watcher(recognizer, hold)
     watched = int(source) if source.isdecimal() else source
@@ -70,7 +73,7 @@ def watch(
             own = {
                 "frame_place": seen.result.place,
                 "frame_reason": seen.result.reason,
-                "timings_ms": seen.result.timings_ms,
+                "tracked": seen.tracked,
             }
             say_json(when | seen.steady.to_dict() | own | {"changed": seen.changed})
             continue
