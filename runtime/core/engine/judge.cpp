@@ -1,6 +1,7 @@
 #include "engine/judge.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "engine/matching.h"
 
@@ -10,21 +11,48 @@ namespace {
 // Shares of the threshold: the least evidence that is probed, and that which a second part of a
 // place needs to show that the first is no overlay.
 constexpr float kWorthProbing = 0.4f, kSecondPart = 1;
+constexpr float kMovedOverlay = 0.6f;
 
 // Chance gathers more from a frame that is full of a place's kind of thing. This is the summed
-// likeness of the stray matches at which evidence counts as it is, and the bounds of the factor.
-constexpr float kUsualStrays = 390, kLeastFactor = 0.55f, kMostFactor = 1.12f;
+// likeness of the stray matches at which evidence counts as it is, in all and for each keypoint.
+constexpr float kUsualStrays = 390, kUsualDensity = 0.4f;
+constexpr float kLeastFactor = 0.55f, kMostFactor = 1.4f;
+
+// From 0 to 1: how far the whole frame's likeness sets a place above the next in the shortlist.
+// A building that is all windows has few rare matches, and is known by their kind.
+float stands_out(const Look& look, int place) {
+  const std::vector<int32_t>& listed = look.shortlist.places;
+  if (listed.size() < 3 || listed[0] != place) return 0;
+  return ramp(look.cues.likeness[place] - look.cues.likeness[listed[1]], 0.005f, 0.011f);
+}
+
+// From 0 to 1: whether the inliers lie in the frame just as something laid over both pictures
+// would, where they lie in the photo or as an exact copy that was only moved and resized.
+float laid_over(const Verdict& verdict, const int16_t* photo_size, pp_point frame_size) {
+  const pp_point own = verdict.warp.inverse().apply(verdict.centre.x, verdict.centre.y);
+  const float shift = std::max(std::fabs(own.x / photo_size[0] - verdict.centre.x / frame_size.x),
+                               std::fabs(own.y / photo_size[1] - verdict.centre.y / frame_size.y));
+  const Slope slope = verdict.warp.slope(own.x, own.y);
+  const float skew =
+      std::max({std::fabs(slope.xy), std::fabs(slope.yx), std::fabs(slope.xx - slope.yy)}) /
+      slope.yy;
+  return shift >= 0 && skew >= 0 ? std::max(ramp(shift, 0.05f, 0.025f), ramp(skew, 0.025f, 0.012f))
+                                 : 0;
+}
+
+}  // namespace
 
 float against_strays(const Workspace& work) {
   float strays = 1;
   for (const int query : work.matches.query) strays += work.likeness[query];
   for (const int i : work.kept) strays -= work.likeness[work.matches.query[i]];
-  return std::clamp(kUsualStrays / std::max(strays, 1.0f), kLeastFactor, kMostFactor);
+  const float usual =
+      std::min(kUsualStrays, kUsualDensity * static_cast<float>(work.queries.size()));
+  return std::clamp(usual / std::max(strays, 1.0f), kLeastFactor, kMostFactor);
 }
 
-}  // namespace
-
-void Judge::clear() {
+void Judge::clear(pp_point frame_size) {
+  frame_size_ = frame_size;
   verdicts.clear();
   inliers.clear();
   probes.clear();
@@ -67,8 +95,6 @@ bool Judge::judge(const Rung& rung, Look& look, int place, const Stop& stop) {
   Fit fit;
   if (!match_place(kernels_, work, stored, kMaxQueries, rung.margin, fit, stop)) return false;
   Verdict verdict{place, fit.evidence * against_strays(work), fit.evidence};
-  if (model_.bars.size > 0)
-    verdict.matched *= static_cast<float>(model_.settings.threshold) / model_.bars[place];
   if (!work.kept.empty()) {
     verdict.photo = fit.photo;
     verdict.warp = look.to_frame * fit.warp;
@@ -81,9 +107,16 @@ bool Judge::judge(const Rung& rung, Look& look, int place, const Stop& stop) {
               verdict.spread);
     verdict.mirrored = work.aspect.mirrored != look.to_frame.mirrors();
   }
-  if (verdict.matched > kWorthProbing * model_.settings.threshold &&
+  const float threshold = static_cast<float>(model_.settings.threshold);
+  const float bar = model_.bars.size > 0 ? model_.bars[place] : threshold;
+  if (std::max(verdict.matched, fit.evidence) > kWorthProbing * threshold &&
       !weigh(rung, look, stored, fit, verdict, stop))
     return false;
+  // A high bar keeps look-alikes out, and no look-alike agrees well.
+  verdict.matched *= threshold / (bar - std::max(bar - threshold, 0.0f) *
+                                            ramp(verdict.agreement.overall, 0.42f, 0.6f));
+  verdict.matched += std::max(2 * fit.evidence - verdict.matched, 0.0f) * stands_out(look, place) *
+                     ramp(verdict.agreement.overall, 0.35f, 0.47f);
   record(verdict);
   return true;
 }
@@ -105,6 +138,10 @@ bool Judge::weigh(const Rung& rung, Look& look, const Stored& stored, const Fit&
   if (!fit_the_rest(kernels_, look.work, stored, rest, stop)) return false;
   if (rest.evidence * verdict.matched >= kSecondPart * model_.settings.threshold * fit.evidence)
     agreement.overlaid = 0;
+  // So do people and water in front of a place, so the doubt is only whole if the part never moved.
+  agreement.overlaid *=
+      kMovedOverlay +
+      (1 - kMovedOverlay) * laid_over(verdict, stored.photo_sizes + 2 * fit.photo, frame_size_);
   return true;
 }
 

@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kKeypoints = 1600, kTurning = 320;  // of a place with one view
 constexpr size_t kAligning = 800, kFrameKeypoints = 600;
 constexpr size_t kPartners = 12;  // the latest views, which a photo is tried against
-constexpr float kLeastEvidence = 15;
+constexpr float kLeastEvidence = 14;
 constexpr float kParallax = 12;  // pixels by which one thing may land apart from two photos
 constexpr int kMaxPhotos = 256;  // a photo's number within its place is one byte
 

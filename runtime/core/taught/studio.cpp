@@ -49,7 +49,8 @@ Fit Studio::match(const Stored& place) {
 }
 
 float Studio::evidence(const Stored& place) {
-  return match(place).evidence;
+  const Fit fit = match(place);
+  return fit.evidence * against_strays(work);
 }
 
 PackedPlace Studio::rated(KeypointSet& set, const int16_t* size) const {
