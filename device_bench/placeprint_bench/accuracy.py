@@ -1,6 +1,7 @@
 """How often a model is right, wrong and silent on labelled photos."""
 
 import collections
+import itertools
 import math
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -170,3 +171,18 @@ def trade_rows(outcomes: Sequence[Outcome], counts: Counts) -> list[tuple[str, s
         )
         for least, right, wrong, unknown in trades
     ]
+
+
+CONFIDENCE_HEADINGS = ("Confidence", "Photos", "Mean confidence", "First candidate right")
+_CONFIDENCE_LEVELS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98)
+
+
+def confidence_rows(outcomes: Sequence[Outcome]) -> list[tuple[str, str, str, str]]:
+    """How often the first candidate is right at each level. For a stranger it never is."""
+    rows = []
+    for low, high in itertools.pairwise((*_CONFIDENCE_LEVELS, math.inf)):
+        if own := [o for o in outcomes if o.first and low <= o.result.confidence < high]:
+            mean = sum(o.result.confidence for o in own) / len(own)
+            right = percent(sum(o.first == o.place for o in own), len(own))
+            rows.append((f"{low:g} to {min(high, 1):g}", str(len(own)), f"{mean:.1%}", right))
+    return rows

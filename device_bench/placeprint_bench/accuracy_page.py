@@ -28,6 +28,10 @@ def write_accuracy_page(
     )
     page.table(accuracy.TRADE_HEADINGS, accuracy.trade_rows(outcomes, counts))
 
+    page.heading("What a confidence is worth")
+    page.paragraph("Below 0.9, this depends much on how many of the photos are strangers.")
+    page.table(accuracy.CONFIDENCE_HEADINGS, accuracy.confidence_rows(outcomes))
+
     page.heading("Most confused pairs")
     if pairs := accuracy.confused_pairs(outcomes):
         page.table(("Photo of", "First candidate", "Photos"), pairs[:_PAIRS])

@@ -85,9 +85,9 @@ def test_bench_reports_speed_beside_accuracy(model, town_folder, tmp_path):
     (figures,) = json_lines(done)
     assert (figures["queries"], figures["top1"], figures["deadline_misses"]) == (24, 1, 0)
     assert list(figures["latency_ms"]) == ["p50", "p90", "p99", "max"]
-    assert (figures["unknown"]["queries"], figures["unknown"]["top1"]) == (20, None) and len(
-        figures["budgets"]
-    ) == 8
+    assert (figures["unknown"]["queries"], figures["unknown"]["top1"]) == (20, None)
+    budgets = [row["budget_ms"] / row["share_of_median"] for row in figures["budgets"]]
+    assert budgets == pytest.approx([budgets[0]] * 8) and budgets[0] > 0
     sift, orb = figures["peers"].values()
     assert sift["queries"] == orb["queries"] == 12 and sift["top1"] == 1 and orb["top1"] > 0.5
     assert sift["ratio"] == pytest.approx(

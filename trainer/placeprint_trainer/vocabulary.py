@@ -1,5 +1,6 @@
 """What a model knows of descriptors in general: the projection, codebook and background."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -44,6 +45,7 @@ class Vocabulary:
         return References(self.codebook, len(self.codebook))
 
 
+@functools.cache
 def generic_features(index: int, settings: Settings) -> PhotoFeatures[np.uint8]:
     picture = texture(np.random.default_rng(index), 640, 480, shapes=1500)
     return extract_features(picture, 2, [index], settings)
