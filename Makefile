@@ -1,11 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
+PREFIX ?= /usr/local
 BIN := $(abspath $(VENV))/bin
 CORE := $(shell find runtime/core -type f)
-CXX_SOURCES := $(shell find runtime/core tests -name '*.h' -o -name '*.cpp')
+CXX_SOURCES := $(shell find runtime/core runtime/c tests -name '*.h' -o -name '*.c' -o -name '*.cpp')
 NODE_MODULES := runtime/web/node_modules/.package-lock.json
 
-.PHONY: demo install test lint lint-web format web dist test-install test-arm
+.PHONY: demo install test lint lint-web format c install-c web dist test-install test-arm
 
 # The town's visitor guide needs the web files, so they are built if Node 20 or later is there.
 HAS_NODE = $(shell command -v npm >/dev/null && node -p 'parseInt(process.versions.node) >= 20')
@@ -33,6 +34,14 @@ lint: install
 format: install
 	$(BIN)/ruff format .
 	$(BIN)/clang-format -i $(CXX_SOURCES)
+
+# The C library and its example need CMake and a compiler, but no Python.
+c:
+	cmake -S runtime/c -B build/c
+	cmake --build build/c --parallel 2
+
+install-c: c
+	cmake --install build/c --prefix "$(PREFIX)"
 
 # The targets from here on need Node 20 or later.
 $(NODE_MODULES): runtime/web/package-lock.json

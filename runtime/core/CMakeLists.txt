@@ -4,11 +4,11 @@ project(placeprint_core LANGUAGES CXX)
 option(PLACEPRINT_WERROR "Treat warnings as errors" OFF)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp engine/*.cpp model/*.cpp targets/*.cpp taught/*.cpp)
-add_library(placeprint_core STATIC ${sources})
+add_library(placeprint_core OBJECT ${sources})
 target_include_directories(placeprint_core PUBLIC .)
 target_compile_features(placeprint_core PUBLIC cxx_std_17)
 set_target_properties(placeprint_core PROPERTIES
-  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
 # Fused multiply-adds would make answers differ between processors.
 if(MSVC)
@@ -20,6 +20,8 @@ endif()
 
 # With this pass, GCC keeps each vector sum twice, once for each type that intrinsics cast it to.
 target_compile_options(placeprint_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre>)
+# On 32-bit ARM, GCC remarks at length on how its version 7.1 changed the passing of arguments.
+target_compile_options(placeprint_core PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
 
 if(SKBUILD)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)

@@ -1,0 +1,63 @@
+# The C library, static and shared, with its example and what an install needs (docs/c.md).
+cmake_minimum_required(VERSION 3.18)
+file(STRINGS ../../pyproject.toml version REGEX "^version = ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
+project(placeprint VERSION ${version} LANGUAGES C CXX)
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+add_subdirectory(../core core)
+get_filename_component(core ../core ABSOLUTE)
+
+foreach(kind STATIC SHARED)
+  string(TOLOWER ${kind} name)
+  add_library(placeprint_${name} ${kind} $<TARGET_OBJECTS:placeprint_core>)
+  add_library(placeprint::${name} ALIAS placeprint_${name})
+  set_target_properties(placeprint_${name} PROPERTIES OUTPUT_NAME placeprint EXPORT_NAME ${name})
+  target_include_directories(placeprint_${name} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endforeach()
+# By itself, so that the core's other headers cannot hide a program's own.
+configure_file(${core}/placeprint.h include/placeprint.h COPYONLY)
+
+# A C compiler does not link the C++ runtime by itself.
+set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
+list(REMOVE_DUPLICATES runtime)
+target_link_libraries(placeprint_static INTERFACE "$<$<LINK_LANGUAGE:C>:${runtime}>")
+
+# Until 1.0, each minor version may change the interface.
+set_target_properties(placeprint_shared PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+# Hidden visibility still leaves the standard library's templates exported.
+if(APPLE)
+  target_link_options(placeprint_shared PRIVATE "LINKER:-exported_symbol,_pp_*")
+elseif(UNIX)
+  target_link_options(placeprint_shared PRIVATE
+    "LINKER:--version-script=${PROJECT_SOURCE_DIR}/exports.map")
+endif()
+
+add_executable(placeprint_recognize recognize.c)
+set_target_properties(placeprint_recognize PROPERTIES OUTPUT_NAME recognize C_STANDARD 99)
+target_link_libraries(placeprint_recognize PRIVATE placeprint::static)
+if(PLACEPRINT_WERROR)
+  target_compile_options(placeprint_recognize PRIVATE -Wall -Wextra -Wpedantic -Werror)
+endif()
+
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/placeprint)
+install(TARGETS placeprint_static placeprint_shared EXPORT placeprint)
+install(FILES ${core}/placeprint.h TYPE INCLUDE)
+install(EXPORT placeprint NAMESPACE placeprint:: FILE placeprint-config.cmake DESTINATION ${package})
+write_basic_package_version_file(placeprint-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/placeprint-config-version.cmake DESTINATION ${package})
+
+# Relative to the file itself, so that it holds under any prefix.
+file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(TRANSFORM runtime PREPEND -l)
+list(JOIN runtime " " runtime)
+configure_file(placeprint.pc.in placeprint.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/placeprint.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
