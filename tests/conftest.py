@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from placeprint import Recognizer
 from placeprint_bench import town
+from reference_cases import write_reference
 from support import train_model
 
 settings.register_profile(
@@ -74,6 +75,11 @@ def model(town_folder):
 @pytest.fixture(scope="session")
 def recognizer(model):
     return Recognizer(model, math.inf)
+
+
+@pytest.fixture(scope="session")
+def reference(town_folder, tmp_path_factory):
+    return write_reference(tmp_path_factory.mktemp("reference"), town_folder)
 
 
 @pytest.fixture(scope="session")

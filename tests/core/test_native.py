@@ -1,75 +1,75 @@
-"""The core's own test program: under the sanitizers, and on ARM with the same answers."""
+"""The kernels and the C interface without Python: under the sanitizers and on other processors."""
 
+import json
 import platform
-import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
 
-
-def needs(*programs):
-    if missing := [program for program in programs if not shutil.which(program)]:
-        pytest.skip(f"not installed: {', '.join(missing)}")
-
-
-def build(folder, *options):
-    needs("cmake")
-    source = Path(__file__).parent / "native"
-    subprocess.run(
-        ["cmake", "-S", source, "-B", folder, "-DPLACEPRINT_WERROR=ON", *options], check=True
-    )
-    subprocess.run(["cmake", "--build", folder, "--parallel", "2"], check=True)
-    return folder / "selftest"
+from native_builds import Build, built
+from placeprint_bench.town import place_name
+from reference_cases import STATED
+from support import program
 
 
-def digests(*command):
+def digests(build):
     """For each form of the SIMD layer, the digest of each stage."""
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
     forms = {}
-    for form, stage, digest in map(str.split, done.stdout.splitlines()):
+    for form, stage, digest in map(str.split, build.lines("selftest")):
         forms.setdefault(form, {})[stage] = digest
     return forms
 
 
 @pytest.fixture(scope="module")
-def program(tmp_path_factory):
-    return build(tmp_path_factory.mktemp("plain"), "-DCMAKE_BUILD_TYPE=Release")
-
-
-@pytest.fixture(scope="module")
-def expected(program):
-    stages = digests(program)["portable"]
-    assert len(set(stages.values())) == 5
+def expected():
+    stages = digests(built("native"))["portable"]
+    assert len(set(stages.values())) == 6
     return stages
 
 
-def test_every_form_here_agrees_under_the_sanitizers(tmp_path, expected):
-    if platform.system() != "Linux":
-        pytest.skip("the sanitizer flags are for Linux")
-    flags = "-O1 -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all "
-    flags += "-fsanitize=address,undefined,float-cast-overflow"
-    forms = digests(build(tmp_path, f"-DCMAKE_CXX_FLAGS={flags}"))
+def test_every_form_here_agrees_under_the_sanitizers(expected):
+    forms = digests(built("sanitized"))
     assert forms == dict.fromkeys(forms, expected) and "portable" in forms
 
 
-def test_neon_on_a_cortex_a53_gives_the_same_answers(tmp_path, expected):
-    needs("aarch64-linux-gnu-g++", "qemu-aarch64")
-    cross = [
-        "-DCMAKE_SYSTEM_NAME=Linux",
-        "-DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++",
-        "-DCMAKE_EXE_LINKER_FLAGS=-static",
-    ]
-    program = build(tmp_path, "-DCMAKE_BUILD_TYPE=Release", *cross)
-    assert digests("qemu-aarch64", "-cpu", "cortex-a53", program) == {
-        "neon": expected,
-        "portable": expected,
+@pytest.mark.parametrize(
+    ("kind", "forms"), [("aarch64", ["neon", "portable"]), ("armv7", ["portable"])]
+)
+def test_the_kernels_agree_on_arm(kind, forms, expected):
+    assert digests(built(kind)) == dict.fromkeys(forms, expected)
+
+
+def test_a_processor_without_avx2_takes_the_portable_form(expected):
+    if platform.machine() != "x86_64":
+        pytest.skip("needs an x86-64 build")
+    old = Build(built("native").folder, (program("qemu-x86_64"), "-cpu", "Nehalem"))
+    assert digests(old) == {"portable": expected}
+
+
+@pytest.mark.parametrize("name", STATED)
+def test_python_answers_as_the_reference_cases_state(reference, name):
+    for case, answer in zip(STATED[name], reference[name].answers, strict=True):
+        place = case.get("place")
+        assert (answer["place"], answer["reason"], answer["mirrored"]) == (
+            place_name(place) if isinstance(place, int) else place,
+            case.get("reason", "matched"),
+            case.get("mirrored", False),
+        ), case
+
+
+def by_name(answer, places):
+    assert answer["cut"] == 0
+    return answer | {
+        "place": None if answer["place"] is None else places[answer["place"]],
+        "candidates": [{"place": places[p], "score": score} for p, score in answer["candidates"]],
+        "shortlist": [places[place] for place in answer["shortlist"]],
+        "cut": [],
     }
 
 
-def test_a_processor_without_avx2_takes_the_portable_form(program, expected):
-    needs("qemu-x86_64")
-    if platform.machine() != "x86_64":
-        pytest.skip("needs an x86-64 build")
-    assert digests("qemu-x86_64", "-cpu", "Nehalem", program) == {"portable": expected}
+@pytest.mark.parametrize("kind", ["native", "sanitized", "aarch64", "armv7"])
+def test_c_gives_python_s_answers_to_the_last_digit(reference, kind):
+    for cases in reference.values():
+        lines = built(kind).lines("drive", "answers", cases.model, *cases.frames)
+        assert [by_name(json.loads(line), cases.places) for line in lines] == cases.answers
+    cases = reference["format-1"]
+    assert built(kind).lines("c/recognize", cases.model, cases.frames[1]) == ["Café 寺"]

@@ -122,9 +122,7 @@ def test_in_firefox(work):
 def test_the_site_s_own_files_stay_within_300_kb_gzipped(work):
     files = [path for path in (work / "site").rglob("*") if path.is_file()]
     own = [path for path in files if path.parent.name != "media" and path.suffix != ".places"]
-    sizes = [
-        len(gzip.compress(path.read_bytes())) for path in own if path.name != "onnxruntime.bin"
-    ]
+    sizes = [len(gzip.compress(path.read_bytes())) for path in own]
     assert sum(sizes) <= 300_000
 
 

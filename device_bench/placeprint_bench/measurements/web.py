@@ -23,21 +23,12 @@ from placeprint_export.site import write_site
 _TURNS, _ROUNDS = 7, 4
 
 
-def write_cases(site: Path, recognizer: Recognizer, frames: Sequence[Pixels]) -> None:
-    """Put grey frames in a site's folder, with reference cases that give our answers to them."""
-    cases = []
+def _write_frames(site: Path, frames: Sequence[Pixels]) -> None:
+    listed = []
     for number, frame in enumerate(frames):
         (site / f"{number}.grey").write_bytes(frame.tobytes())
-        expected = recognizer.recognize(frame, math.inf).to_dict()
-        cases.append(
-            {
-                "file": f"{number}.grey",
-                "width": frame.shape[1],
-                "height": frame.shape[0],
-                "expected": expected,
-            }
-        )
-    (site / "cases.json").write_text(json.dumps({"frames": cases}))
+        listed.append({"file": f"{number}.grey", "width": frame.shape[1], "height": frame.shape[0]})
+    (site / "frames.json").write_text(json.dumps(listed))
 
 
 @click.command()
@@ -53,7 +44,7 @@ def web(model: Path, photos: Path) -> None:
     native, worker = [], []
     with tempfile.TemporaryDirectory() as site:
         write_site(model, Path(site))
-        write_cases(Path(site), recognizer, frames)
+        _write_frames(Path(site), frames)
         for _ in range(_TURNS):  # in turns, so that a slow spell of the machine hits both
             native += [recognizer.recognize(frame).timings_ms for frame in frames * _ROUNDS]
             answer = json.loads(

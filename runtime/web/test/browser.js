@@ -46,21 +46,22 @@ export function launch(...flags) {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", ...flags] });
 }
 
-/** Runs the frames that the site's cases.json lists through the library, `rounds` times over. */
-export async function recognizeCases(page, site, rounds = 1) {
+/** Runs grey frames, each the end of its `file`, through the library that `script` exports. */
+export async function recognizeFrames(page, site, model, frames, script = "./placeprint.js") {
   await page.goto(`${site.url}blank.html`);
-  return page.evaluate(async (rounds) => {
-    const { Recognizer } = await import("./placeprint.js");
-    const recognizer = await Recognizer.load("model.places");
-    const { frames } = await (await fetch("cases.json")).json();
-    for (const frame of frames)
-      frame.data = new Uint8Array(await (await fetch(frame.file)).arrayBuffer());
-    const results = [];
-    for (let round = 0; round < rounds; round++) {
-      for (const { data, width, height } of frames) {
-        results.push(await recognizer.recognize({ data, width, height }, { budgetMs: Infinity }));
+  return page.evaluate(
+    async ([model, frames, script]) => {
+      const { Recognizer } = await import(script);
+      const recognizer = await Recognizer.load(model, { budgetMs: Infinity });
+      const files = {};
+      for (const { file } of frames) files[file] ??= await (await fetch(file)).arrayBuffer();
+      const results = [];
+      for (const { file, width, height } of frames) {
+        const data = new Uint8Array(files[file]).subarray(-width * height);
+        results.push(await recognizer.recognize({ data, width, height }));
       }
-    }
-    return results;
-  }, rounds);
+      return results;
+    },
+    [model, frames, script],
+  );
 }

@@ -6,9 +6,10 @@
 #include <random>
 #include <vector>
 
+#include "engine/matching.h"
+#include "engine/queries.h"
+#include "engine/summary.h"
 #include "kernels.h"
-#include "matching.h"
-#include "summary.h"
 
 using namespace placeprint;
 
@@ -28,11 +29,6 @@ std::vector<T> random_values(size_t count, int low, int high) {
   std::vector<T> values(count);
   for (T& value : values) value = static_cast<T>(low + below(high - low + 1));
   return values;
-}
-
-template <typename T>
-Span<T> span(const std::vector<T>& values) {
-  return {values.data(), values.size()};
 }
 
 void absorb(const void* data, size_t size) {
@@ -63,9 +59,14 @@ std::vector<uint8_t> boxes() {
 }
 
 void extract(const Kernels& kernels, Workspace& work, const Frame& frame, const FramePlan& plan,
-             const Projection& projection) {
+             const Projection& projection, Octaves first = Octaves::kChained) {
   REQUIRE(check(frame, plan) == nullptr);
-  REQUIRE(kernels.shrink(work, frame, plan, {}) && kernels.detect(work, {}));
+  REQUIRE(kernels.shrink(work, frame, plan, {}) && kernels.detect(work, first, {}));
+  set_aspect(work, {first == Octaves::kChained ? Aspect::kOwnAngle : below(kTurn / 4)});
+  if (first == Octaves::kCoarse) {
+    describe_queries(kernels, work, projection, 20, {});
+    REQUIRE(kernels.detect(work, Octaves::kFinest, {}));
+  }
   describe_queries(kernels, work, projection, 320, {});
   for (int y = 0; y < plan.height; ++y) absorb(work.picture.row(y), plan.width * sizeof(int16_t));
   absorb(work.keypoints), absorb(work.descriptors);
@@ -85,7 +86,8 @@ void odd_frames(const Kernels& kernels, const Projection& projection) {
     if (below(2) && channels == 3) frame.pixels += 2, frame.channel_stride = -1;
     if (below(4) == 0) frame.pixels += (width - 1) * step, frame.pixel_stride = -step;
     Workspace work;
-    extract(kernels, work, frame, {1 + below(100), 1 + below(100), 1 + below(16)}, projection);
+    extract(kernels, work, frame, {1 + below(100), 1 + below(100), 1 + below(16)}, projection,
+            trial % 2 ? Octaves::kChained : Octaves::kCoarse);
   }
   report(kernels, "frames");
 }
@@ -106,15 +108,8 @@ struct Place {
     for (uint32_t& pose : poses) pose = static_cast<uint32_t>(engine());
   }
   Library library() const {
-    return {span(codes),  span(splits),       span(poses), span(photos),
-            span(blocks), span(photo_starts), span(sizes)};
-  }
-  uint8_t& byte(int keypoint, int dimension) {
-    return codes[keypoint / kBlock * kBlockBytes + dimension / 4 * 2 * kBlock +
-                 keypoint % kBlock * 2 + dimension % 2];
-  }
-  int code(int keypoint, int dimension) {
-    return byte(keypoint, dimension) >> (dimension & 2) * 2 & 15;
+    return {span_of(codes),  span_of(splits),       span_of(poses), span_of(photos),
+            span_of(blocks), span_of(photo_starts), span_of(sizes)};
   }
 };
 
@@ -122,14 +117,11 @@ Place place_of(const Workspace& work) {
   Place place(static_cast<int>(work.queries.size()) / kBlock);
   std::fill(place.codes.begin(), place.codes.end(), 0);
   for (int i = 0; i < static_cast<int>(place.poses.size()); ++i) {
+    int8_t projected[kDimensions];
     for (int d = 0; d < kDimensions; ++d)
-      place.byte(i, d) |= std::clamp((work.queries[i].value(d) + 64) >> 3, 0, 15) << (d & 2) * 2;
-    const Keypoint& k = work.keypoints[i];
-    uint32_t scale = 0;
-    for (float sigma = 0.52f; sigma < k.sigma; sigma *= 1.0905f) ++scale;
-    place.poses[i] = static_cast<uint32_t>((k.x + 320.6f) / 1.25f) |
-                     static_cast<uint32_t>((k.y + 320.6f) / 1.25f) << 10 | scale << 20 |
-                     static_cast<uint32_t>(k.angle * 10.186f + 0.5f) << 26;
+      projected[d] = static_cast<int8_t>(work.queries[i].value(d));
+    write_codes(projected, place.codes.data(), i);
+    place.poses[i] = Pose::of(work.keypoints[i]).bits;
   }
   return place;
 }
@@ -138,12 +130,14 @@ void tree_is_exhaustive(const Kernels& kernels, Workspace& work, Place& place) {
   const int count = static_cast<int>(work.queries.size());
   work.nearest.assign(count, -1);
   work.nearest_distance.assign(count, 32767);
-  REQUIRE(kernels.search(work, place.library().tree(0), 0, count, kWholeTree, {}));
+  REQUIRE(kernels.search(work, place.library()[0].tree, 0, count, kWholeTree, {}));
   for (int query = 0; query < count; query += 5) {
     std::vector<int> all(place.poses.size());
     for (int i = 0; i < static_cast<int>(all.size()); ++i) {
+      int8_t stored[kDimensions];
+      read_codes(place.codes.data(), i, stored);
       for (int d = 0; d < kDimensions; ++d) {
-        const int gap = work.queries[query].value(d) - (8 * place.code(i, d) - 60);
+        const int gap = work.queries[query].value(d) - stored[d];
         all[i] += gap * gap;
       }
       all[i] /= 16;
@@ -156,17 +150,39 @@ void tree_is_exhaustive(const Kernels& kernels, Workspace& work, Place& place) {
 void summarize(const Kernels& kernels, Workspace& work) {
   const auto codes = random_values<uint8_t>(12 * kBlockBytes, 0, 255);
   const auto edges = random_values<int16_t>(kEdges * 64, 2000, 6000);
-  const References references{span(codes), span(edges), 128};
+  const References references{span_of(codes), span_of(edges), 128};
   REQUIRE(check(references) == nullptr && kernels.measure(work, references, 2, {}));
   std::vector<float> profiles(kProfileSize * 64);
   write_profiles(work, profiles.data());
   auto rows = random_values<int16_t>(21 * 128 * kWordParts, -32768, 32767);
   const int held = write_signature(work, references, rows.data());
-  std::vector<int32_t> likeness(21);
-  REQUIRE(kernels.compare(Signatures(span(rows), 128), rows.data(), likeness.data(), {}));
+  const std::vector<int16_t> lanes = signatures_by_word(span_of(rows), 128);
+  const Signatures signatures{span_of(lanes), 21, 128};
+  std::vector<int32_t> likeness(signatures.pitch());
+  REQUIRE(kernels.compare(signatures, rows.data(), likeness.data(), {}));
   REQUIRE(held > 0 && likeness[0] == held * 47 * 47 * 47);
   absorb(profiles), absorb(rows), absorb(likeness);
   report(kernels, "summary");
+}
+
+// Patches and views that lie partly or wholly outside the picture.
+void patches(const Kernels& kernels, const Workspace& work) {
+  const auto within = [](int reach) { return static_cast<float>(below(32 * reach)) / 16 - reach; };
+  for (int trial = 0; trial < 300; ++trial) {
+    uint8_t descriptor[kSiftSize];
+    kernels.describe_patch(
+        work, {within(600), within(600), within(9), within(9), within(9), within(9)}, descriptor);
+    absorb(descriptor, sizeof descriptor);
+  }
+  for (int trial = 0; trial < 20; ++trial) {
+    Workspace view;
+    const Warp warp{{within(2), within(2), within(400), within(2), within(2), within(400),
+                     within(1) / 500, within(1) / 500, 1}};
+    const FramePlan plan{1 + below(90), 1 + below(90), 1};
+    REQUIRE(kernels.resample(view, work.picture, warp, plan, {}));
+    for (int y = 0; y < plan.height; ++y) absorb(view.picture.row(y), plan.width * sizeof(int16_t));
+  }
+  report(kernels, "patches");
 }
 
 // Whatever passes the checks must be safe to use, however little sense it makes.
@@ -201,10 +217,10 @@ void wrong_libraries(const Kernels& kernels, Workspace& work) {
       ++refused;
       continue;
     }
-    Verdict verdict;
+    Fit fit;
     std::fill(work.rival.begin(), work.rival.end(), static_cast<int16_t>(below(2) ? 9000 : value));
-    REQUIRE(verify(kernels, work, place.library(), 0, 100, below(40), verdict, {}));
-    absorb(&verdict, sizeof verdict);
+    REQUIRE(match_place(kernels, work, place.library()[0], 100, below(40), fit, {}));
+    absorb(&fit, sizeof fit);
   }
   REQUIRE(refused > 10 && refused < 50);
   report(kernels, "wrong-libraries");
@@ -215,7 +231,7 @@ void test(const Kernels& kernels) {
   const auto matrix = random_values<int16_t>(kDimensions * kSiftSize, -4000, 4000);
   std::vector<int32_t> offset(kDimensions);
   for (size_t i = 0; i < matrix.size(); ++i) offset[i / kSiftSize] += 36 * matrix[i];
-  const Projection projection{span(matrix), span(offset)};
+  const Projection projection{span_of(matrix), span_of(offset)};
   odd_frames(kernels, projection);
 
   const std::vector<uint8_t> pixels = boxes();
@@ -230,19 +246,21 @@ void test(const Kernels& kernels) {
   tree_is_exhaustive(kernels, work, place);
   summarize(kernels, work);
 
-  Verdict verdict;
+  Fit fit;
   REQUIRE(check(place.library()) == nullptr);
-  REQUIRE(find_rivals(kernels, work, background.library().tree(0), kMaxQueries, 20, {}));
-  REQUIRE(verify(kernels, work, place.library(), 0, kMaxQueries, kWholeTree, verdict, {}));
-  REQUIRE(work.inliers.size() > 100 && std::abs(verdict.outline[0] - 360) < 3 &&
-          std::abs(verdict.outline[1]) < 3);
-  absorb(&verdict, sizeof verdict), absorb(work.inliers);
+  REQUIRE(find_rivals(kernels, work, background.library()[0].tree, kMaxQueries, 20, {}));
+  REQUIRE(match_place(kernels, work, place.library()[0], kMaxQueries, kWholeTree, fit, {}));
+  pp_point corners[4];
+  outline_of(place.library()[0], fit, corners);
+  REQUIRE(work.kept.size() > 100 && std::abs(corners[0].x - 360) < 3 && std::abs(corners[0].y) < 3);
+  absorb(&fit, sizeof fit), absorb(work.kept);
   report(kernels, "geometry");
+  patches(kernels, work);
 
-  const Stop late{[] { return 1.0; }, 0};
-  REQUIRE(!verify(kernels, work, place.library(), 0, kMaxQueries, 20, verdict, late));
+  const Stop late{[](void*) { return 1.0; }, nullptr, 0};
+  REQUIRE(!match_place(kernels, work, place.library()[0], kMaxQueries, 20, fit, late));
   wrong_libraries(kernels, work);
-  REQUIRE(!kernels.detect(work, late));
+  REQUIRE(!kernels.detect(work, Octaves::kChained, late));
 }
 
 }  // namespace
