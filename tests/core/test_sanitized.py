@@ -1,6 +1,6 @@
 """Damaged models, wrong calls and mid-frame deadlines, through placeprint.h under ASan and UBSan.
 
-PLACEPRINT_EFFORT multiplies the cases. From 500 on, every cut and every deadline is tried.
+PLACEPRINT_EFFORT multiplies the cases. From 211 on, the deadline falls at every look at the clock.
 """
 
 import os
