@@ -47,6 +47,10 @@ class Stream:
         self.ms.append(1000 * (time.perf_counter() - start))
         self.answers.append((query.place, *answer))
 
+    def times(self, other: "Stream") -> float:
+        """How many times the other's median this one's is."""
+        return float(np.median(self.ms) / np.median(other.ms))
+
     def summary(self) -> dict[str, Any]:
         known = [answer for answer in self.answers if answer[0] is not None]
         strangers = [named for place, _, named in self.answers if place is None]

@@ -4,7 +4,9 @@ from html.parser import HTMLParser
 
 import pytest
 
-from placeprint_bench.latency import percentiles
+from placeprint import Candidate, Result
+from placeprint_bench.accuracy import Outcome, confidence_rows
+from placeprint_bench.latency import Stream, percentiles
 from placeprint_bench.town import facade, photograph, place_name
 from support import assert_refused, cli, json_lines, train_model, write_places
 
@@ -83,22 +85,44 @@ def test_bench_reports_speed_beside_accuracy(model, town_folder, tmp_path):
         "--json",
     )
     (figures,) = json_lines(done)
-    assert (figures["queries"], figures["top1"], figures["deadline_misses"]) == (24, 1, 0)
+    assert (figures["queries"], figures["top1"], figures["budget_ms"]) == (24, 1, None)
     assert list(figures["latency_ms"]) == ["p50", "p90", "p99", "max"]
     assert (figures["unknown"]["queries"], figures["unknown"]["top1"]) == (20, None)
     budgets = [row["budget_ms"] / row["share_of_median"] for row in figures["budgets"]]
     assert budgets == pytest.approx([budgets[0]] * 8) and budgets[0] > 0
     sift, orb = figures["peers"].values()
     assert sift["queries"] == orb["queries"] == 12 and sift["top1"] == 1 and orb["top1"] > 0.5
-    assert sift["ratio"] == pytest.approx(
-        sift["latency_ms"]["p50"] / figures["latency_ms"]["p50"], rel=0.5
-    )
     assert "Accuracy against budget".lower() in (tmp_path / "b.html").read_text("utf-8").lower()
     late = cli(*arguments[:-1], "0").stdout
     assert all(
         word in late
         for word in ("p99", "Cold start", "Peak memory", "SIMD path", "Throttled", "decoding")
     )
+
+
+def test_a_stream_s_figures_by_hand():
+    answers = [
+        ("a", "a", "a"),
+        ("a", "a", None),
+        ("a", "b", "b"),
+        ("b", "b", "b"),
+        (None, "a", "a"),
+    ]
+    ours, peer = Stream(3, [1, 2, 3, 4, 9], answers), Stream(ms=[30, 60, 900])
+    figures = ours.summary()
+    assert [figures[key] for key in ("deadline_misses", "top1", "named_right")] == [2, 0.75, 0.5]
+    assert (figures["named_wrong"], figures["unknown_named"], peer.times(ours)) == (0.25, 1, 20)
+
+
+def test_confidence_is_shown_against_how_often_it_was_right():
+    def outcome(place, confidence):
+        return Outcome(None, place, Result(None, "unknown", confidence, [Candidate("a", 1)]))
+
+    outcomes = [outcome("a", 1), outcome("a", 0.8), outcome("b", 0.7), outcome(None, 0.75)]
+    assert confidence_rows(outcomes) == [
+        ("0.7 to 0.9", "3", "75.0%", "33.3%"),
+        ("0.98 to 1", "1", "100.0%", "100.0%"),
+    ]
 
 
 def test_percentiles_are_by_nearest_rank():

@@ -59,7 +59,9 @@ def _rows(folder: Path, label: str, model: Path) -> Iterator[tuple[tuple[str, ..
     unknown = next((f for f in (folder / "unknown", folder.parent / "unknown") if f.is_dir()), None)
     for test in sorted(folder.glob("test*")):
         strangers = unknown if test.name == "test" else None
-        found, _ = score_photos(recognizer, scoring.labelled_photos(test, strangers, recognizer.places))
+        found, _ = score_photos(
+            recognizer, scoring.labelled_photos(test, strangers, recognizer.places)
+        )
         own = summarize(found, len(recognizer.places))
         row = (
             folder.name + test.name.removeprefix("test") + label,
