@@ -3,14 +3,9 @@ project(placeprint_core LANGUAGES CXX)
 
 option(PLACEPRINT_WERROR "Treat warnings as errors" OFF)
 
-<<<<<<< HEAD
 file(GLOB sources CONFIGURE_DEPENDS
   *.cpp engine/*.cpp model/*.cpp pointing/*.cpp video/*.cpp targets/*.cpp taught/*.cpp)
-add_library(placeprint_core STATIC ${sources})
-=======
-file(GLOB sources CONFIGURE_DEPENDS *.cpp engine/*.cpp model/*.cpp targets/*.cpp taught/*.cpp)
 add_library(placeprint_core OBJECT ${sources})
->>>>>>> bindings
 target_include_directories(placeprint_core PUBLIC .)
 target_compile_features(placeprint_core PUBLIC cxx_std_17)
 set_target_properties(placeprint_core PROPERTIES

@@ -7,14 +7,6 @@ import subprocess
 import zlib
 
 import pytest
-<<<<<<< HEAD
-from placeprint.decision import Verdict, decide
-from placeprint.model_file import encode_model
-from placeprint.plan import Source, Stages, plan_frame, plan_second_pass
-from placeprint.shortlist import Shortlist
-from placeprint.steady import Steadier
-=======
->>>>>>> bindings
 
 from damaged_models import Parts
 from node_runner import run_node
