@@ -29,8 +29,6 @@ struct Agreement {
   float misprinted = 0;  // that this is another of a series
   bool printed = false;  // print has a say, and that needs the finest octave
 
-  // Each further way of looking is one more chance of luck, so it has to agree well to count fully.
-  void be_wary() { bonus -= 0.45f * ramp(overall, 0.7f, 0.4f); }
   // A factor on the inliers' evidence.
   float trust() const { return (1 + bonus) * (1 - 0.98f * std::max(overlaid, misprinted)); }
 };

@@ -77,6 +77,7 @@ float rival_of(const std::vector<Verdict>& verdicts, float beside, float thresho
       // the best fits exactly and the probes speak against its rival.
       claim = std::max(claim, v.matched * best.agreement.trust() * (v.outshone ? kOutshone : 1));
     }
+    claim *= v.unguarding() / best.unguarding();
     // A rival that is truly in view needs a wider lead than one that chance made.
     claim *= 1 + 0.3f * ramp(v.agreement.overall, kChance, 0.3f) *
                      ramp(v.score, threshold / 2, threshold);
@@ -115,11 +116,9 @@ Decision decide(std::vector<Verdict>& verdicts, Span<Probe> probes, const Shortl
                 pp_point middle, const Settings& settings, double min_confidence) {
   const float threshold = static_cast<float>(settings.threshold);
   score(verdicts, probes, threshold);
-  // Bars and strays guard against strangers. Of places that none can name, the best guess is
-  // simply the one that fits best.
+  // Bars and strays guard against strangers. Between places, what fits best comes first.
   const auto standing = [&](const Verdict& v) {
-    return v.score >= kGuess * threshold ? v.score
-                                         : v.score * v.unguarded / (v.matched + 1e-6f) - 100;
+    return std::pair(v.score >= kGuess * threshold, v.score * v.unguarding());
   };
   std::sort(verdicts.begin(), verdicts.end(), [&](const Verdict& a, const Verdict& b) {
     return standing(a) != standing(b) ? standing(a) > standing(b) : a.place < b.place;

@@ -29,6 +29,7 @@ struct Verdict {
   pp_point outline[4] = {};
   Run inliers{}, probes{};
 
+  float unguarding() const { return matched > 0 ? unguarded / matched : 1; }
   float evidence() const { return matched * agreement.trust(); }
 };
 

@@ -11,19 +11,26 @@ namespace {
 // Shares of the threshold: the least evidence that is probed, and that which a second part of a
 // place needs to show that the first is no overlay.
 constexpr float kWorthProbing = 0.4f, kSecondPart = 1;
-constexpr float kMovedOverlay = 0.6f;
+constexpr float kMovedOverlay = 0.6f, kWariness = 0.45f, kKnownByKind = 2.6f;
 
 // Chance gathers more from a frame that is full of a place's kind of thing. This is the summed
 // likeness of the stray matches at which evidence counts as it is, in all and for each keypoint.
 constexpr float kUsualStrays = 390, kUsualDensity = 0.4f;
 constexpr float kLeastFactor = 0.55f, kMostFactor = 1.4f;
 
+// A room of many separate views holds doors, lamps and chairs that the next room has too, and each
+// view is one more chance of a match.
+float for_its_views(const Library& library, int place) {
+  const int views = library.place_photos[place + 1] - library.place_photos[place];
+  return std::clamp(std::sqrt(static_cast<float>(views) / 1.7f), 1.0f, 1.7f);
+}
+
 // From 0 to 1: how far the whole frame's likeness sets a place above the next in the shortlist.
 // A building that is all windows has few rare matches, and is known by their kind.
 float stands_out(const Look& look, int place) {
   const std::vector<int32_t>& listed = look.shortlist.places;
   if (listed.size() < 3 || listed[0] != place) return 0;
-  return ramp(look.cues.likeness[place] - look.cues.likeness[listed[1]], 0.005f, 0.011f);
+  return ramp(look.cues.likeness[place] - look.cues.likeness[listed[1]], 0.002f, 0.01f);
 }
 
 // From 0 to 1: whether the inliers lie in the frame just as something laid over both pictures
@@ -115,8 +122,14 @@ bool Judge::judge(const Rung& rung, Look& look, int place, const Stop& stop) {
   // A high bar keeps look-alikes out, and no look-alike agrees well.
   verdict.matched *= threshold / (bar - std::max(bar - threshold, 0.0f) *
                                             ramp(verdict.agreement.overall, 0.42f, 0.6f));
-  verdict.matched += std::max(2 * fit.evidence - verdict.matched, 0.0f) * stands_out(look, place) *
-                     ramp(verdict.agreement.overall, 0.35f, 0.47f);
+  verdict.matched /= for_its_views(model_.library, place);
+  const float agreement = verdict.agreement.overall;
+  const float known =
+      kKnownByKind * stands_out(look, place) * ramp(agreement, 0.28f, 0.42f) * fit.evidence;
+  // Each further way of looking is one more chance of luck, so it has to agree well to count fully.
+  const float share = rung.wary ? 1 - kWariness * ramp(agreement, 0.7f, 0.4f) : 1;
+  for (float* evidence : {&verdict.matched, &verdict.unguarded})
+    *evidence = std::max(*evidence, known) * share;
   record(verdict);
   return true;
 }
@@ -130,7 +143,6 @@ bool Judge::weigh(const Rung& rung, Look& look, const Stored& stored, const Fit&
   verdict.probes = {probes.size(), prober_.probes.size()};
   for (const Probe& probe : prober_.probes)
     probes.emplace_back(probe).at = look.to_frame.apply(probe.at.x, probe.at.y);
-  if (rung.wary) agreement.be_wary();
   if (agreement.overlaid == 0) return true;
   // Depth, too, leaves one part that fits and a rest that does not. But then the rest fits a map of
   // its own.

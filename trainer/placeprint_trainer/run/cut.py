@@ -36,8 +36,9 @@ _ENTRY_BYTES = 100
 """And for the header's entry of an array that only some models have."""
 _TREE_SHARE, _LONE_TREE_SHARE, _SIGNATURE_SHARE = 0.12, 0.45, 0.35
 """Of the bytes above the least: for trees, for trees that rank alone, for further signatures."""
-_ROOMY, _TURNING_SHARE = 30_000, 0.3
-"""From so many spare bytes a place, up to this share goes to keypoints at their own angles."""
+_ROOMY, _LEAST_TURNING, _TURNING_SHARE = 30_000, 9_000, 0.15
+"""From so many spare bytes a place, so many, or else this share, go to keypoints at their own
+angles."""
 _VIEW_POWER = 0.5
 """A place's keypoints grow with its distinct views to this power: views overlap."""
 
@@ -95,7 +96,7 @@ def plan_cut(run: Run, size: int, tree_bytes: TreeBytes) -> Cut:
     views = np.array([len(place.keypoints.photo_sizes) for place in run.places])
     each = run.places[0].signatures[:1].nbytes + 4
     roomy = run.extractor > 1 and fused and spare >= _ROOMY * len(run.places)
-    aside = int(spare * _TURNING_SHARE) if roomy else 0
+    aside = max(int(spare * _TURNING_SHARE), _LEAST_TURNING * len(run.places)) if roomy else 0
     turning = [(p.turning_signatures, p.turning) for p in run.places]
     turning_signatures, turning_blocks = _spend(aside, turning, views, each, 0)
     spare -= each * sum(turning_signatures) + BLOCK_BYTES * sum(turning_blocks)
