@@ -8,6 +8,7 @@ import os
 import shutil
 import signal
 import struct
+import subprocess
 import sys
 import zlib
 from pathlib import Path
@@ -15,12 +16,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from native_builds import built
 from node_runner import need_web_tools
 from placeprint import ModelError, Recognizer
 from placeprint.errors import WriteError
-from placeprint_bench.town import facade
+from placeprint_bench.town import facade, photograph
 from placeprint_export.site import write_site
+from reference_cases import write_pgm
 from site_support import read_files
+from support import grey
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 DATA = (FIXTURES / "taught-1/synthetic.own").read_bytes()
@@ -98,14 +102,30 @@ def test_what_a_later_version_marks_as_optional_is_passed_over_and_kept(device, 
     assert own.read_bytes() == sealed(note + DATA[32:])
 
 
-def test_any_keypoints_are_safe_to_use(device, own):
-    rng = np.random.default_rng(0)
-    for rows in bytes(69 * 50), b"\xff" * 69 * 50, rng.bytes(69 * 300):
+def test_c_teaches_as_python_does_and_any_file_is_safe_under_the_sanitizers(pupil, own, tmp_path):
+    frames = [grey(pixels) for pixels in (facade(20), photograph(20, 3), photograph(0, 3))]
+    for name, pixels in zip(("dock", "dock", pupil.places[0]), frames, strict=True):
+        pupil.teach(name, pixels)
+    pupil.teach("speck", np.zeros((1, 1), np.uint8))
+    frames.append(grey(photograph(20, 0))[::2, ::2])
+    pgms = [write_pgm(tmp_path / f"{n}.pgm", pixels) for n, pixels in enumerate(frames)]
+
+    rng, odd = np.random.default_rng(0), []
+    for rows in b"", bytes(69 * 50), b"\xff" * 69 * 50, rng.bytes(69 * 300), DATA[-69 * 300 :]:
         photo = b"\1\0\x80\2" + b"".join(chunk(tag, rows) for tag in (b"UPR2", b"OWN2", b"OWN1"))
-        own.write_bytes(sealed(lesson(photo=photo) * 2 + lesson(name=b"y", photo=photo)))
-        recognizer = Recognizer(device, math.inf)
-        assert recognizer.taught == {"x": 2, "y": 1}
-        assert recognizer.recognize(facade(0)).place == recognizer.places[0]
+        odd.append(
+            sealed(lesson(photo=photo) * 2 + lesson(chunk(b"TWIN", b"x"), name=b"y", photo=photo))
+        )
+    damaged = [data for group in DAMAGED.values() for data in group]
+    given = b"".join(struct.pack("<I", len(data)) + data for data in odd + damaged)
+    command = built("sanitized").command("drive", "teaching", own.with_suffix(""), *pgms)
+    header, answer, *statuses = subprocess.check_output(command, input=given).decode().splitlines()
+    assert header == own.read_bytes()[:32].hex()
+    assert json.loads(answer)["candidates"][0] == [
+        6,
+        pupil.recognize(frames[3]).candidates[0].score,
+    ]
+    assert [status == "0" for status in statuses] == [True] * len(odd) + [False] * len(damaged)
 
 
 def test_a_lesson_that_was_cut_off_is_as_if_never_begun(device, own):
@@ -119,13 +139,13 @@ def test_a_lesson_that_was_cut_off_is_as_if_never_begun(device, own):
 @pytest.mark.parametrize("start", ["teach the first", "teach another", "forget"])
 def test_a_kill_at_any_step_leaves_the_old_state_or_the_new(device, own, start):
     """The child kills itself before or after each call that can change a file, in turn."""
-    old = set() if start == "teach the first" else {EXPECTED["place"]}
+    old = set() if start == "teach the first" else {"old"}
     new = set() if start == "forget" else old | {"x"}
-    calls = {"open", "write", "flush", "truncate", "fsync", "replace", "__exit__", "flock"}
+    calls = {"write", "flush", "truncate", "fsync", "replace", "flock"}
     Recognizer(device, taught=own.with_name("warm")).teach("x", TINY)
     found = []
     for last in itertools.count():
-        own.write_bytes(DATA) if old else own.unlink(missing_ok=True)
+        own.write_bytes(sealed(lesson(name=b"old"))) if old else own.unlink(missing_ok=True)
         recognizer, steps = Recognizer(device), itertools.count()
 
         def profile(frame, event, call, last=last, steps=steps):

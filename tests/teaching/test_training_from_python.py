@@ -44,10 +44,10 @@ def test_one_call_makes_the_model_and_the_report_that_the_command_prints(folder,
 
 
 def test_gps_and_taught_places_join_the_model_when_asked(folder, pupil, own, tmp_path):
-    pupil.teach("dock", [facade(20), photograph(20, 5)], {"title": "The dock"})
+    pupil.teach("dock", facade(20), {"title": "The dock"})
     pupil.teach("copy", facade(20))
     pupil.teach("blank", facade(0)[:8, :8] * 0)
-    pupil.teach("a", facade(21), {"floor": 2})
+    pupil.teach("a", [facade(21), photograph(21, 5)], {"floor": 2})
     report = placeprint.train(folder, model := tmp_path / "m.places", gps=True, taught=[own, own])
     assert report["taught"] == ["a", "dock", "copy", "blank"] and report["plain"] == ["blank"]
     assert report["twins"] == [["dock", "copy"]]

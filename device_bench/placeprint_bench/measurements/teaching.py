@@ -1,12 +1,12 @@
 """Teaching each photo set, whole, to the model of another."""
 
 import math
-import statistics
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
+import numpy as np
 
 from placeprint.commands.options import PATH
 from placeprint.folders import files_by_place, photos_in
@@ -21,9 +21,10 @@ _HEADINGS = (
     "Model replaced",
     "Host's own",
     "Strangers named",
-    "ms a photo (median, 95%)",
+    "ms a photo: median, 95%",
+    "Of it on the processor",
     "kB a photo",
-    "Load",
+    "Load, on the processor",
 )
 _MOST_LESSONS = 8
 """For a place. One with more photos is taught several at a time."""
@@ -49,19 +50,19 @@ def teaching(photos: Path, work: Path, sets: tuple[str, ...], host: str, other: 
         return _named(recognizer, own), f"{named}/{len(strangers)}"
 
     rows: list[tuple[str, ...]] = [
-        ("nothing", "", "", *host_figures(Recognizer(models[0], math.inf)), "", "", "")
+        ("nothing", "", "", *host_figures(Recognizer(models[0], math.inf)))
     ]
     for name in sets:
         file, prefix = work / f"{name}.own", f"{name}/"
         file.unlink(missing_ok=True)
         recognizer = Recognizer(models[0], math.inf, taught=file)
-        times = list(_teach(recognizer, photos / name / "train", prefix))
-        start = time.perf_counter()
+        times = np.array([*_teach(recognizer, photos / name / "train", prefix)])
+        start = time.process_time()
         replaced = Recognizer(models[1], math.inf, taught=file)
         costs = (
-            f"{statistics.median(times):.0f}, {statistics.quantiles(times, n=20)[-1]:.0f}",
+            *(f"{usual:.0f}, {slow:.0f}" for usual, slow in np.percentile(times, [50, 95], 0).T),
             f"{file.stat().st_size / len(times) / 1000:.0f}",
-            f"{time.perf_counter() - start:.2f} s",
+            f"{time.process_time() - start:.2f} s",
         )
         for test in sorted((photos / name).glob("test*")):
             shown = _labelled(test, prefix)
@@ -78,14 +79,16 @@ def _labelled(folder: Path, prefix: str) -> list[Labelled]:
     return [Labelled(path, prefix + name) for name, files in places.items() for path in files]
 
 
-def _teach(recognizer: Recognizer, folder: Path, prefix: str) -> Iterator[float]:
-    """For each photo, the milliseconds from its file to the lesson on the disk."""
+def _teach(recognizer: Recognizer, folder: Path, prefix: str) -> Iterator[list[float]]:
+    """For each photo, the milliseconds from its file to the lesson on the disk, by two clocks."""
+    clocks = time.perf_counter, time.process_time
     for name, files in files_by_place(folder).items():
         each = -(-len(files) // _MOST_LESSONS)
         for photos in (files[first : first + each] for first in range(0, len(files), each)):
-            start = time.perf_counter()
+            starts = [clock() for clock in clocks]
             recognizer.teach(prefix + name, photos)
-            yield from [1000 * (time.perf_counter() - start) / len(photos)] * len(photos)
+            spent = [clock() - start for clock, start in zip(clocks, starts, strict=True)]
+            yield from [[1000 * seconds / len(photos) for seconds in spent]] * len(photos)
 
 
 def _named(recognizer: Recognizer, photos: Sequence[Labelled]) -> str:

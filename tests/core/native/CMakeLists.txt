@@ -7,6 +7,6 @@ add_executable(selftest selftest.cpp)
 target_link_libraries(selftest PRIVATE placeprint_core)
 
 # These see only placeprint.h.
-add_executable(drive drive.cpp answers.cpp arguments.cpp deadlines.cpp models.cpp)
+add_executable(drive drive.cpp answers.cpp arguments.cpp deadlines.cpp models.cpp teaching.cpp)
 target_compile_features(drive PRIVATE cxx_std_17)
 target_link_libraries(drive PRIVATE placeprint::static)

@@ -3,6 +3,7 @@
 //   drive arguments MODEL PGM          makes wrong and odd calls
 //   drive deadlines MODEL STEP PGM...  lets the deadline fall at every STEPth look at the clock
 //   drive models PGM...                opens and uses each model on the standard input
+//   drive teaching MODEL PGM...        teaches, and opens each file on the standard input
 #include "drive.h"
 
 namespace {
@@ -43,6 +44,8 @@ int main(int count, char** arguments) {
   REQUIRE(pp_model_open(bytes.data(), bytes.size(), &model, nullptr) == PP_OK);
   if (task == "arguments") {
     try_arguments(bytes, model, read_pictures(arguments + 3)[0]);
+  } else if (task == "teaching") {
+    try_teaching(model, read_pictures(arguments + 3));
   } else if (task == "deadlines") {
     try_deadlines(model, read_pictures(arguments + 4), std::atoi(arguments[3]));
   } else {
