@@ -11,7 +11,7 @@ namespace {
 // Shares of the threshold: the least evidence that is probed, and that which a second part of a
 // place needs to show that the first is no overlay.
 constexpr float kWorthProbing = 0.4f, kSecondPart = 1;
-constexpr float kMovedOverlay = 0.6f, kWariness = 0.45f, kKnownByKind = 2.6f;
+constexpr float kMovedOverlay = 0.6f, kWariness = 0.45f;
 
 // Chance gathers more from a frame that is full of a place's kind of thing. This is the summed
 // likeness of the stray matches at which evidence counts as it is, in all and for each keypoint.
@@ -25,12 +25,16 @@ float for_its_views(const Library& library, int place) {
   return std::clamp(std::sqrt(static_cast<float>(views) / 1.7f), 1.0f, 1.7f);
 }
 
-// From 0 to 1: how far the whole frame's likeness sets a place above the next in the shortlist.
-// A building that is all windows has few rare matches, and is known by their kind.
-float stands_out(const Look& look, int place) {
+// A building that is all windows has few rare matches. It is known by their kind: this evidence
+// grows as the whole frame's likeness sets the place above the next in the shortlist.
+float by_its_kind(const Look& look, int place, const Fit& fit) {
   const std::vector<int32_t>& listed = look.shortlist.places;
   if (listed.size() < 3 || listed[0] != place) return 0;
-  return ramp(look.cues.likeness[place] - look.cues.likeness[listed[1]], 0.002f, 0.01f);
+  const float lead = look.cues.likeness[place] - look.cues.likeness[listed[1]];
+  float common = 0;
+  for (const int i : look.work.kept) common += look.work.likeness[look.work.matches.query[i]];
+  return std::max(2.6f * fit.evidence * ramp(lead, 0.0065f, 0.012f),
+                  common * ramp(lead, 0.008f, 0.014f));
 }
 
 // From 0 to 1: whether the inliers lie in the frame just as something laid over both pictures
@@ -116,7 +120,8 @@ bool Judge::judge(const Rung& rung, Look& look, int place, const Stop& stop) {
   }
   const float threshold = static_cast<float>(model_.settings.threshold);
   const float bar = model_.bars.size > 0 ? model_.bars[place] : threshold;
-  if (std::max(verdict.matched, fit.evidence) > kWorthProbing * threshold &&
+  const float by_kind = by_its_kind(look, place, fit);
+  if (std::max({verdict.matched, fit.evidence, by_kind}) > kWorthProbing * threshold &&
       !weigh(rung, look, stored, fit, verdict, stop))
     return false;
   // A high bar keeps look-alikes out, and no look-alike agrees well.
@@ -124,8 +129,7 @@ bool Judge::judge(const Rung& rung, Look& look, int place, const Stop& stop) {
                                             ramp(verdict.agreement.overall, 0.42f, 0.6f));
   verdict.matched /= for_its_views(model_.library, place);
   const float agreement = verdict.agreement.overall;
-  const float known =
-      kKnownByKind * stands_out(look, place) * ramp(agreement, 0.28f, 0.42f) * fit.evidence;
+  const float known = by_kind * ramp(agreement, 0.25f, 0.4f);
   // Each further way of looking is one more chance of luck, so it has to agree well to count fully.
   const float share = rung.wary ? 1 - kWariness * ramp(agreement, 0.7f, 0.4f) : 1;
   for (float* evidence : {&verdict.matched, &verdict.unguarded})
