@@ -32,7 +32,7 @@ def test_evidence_decides_against_the_threshold_and_the_rival(decide):
     assert decide(verdict(0, 6.4), verdict(1, 2), least=0.5)[:2] == ("matched", (0, 1))
     assert decide(verdict(0, 40), verdict(1, 32))[:2] == ("ambiguous", (0, 1))
     assert decide(verdict(0, 40), verdict(1, 20))[:2] == ("matched", (0, 1))
-    assert decide(verdict(0, 7), verdict(1, 6))[0] == "unknown"
+    assert decide(verdict(0, 7), verdict(1, 6, agreement=0.1))[0] == "unknown"
     assert decide(verdict(0, 0), least=0)[0] == "unknown"
 
 
@@ -56,7 +56,12 @@ def test_doubt_about_one_place_does_not_hand_the_name_to_a_weaker_one(decide):
 
 @pytest.mark.parametrize(
     ("verified", "leads", "clear"),
-    [(2, [1, 0.9, 0.1], True), (2, [1, 0.9, 0.8], False), (1, [1, 0.1, 0.1], False)],
+    [
+        (2, [1, 0.9, 0.1], True),
+        (2, [1, 0.9, 0.8], False),
+        (1, [1, 0.1, 0.1], False),
+        (2, [-1, -1, -1], False),
+    ],
 )
 def test_nothing_is_clear_while_a_close_runner_up_is_unverified(decide, verified, leads, clear):
     verdicts = [verdict(0, 40), verdict(1, 2)][:verified]

@@ -102,7 +102,9 @@ def test_only_wide_and_round_photos_are_cut_up(folder, tmp_path):
     cv2.imwrite(str(tmp_path / "tall.png"), FRIEZE[:, :2000].T)
     assert len(read_pieces(tmp_path / "plain.png", 960)) == 1
     assert len(read_pieces(folder / "photos/sphere.png", 960)) == 8
-    assert [piece.shape for piece in read_pieces(tmp_path / "tall.png", 960)] == [(640, 400)] * 5
+    assert [piece.pixels.shape for piece in read_pieces(tmp_path / "tall.png", 960)] == [
+        (640, 400)
+    ] * 5
 
 
 def test_screening_finds_a_place_that_the_shortlist_ranks_low(folder):

@@ -148,7 +148,7 @@ def test_a_bar_rises_where_a_place_repeats_itself():
 
 def test_a_bar_rises_where_many_look_alike_but_not_for_neighbours():
     assert raised_bar(7, [], 6.5) == raised_bar(7, [40, 30, 3, 2], 6.5) == 7
-    assert raised_bar(7, [12, 11, 10, 2], 6.5) == pytest.approx(14)
+    assert raised_bar(7, [12, 11, 10, 2], 6.5) == pytest.approx(16)
     assert raised_bar(7, [90, 90, 90], 6.5) == 26
 
 

@@ -50,6 +50,8 @@ class Rung:
     """... and its probes agree this well, from 0 for chance to 1."""
 
 
+_NEVER = 1e6
+"""A pose from a few turning keypoints is rough, so the guided rung always follows."""
 _COARSE = Rung(144, coarse=True, probes=64, sure=1.3, agreement=0.42)
 _FINE = Rung(450, vote=True, sure=1.5, agreement=0.45)
 _MIRRORED = Rung(400, places=2, mirror=True, trial_keypoints=200, wary=True, sure=2.5)
@@ -61,7 +63,7 @@ LADDER = (
     _FINE,
     _MIRRORED,
     _DEEP,
-    Rung(500, own_angles=True, wary=True),
+    Rung(500, own_angles=True, wary=True, sure=_NEVER),
     _GUIDED,
     _ZOOMED,
     _GUIDED,

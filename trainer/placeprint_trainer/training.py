@@ -28,6 +28,7 @@ from placeprint_trainer.run.marks import Marks
 from placeprint_trainer.run.origin import write_origin
 from placeprint_trainer.selection.library import PlaceKeypoints
 from placeprint_trainer.selection.like_photos import align_photos
+from placeprint_trainer.selection.shared_parts import without_shared
 from placeprint_trainer.selection.worth import (
     Candidates,
     order_by_worth,
@@ -181,7 +182,7 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
             keypoints[i],
             signatures[i][kept, kept],
             baselines[i][kept],
-            turning[i],
+            without_shared(turning[i], shared[i]),
             turning_signatures[i][kept, kept],
             turning_baselines[i][kept],
             marks[i],
@@ -190,7 +191,11 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
     ]
     settings = replace(job.settings, tree_weight=float(alone))
     route = route_order([p.name for p in job.places if p.files]) if job.options.route else []
-    return Run(settings, vocabulary, references, edges, ensemble, places, route=route), shared
+    shares = [
+        len(gone) / max(len(gone) + len(own), 1)
+        for gone, own in zip(shared, keypoints, strict=True)
+    ]
+    return Run(settings, vocabulary, references, edges, ensemble, places, route=route), shares
 
 
 def _sample_photos(job: _Job) -> Sample:

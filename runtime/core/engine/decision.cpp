@@ -99,7 +99,7 @@ bool pending(const std::vector<Verdict>& verdicts, const Shortlist& shortlist, d
   for (size_t i = 0; i < places.size(); ++i)
     if (std::none_of(verdicts.begin(), verdicts.end(),
                      [&](const Verdict& v) { return v.place == places[i]; }))
-      return i < 2 || own == places.size() ||
+      return i < 2 || own == places.size() || shortlist.leads[own] <= 0 ||
              shortlist.leads[i] >= close_share * shortlist.leads[own];
   return false;
 }

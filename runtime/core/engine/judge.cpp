@@ -11,17 +11,17 @@ namespace {
 // Shares of the threshold: the least evidence that is probed, and that which a second part of a
 // place needs to show that the first is no overlay.
 constexpr float kWorthProbing = 0.4f, kSecondPart = 1;
+constexpr int kViewsOfAKind = 3;  // fewer show one layout, which a look-alike may have too
 constexpr float kMovedOverlay = 0.6f, kWariness = 0.45f;
 
 // Chance gathers more from a frame that is full of a place's kind of thing. This is the summed
 // likeness of the stray matches at which evidence counts as it is, in all and for each keypoint.
 constexpr float kUsualStrays = 390, kUsualDensity = 0.4f;
-constexpr float kLeastFactor = 0.55f, kMostFactor = 1.4f;
+constexpr float kLeastFactor = 0.55f, kMostFactor = 1.6f;
 
 // A room of many separate views holds doors, lamps and chairs that the next room has too, and each
 // view is one more chance of a match.
-float for_its_views(const Library& library, int place) {
-  const int views = library.place_photos[place + 1] - library.place_photos[place];
+float for_its_views(int views) {
   return std::clamp(std::sqrt(static_cast<float>(views) / 1.7f), 1.0f, 1.7f);
 }
 
@@ -33,8 +33,8 @@ float by_its_kind(const Look& look, int place, const Fit& fit) {
   const float lead = look.cues.likeness[place] - look.cues.likeness[listed[1]];
   float common = 0;
   for (const int i : look.work.kept) common += look.work.likeness[look.work.matches.query[i]];
-  return std::max(2.6f * fit.evidence * ramp(lead, 0.0065f, 0.012f),
-                  common * ramp(lead, 0.008f, 0.014f));
+  return std::max(2.6f * fit.evidence * ramp(lead, 0.002f, 0.01f),
+                  common * ramp(lead, 0.004f, 0.011f));
 }
 
 // From 0 to 1: whether the inliers lie in the frame just as something laid over both pictures
@@ -105,7 +105,8 @@ bool Judge::judge(const Rung& rung, Look& look, int place, const Stop& stop) {
   const Stored stored = model_.library[place];
   Fit fit;
   if (!match_place(kernels_, work, stored, kMaxQueries, rung.margin, fit, stop)) return false;
-  Verdict verdict{place, fit.evidence * against_strays(work), fit.evidence};
+  const float strays = against_strays(work);
+  Verdict verdict{place, fit.evidence * strays, fit.evidence};
   if (!work.kept.empty()) {
     verdict.photo = fit.photo;
     verdict.warp = look.to_frame * fit.warp;
@@ -119,16 +120,21 @@ bool Judge::judge(const Rung& rung, Look& look, int place, const Stop& stop) {
     verdict.mirrored = work.aspect.mirrored != look.to_frame.mirrors();
   }
   const float threshold = static_cast<float>(model_.settings.threshold);
-  const float bar = model_.bars.size > 0 ? model_.bars[place] : threshold;
-  const float by_kind = by_its_kind(look, place, fit);
+  // Where strays abound, look-alikes gather more still.
+  const float bar = (model_.bars.size > 0 ? model_.bars[place] : threshold) *
+                    std::clamp(1.05f / strays, 1.0f, 1.25f);
+  const int views = model_.library.place_photos[place + 1] - model_.library.place_photos[place];
+  const float by_kind = views >= kViewsOfAKind ? by_its_kind(look, place, fit) : 0;
   if (std::max({verdict.matched, fit.evidence, by_kind}) > kWorthProbing * threshold &&
       !weigh(rung, look, stored, fit, verdict, stop))
     return false;
   // A high bar keeps look-alikes out, and no look-alike agrees well.
   verdict.matched *= threshold / (bar - std::max(bar - threshold, 0.0f) *
                                             ramp(verdict.agreement.overall, 0.42f, 0.6f));
-  verdict.matched /= for_its_views(model_.library, place);
   const float agreement = verdict.agreement.overall;
+  // Few strays count for a place only if its probes do better than chance.
+  verdict.matched /=
+      for_its_views(views) * (1 + std::max(strays - 1, 0.0f) * ramp(agreement, 0.2f, 0.1f));
   const float known = by_kind * ramp(agreement, 0.25f, 0.4f);
   // Each further way of looking is one more chance of luck, so it has to agree well to count fully.
   const float share = rung.wary ? 1 - kWariness * ramp(agreement, 0.7f, 0.4f) : 1;

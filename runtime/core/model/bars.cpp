@@ -14,9 +14,9 @@ constexpr double kLeast = 0.85, kMost = 1.3;
 // So many other places may truly show a part of this one, as its neighbours on a path do.
 constexpr size_t kOverlaps = 2;
 // Over what the next place gathers by chance, and the most that this makes of the threshold.
-constexpr double kMargin = 1.4, kCap = 4;
+constexpr double kMargin = 1.6, kCap = 4;
 // A mirror image is built as the place is. But a symmetric place matches it, so it has a cap.
-constexpr double kUsualMirror = 7, kMostForMirror = 1.55;
+constexpr double kUsualMirror = 7, kMostForMirror = 1.7;
 
 }  // namespace
 

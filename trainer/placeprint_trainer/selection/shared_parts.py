@@ -17,7 +17,7 @@ _TRIED_KEYPOINTS, _MOST_PARTNERS = 800, 8
 _ROUNDS = 3
 """A place is matched by one map at a time, so each round can find one more shared thing."""
 _REACH = 10
-"""Pixels around a shared inlier, and two sigmas more, within which a keypoint sees the thing."""
+"""Pixels around a shared inlier, and four sigmas more, within which a keypoint sees the thing."""
 
 
 def find_partners(place: PlaceKeypoints, look_alikes: Sequence[int], matcher: Matcher) -> set[int]:
@@ -64,8 +64,18 @@ def find_shared(
             ):
                 if match.evidence >= _LEAST_EVIDENCE:
                     inliers = KDTree(poses[match.inliers, :2])
-                    sharers += inliers.query(poses[:, :2])[0] < _REACH + 2 * poses[:, 2]
+                    sharers += inliers.query(poses[:, :2])[0] < _REACH + 4 * poses[:, 2]
             if not (sharers >= SHARERS).any():
                 break
             shared[rows[sharers >= SHARERS]] = True
     return shared
+
+
+def without_shared(keypoints: PlaceKeypoints, shared: PlaceKeypoints) -> PlaceKeypoints:
+    """Other keypoints of the same photos, but for those that lie among the shared ones."""
+    kept = np.ones(len(keypoints), bool)
+    for photo in np.unique(shared.photos):
+        own, known = keypoints.photos == photo, KDTree(shared.poses[shared.photos == photo, :2])
+        poses = keypoints.poses[own]
+        kept[own] = known.query(poses[:, :2])[0] >= _REACH + 4 * poses[:, 2]
+    return keypoints.take(kept)

@@ -105,8 +105,8 @@ def order_by_worth(
     vocabulary: Vocabulary,
     rng: np.random.Generator,
     workers: Workers,
-) -> tuple[list[PlaceKeypoints], list[float]]:
-    """Each place's keypoints, best first, and the share of them that went for being shared."""
+) -> tuple[list[PlaceKeypoints], list[PlaceKeypoints]]:
+    """Each place's keypoints, best first, and those that went for being shared."""
     commonness = find_commonness([place.keypoints.descriptors for place in places], rng, workers)
     # Without traits, since a sign counts as shared however often its letters repeat.
     library = pack_library([place.keypoints for place in places])._replace(
@@ -140,7 +140,7 @@ def order_by_worth(
         ordered.append(
             (
                 place.keypoints.take(rows if copy else rows[~masks[index][rows]]),
-                0 if copy else shares[index],
+                place.keypoints.take(masks[index] & (not copy)),
             )
         )
-    return [keypoints for keypoints, _ in ordered], [share for _, share in ordered]
+    return [keypoints for keypoints, _ in ordered], [shared for _, shared in ordered]

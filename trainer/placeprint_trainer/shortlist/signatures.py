@@ -40,10 +40,10 @@ def signature_baselines(
     other = np.array([place for place, _ in photos])[:, None] != np.repeat(
         np.arange(len(places)), counts
     )
-    totals = (np.array([*likenesses(queries, np.concatenate(places))]) * other).sum(0)
-    return np.split(
-        (totals / np.maximum(other.sum(0), 1)).astype(np.float32), np.cumsum(counts)[:-1]
-    )
+    likeness = np.ma.array([*likenesses(queries, np.concatenate(places))], np.float32, mask=~other)
+    # A twin's photo must not count in full, or a small model would rank both twins last.
+    usual = np.ma.minimum(likeness, 3 * np.ma.median(likeness, 0)).mean(0).filled(0)
+    return np.split(usual.astype(np.float32), np.cumsum(counts)[:-1])
 
 
 def find_look_alikes(
