@@ -92,7 +92,7 @@ def frames_of(
     single |= isinstance(photos, np.ndarray) and photos.ndim < 4
     pictures: Iterable[Any] = [photos] if single or not isinstance(photos, Iterable) else photos
     most = _core.MAX_TAUGHT_PHOTOS
-    too_many = OptionError(f"A place can be taught at most {most} photos. Choose fewer.")
+    too_many = OptionError(f"Teach at most {most} photos at a time.")
     if isinstance(pictures, list | tuple) and len(pictures) > most:
         raise too_many
     read = (as_frame(picture, _SOURCE_SIDE, format, size) for picture in pictures)

@@ -37,8 +37,7 @@ Fault open_file(const void* bytes, size_t size, TaughtFile& file) {
   return fault;
 }
 
-Fault read_lesson(const pp_model* model, const pp_lesson* given, Lesson& lesson,
-                  std::vector<Request>& photos) {
+Fault read_lesson(const pp_lesson* given, Lesson& lesson, std::vector<Request>& photos) {
   pp_lesson own{};
   if (given == nullptr || !read_sized(given, sizeof own, own))
     return bad_argument("the lesson is NULL, or its size field is not set");
@@ -47,9 +46,7 @@ Fault read_lesson(const pp_model* model, const pp_lesson* given, Lesson& lesson,
   if (own.info != nullptr)
     if (const char* cause = check_info(lesson.info = own.info)) return bad_argument(cause);
   if (own.photos == nullptr || own.photo_count < 1) return bad_argument("there is no photo");
-  const int place = pp_place_number(model, own.name);
-  if (own.photo_count > kMaxTaughtPhotos - pp_place_taught_photos(model, place))
-    return bad_argument("a place can be taught at most 256 photos");
+  if (own.photo_count > kMaxTaughtPhotos) return bad_argument("a lesson has at most 256 photos");
   for (int i = 0; i < own.photo_count; ++i)
     if (Fault fault = read_frame(own.photos[i], photos.emplace_back())) return fault;
   return {};
@@ -96,7 +93,7 @@ pp_status pp_teach(const pp_model* model, const pp_lesson* given, pp_model** tau
       return bad_argument("a model, or the place for what is learned, is NULL");
     Lesson lesson;
     std::vector<Request> photos;
-    if (Fault fault = read_lesson(model, given, lesson, photos)) return fault;
+    if (Fault fault = read_lesson(given, lesson, photos)) return fault;
     const Kernels& kernels = *available_kernels()[0];
     std::vector<Bytes> encoded;
     Workspace work;

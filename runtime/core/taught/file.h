@@ -11,7 +11,7 @@ namespace placeprint {
 
 constexpr int kTaughtFormat = 1;
 constexpr size_t kMaxName = 255, kMaxInfo = 1 << 18, kMaxTaughtBytes = 1 << 30;
-constexpr int kMaxTaughtPhotos = 256;  // of one place
+constexpr int kMaxTaughtPhotos = 256;  // of one lesson
 
 using Bytes = std::vector<uint8_t>;
 

@@ -144,6 +144,10 @@ void TaughtPlace::finish(Studio& studio) {
   if (packed) return;
   PackedPlace place;
   if (trained_ >= 0) place.add(studio.model.library[trained_], trained_photos(studio.model));
+  // If there are too many, the oldest go.
+  ptrdiff_t surplus =
+      place.photos() - kMaxPhotos +
+      std::count_if(views.begin(), views.end(), [](const auto& view) { return !!view->anchor; });
   // Views overlap, so a place's keypoints grow only with the root of their number.
   const double share = 1 / std::sqrt(static_cast<double>(views.size()));
   for (std::shared_ptr<const View>& view : views) {
@@ -161,7 +165,7 @@ void TaughtPlace::finish(Studio& studio) {
         }
       view = std::make_shared<View>(std::move(finished));
     }
-    if (view->anchor && place.photos() == kMaxPhotos) continue;
+    if (view->anchor && surplus-- > 0) continue;
     const int photo = view->anchor ? place.add_photo(size) : view->trained_photo;
     place.add(view->keypoints.best(static_cast<size_t>(share * kKeypoints)), photo);
     place.add(view->turning.best(static_cast<size_t>(share * kTurning)), photo);

@@ -41,7 +41,7 @@ export class Teacher {
     const text = info === undefined ? undefined : asJson(info);
     const frames = Array.isArray(photos) ? photos : [photos];
     if (frames.length > MAX_PHOTOS)
-      throw new PlaceprintError("option", `A place can be taught at most ${MAX_PHOTOS} photos.`);
+      throw new PlaceprintError("option", `Teach at most ${MAX_PHOTOS} photos at a time.`);
     checkName(name);
     // Read now, since a video goes on while earlier lessons are saved.
     const pictures = await Promise.all(frames.map(pictureOf));
