@@ -13,15 +13,32 @@ constexpr double kEnlargement = 2.5;
 constexpr size_t kKept[kKinds] = {1400, 320, 600};
 
 // A view from aside is the photo squeezed. Each has its zoom across and down, how much darker its
-// middle tones are, and the keypoints of each kind that are taken from it.
+// middle tones are, how often it is blurred, and the keypoints of each kind that it gives.
 constexpr struct {
   double across, down;
   float darker;
+  int blurs;
   int keypoints[kKinds];
-} kViews[] = {{1, 1, 0, {1200, 250, 600}},       {0.62, 0.62, 0.8f, {600, 250, 400}},
-              {0.7, 0.92, -0.7f, {600, 200, 0}}, {0.42, 0.42, -0.7f, {400, 150, 0}},
-              {0.78, 0.58, 0, {500, 0, 0}},      {0.38, 0.68, 0.5f, {400, 0, 0}},
-              {1.25, 1.25, 0.8f, {700, 0, 0}},   {0.27, 0.27, 0, {200, 0, 0}}};
+} kViews[] = {{1, 1, 0, 0, {1200, 250, 600}},       {0.62, 0.62, 0.8f, 1, {600, 250, 400}},
+              {0.7, 0.92, -0.7f, 2, {600, 200, 0}}, {0.42, 0.42, -0.7f, 1, {400, 150, 0}},
+              {0.78, 0.58, 0, 1, {500, 0, 0}},      {0.38, 0.68, 0.5f, 0, {400, 0, 0}},
+              {1.25, 1.25, 0.8f, 2, {700, 0, 0}},   {0.27, 0.27, 0, 0, {200, 0, 0}},
+              {0.92, 0.85, 0.4f, 4, {600, 0, 0}}};
+
+// By 1 2 1, across and down. The edge stays as it is.
+void blur(const Plane& picture) {
+  std::vector<int16_t> above(picture.row(0), picture.row(1)), blended(picture.width);
+  for (int y = 1; y + 1 < picture.height; ++y) {
+    int16_t* row = picture.row(y);
+    const int16_t* below = picture.row(y + 1);
+    const int width = picture.width;
+    for (int x = 0; x < width; ++x)
+      blended[x] = static_cast<int16_t>((above[x] + 2 * row[x] + below[x] + 2) >> 2);
+    std::copy_n(row, width, above.begin());
+    for (int x = 1; x + 1 < width; ++x)
+      row[x] = static_cast<int16_t>((blended[x - 1] + 2 * blended[x] + blended[x + 1] + 2) >> 2);
+  }
+}
 
 // Black and white stay as they are. At 1, each tone is squared.
 void darken(const Plane& picture, float darker) {
@@ -64,6 +81,7 @@ TaughtPhoto study(const Kernels& kernels, Workspace& work, const Frame& frame) {
     };
     kernels.shrink(work, frame, plan, {});
     darken(work.picture, view.darker);
+    for (int i = 0; i < view.blurs; ++i) blur(work.picture);
     // Extractor 1 goes first, since extractor 2 brightens the picture.
     if (view.keypoints[kExtractor1] > 0) {
       kernels.detect(work, Octaves::kChained, {});
