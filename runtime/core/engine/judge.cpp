@@ -20,9 +20,8 @@ constexpr float kLeastFactor = 0.55f, kMostFactor = 1.4f;
 
 // A room of many separate views holds doors, lamps and chairs that the next room has too, and each
 // view is one more chance of a match.
-float for_its_views(const Library& library, int place) {
-  const int views = library.place_photos[place + 1] - library.place_photos[place];
-  return std::clamp(std::sqrt(static_cast<float>(views) / 1.7f), 1.0f, 1.7f);
+float for_its_views(const Stored& place) {
+  return std::clamp(std::sqrt(static_cast<float>(place.photo_count) / 1.7f), 1.0f, 1.7f);
 }
 
 // A building that is all windows has few rare matches. It is known by their kind: this evidence
@@ -127,7 +126,7 @@ bool Judge::judge(const Rung& rung, Look& look, int place, const Stop& stop) {
   // A high bar keeps look-alikes out, and no look-alike agrees well.
   verdict.matched *= threshold / (bar - std::max(bar - threshold, 0.0f) *
                                             ramp(verdict.agreement.overall, 0.42f, 0.6f));
-  verdict.matched /= for_its_views(model_.library, place);
+  verdict.matched /= for_its_views(stored);
   const float agreement = verdict.agreement.overall;
   const float known = by_kind * ramp(agreement, 0.25f, 0.4f);
   // Each further way of looking is one more chance of luck, so it has to agree well to count fully.

@@ -68,6 +68,7 @@ struct Stored {
   const uint8_t* photos;
   const int16_t* photo_sizes;
   const uint8_t* traits;  // or null
+  int photo_count = 1;
 
   int keypoints() const { return tree.blocks * kBlock; }
 };
@@ -78,7 +79,7 @@ struct Library {
   Span<uint32_t> poses;        // each a Pose
   Span<uint8_t> photos;        // each keypoint's photo, counted within its place
   Span<int32_t> place_blocks;  // [places + 1]: where each place's blocks start
-  Span<int32_t> place_photos;  // [places + 1]: where each place's photos start
+  Span<int32_t> place_photos;  // [places + 1]: where each trained place's photos start
   Span<int16_t> photo_sizes;   // [photos][2]
   Span<uint8_t> traits{};      // each a Traits, or none
   Span<Stored> with_taught{};  // every place's part, if any has been taught
@@ -95,7 +96,8 @@ struct Library {
             poses.data + first * kBlock,
             photos.data + first * kBlock,
             photo_sizes.data + 2 * place_photos[place],
-            traits.size > 0 ? traits.data + first * kBlock : nullptr};
+            traits.size > 0 ? traits.data + first * kBlock : nullptr,
+            place_photos[place + 1] - place_photos[place]};
   }
 };
 

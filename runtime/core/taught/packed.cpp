@@ -15,8 +15,9 @@ void reorder(std::vector<T>& values, const std::vector<int32_t>& order) {
 
 }  // namespace
 
-void PackedPlace::add(const Stored& trained, int photos) {
-  for (int photo = 0; photo < photos; ++photo) add_photo(trained.photo_sizes + 2 * photo);
+void PackedPlace::add(const Stored& trained) {
+  for (int photo = 0; photo < trained.photo_count; ++photo)
+    add_photo(trained.photo_sizes + 2 * photo);
   for (int i = 0; i < trained.keypoints(); ++i) {
     values_.resize(values_.size() + kDimensions);
     read_codes(trained.tree.codes, i, &values_[values_.size() - kDimensions]);

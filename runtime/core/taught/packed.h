@@ -8,7 +8,7 @@ namespace placeprint {
 class PackedPlace {
  public:
   // Starts from a trained place's keypoints and photos.
-  void add(const Stored& trained, int photos);
+  void add(const Stored& trained);
   // Returns the photo's number.
   int add_photo(const int16_t* size);
   void add(const KeypointSet& projected, int photo);
@@ -20,7 +20,7 @@ class PackedPlace {
   int photos() const { return static_cast<int>(sizes_.size() / 2); }
   Span<uint8_t> traits() const { return span_of(traits_); }
   Stored stored() const {
-    return {tree_.tree(), poses_.data(), photos_.data(), sizes_.data(), traits_.data()};
+    return {tree_.tree(), poses_.data(), photos_.data(), sizes_.data(), traits_.data(), photos()};
   }
 
  private:

@@ -69,11 +69,6 @@ KeypointSet unrated(KeypointSet set) {
 
 }  // namespace
 
-int TaughtPlace::trained_photos(const Model& model) const {
-  const Span<int32_t>& starts = model.library.place_photos;
-  return trained_ < 0 ? 0 : starts[trained_ + 1] - starts[trained_];
-}
-
 std::optional<TaughtPlace::Alignment> TaughtPlace::align(Studio& studio,
                                                          const int16_t* size) const {
   std::optional<Alignment> best;
@@ -143,7 +138,7 @@ double TaughtPlace::bar(double threshold) const {
 void TaughtPlace::finish(Studio& studio) {
   if (packed) return;
   PackedPlace place;
-  if (trained_ >= 0) place.add(studio.model.library[trained_], trained_photos(studio.model));
+  if (trained_ >= 0) place.add(studio.model.library[trained_]);
   // If there are too many, the oldest go.
   ptrdiff_t surplus =
       place.photos() - kMaxPhotos +

@@ -59,7 +59,6 @@ class TaughtPlace {
     Warp to_view;
   };
   std::optional<Alignment> align(Studio& studio, const int16_t* size) const;
-  int trained_photos(const Model& model) const;
 
   int trained_;
 };
