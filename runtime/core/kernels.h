@@ -19,7 +19,7 @@ struct Blob {
 
 struct Flow {
   float x, y;        // where the patch was found
-  float xx, xy, yy;  // how firmly each way, with xx + yy = 1; all 0 for a blank patch
+  float xx, xy, yy;  // the inverse of its covariance, or all 0 for a blank patch
   float likeness;    // its correlation there
 };
 

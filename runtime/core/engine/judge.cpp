@@ -27,6 +27,7 @@ float against_strays(const Workspace& work) {
 void Judge::clear() {
   verdicts.clear();
   inliers.clear();
+  origins.clear();
   probes.clear();
 }
 
@@ -77,6 +78,7 @@ bool Judge::judge(const Rung& rung, Look& look, int place, const Stop& stop) {
     verdict.inliers = {inliers.size(), work.kept.size()};
     for (const int i : work.kept)
       inliers.push_back(look.to_frame.apply(work.matches.to_x[i], work.matches.to_y[i]));
+    for (const int i : work.kept) origins.push_back({stored.poses[work.matches.keypoint[i]]});
     spread_of({&inliers[verdict.inliers.first], verdict.inliers.count}, verdict.centre,
               verdict.spread);
     verdict.mirrored = work.aspect.mirrored != look.to_frame.mirrors();

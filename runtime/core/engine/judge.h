@@ -23,6 +23,7 @@ class Judge {
 
   std::vector<Verdict> verdicts;
   std::vector<pp_point> inliers;
+  std::vector<Pose> origins;  // each inlier's stored keypoint
   std::vector<Probe> probes;
 
  private:

@@ -274,7 +274,7 @@ void Session::report(pp_reason reason) {
 void Session::point() {
   located_.clear();
   if (result_.place < 0) return judge_expected();
-  locator_.locate(judge_.verdicts, result_.confidence,
+  locator_.locate(judge_, result_.confidence,
                   result_.cut == 0 ? request_.min_confidence : 1, level_, request_.whole(),
                   located_, timer_.stop);
   located_.erase(std::remove_if(located_.begin(), located_.end(),

@@ -42,6 +42,12 @@ Warp Warp::inverse() const {
   return back;
 }
 
+Warp Warp::with_unit_depth(pp_point at) const {
+  Warp same = *this;
+  for (float& value : same.h) value /= depth(at.x, at.y);
+  return same;
+}
+
 Warp Warp::operator*(const Warp& first) const {
   Warp both{};
   for (int i = 0; i < 9; ++i)

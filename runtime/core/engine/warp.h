@@ -1,6 +1,7 @@
 // Maps from a stored photo to a frame, fitted to matches by least squares.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct Matches {
 // How x and y move with x and with y.
 struct Slope {
   float xx, xy, yx, yy;
+
+  float zoom() const { return std::sqrt(std::fabs(xx * yy - xy * yx)); }
 };
 
 // (x, y) goes to (h0 x + h1 y + h2, h3 x + h4 y + h5) / (h6 x + h7 y + h8).
@@ -36,6 +39,8 @@ struct Warp {
   }
   bool mirrors() const;
   Warp inverse() const;
+  // The same map, with a depth of 1 at a point.
+  Warp with_unit_depth(pp_point at) const;
   // `first`, and then this.
   Warp operator*(const Warp& first) const;
 

@@ -3,6 +3,7 @@
 
 constexpr int kFlowSide = 11, kFlowSize = 104;  // the vectors that hold all rows but the outer two
 constexpr float kFlowArea = (kFlowSide - 2) * (kFlowSide - 2);
+constexpr float kFinestFlow = 0.04f;  // pixels: no patch is found more precisely
 
 inline constexpr std::array<float, kFlowSize> kFlowInside = [] {
   std::array<float, kFlowSize> inside{};
@@ -39,7 +40,7 @@ Flow follow_patch(const Plane& before, const Patch& at, const Plane& now, float 
     down[i] = inner(i, kFlowSide) - inner(i, -kFlowSide);
   }
   centre(own), centre(across), centre(down);
-  const float power = dot(own, own), noise = 40 + static_cast<float>(patch[kMiddle]) / 64;
+  const float power = dot(own, own), noise = 24 + static_cast<float>(patch[kMiddle]) / 256;
   const float xx = dot(across, across), xy = dot(across, down), yy = dot(down, down);
   if (power < kFlowArea * noise * noise || !(xx + yy > 0)) return {x, y, 0, 0, 0, 0};
   const float own_x = dot(own, across), own_y = dot(own, down);
@@ -59,5 +60,8 @@ Flow follow_patch(const Plane& before, const Patch& at, const Plane& now, float 
     x += step_x, y += step_y;
     if (step_x * step_x + step_y * step_y < 0.03f) break;
   }
-  return {x, y, xx / (xx + yy), xy / (xx + yy), yy / (xx + yy), likeness};
+  // Neighbouring pixels err together, so a patch counts as a fifth as many.
+  const float misfit = 2 * std::max(1 - likeness, 0.0f) * power / kFlowArea + noise * noise;
+  const float firm = 1 / (4 * 5 * misfit + kFinestFlow * kFinestFlow * (xx + yy));
+  return {x, y, xx * firm, xy * firm, yy * firm, likeness};
 }

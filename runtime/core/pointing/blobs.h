@@ -16,30 +16,28 @@ class BlobFitter {
   BlobFitter(const Model& model, const Kernels& kernels) : model_(model), kernels_(kernels) {}
 
   // From a map that may be some pixels off. The place stays as it is unless it comes out exact.
-  bool refine(const Levels& levels, Located& place, const Stop& stop);
-  // From one that is close: moves it so much of the way, and says in the place whether it is exact.
+  // Unless it is `thorough`, this costs a fraction of what the easiest frame does.
+  bool refine(const Levels& levels, Located& place, bool thorough, const Stop& stop);
+  // From one that is close: moves it as far as its firmness lets, and says in the place whether it is exact.
   // Each `turn` takes other keypoints.
-  bool correct(const Levels& levels, Located& place, int turn, float share, const Stop& stop);
+  bool correct(const Levels& levels, Located& place, int turn, const Stop& stop);
 
  private:
-  struct Round {
-    int count;
-    float least_sigma;  // in the picture's pixels
-    float slack;
-  };
   struct Outcome {
     Warp correction;  // within the photo
-    int sought, agreeing;
+    float worth, agreeing;  // of all ties, and of those that agree with it
+    float firmness;         // of the latter
 
     bool exact() const;
   };
-  bool measure(const Levels& levels, const Located& place, const Round& round, int turn,
+  bool measure(const Levels& levels, const Located& place, int wanted, int turn,
                Outcome& outcome, const Stop& stop);
-  void seek(const Plane& plane, Patch patch, pp_point stored, float sigma);
+  float seek(const Plane& plane, Patch patch, pp_point stored, float sigma, float pixels);
 
   const Model& model_;
   const Kernels& kernels_;
   std::vector<Tie> ties_;
+  std::vector<float> worths_;
 };
 
 }  // namespace placeprint

@@ -9,12 +9,6 @@ namespace {
 constexpr float kLeastDepth = 0.2f;  // of an outline's corner, as a share of the part in view
 constexpr float kMostSqueeze = 8;
 
-Warp with_unit_depth(Warp warp, pp_point at) {
-  const float depth = warp.depth(at.x, at.y);
-  for (float& value : warp.h) value /= depth;
-  return warp;
-}
-
 }  // namespace
 
 Box Box::within(const Box& other) const {
@@ -32,7 +26,7 @@ Located::Located(const Model& model, const Verdict& verdict, double sureness)
       edge(Box::of(model.library[place].photo_sizes[2 * photo],
                    model.library[place].photo_sizes[2 * photo + 1])),
       seen(verdict.warp.inverse().apply(verdict.centre.x, verdict.centre.y)),
-      warp(with_unit_depth(verdict.warp, seen)) {}
+      warp(verdict.warp.with_unit_depth(seen)) {}
 
 bool Located::move_to(const Warp& other) {
   const Slope s = other.slope(seen.x, seen.y);
@@ -41,7 +35,7 @@ bool Located::move_to(const Warp& other) {
   if (!(other.depth(seen.x, seen.y) > 0 && area > 1e-5f && area < 1e5f &&
         squares < kMostSqueeze * area))
     return false;
-  warp = with_unit_depth(other, seen);
+  warp = other.with_unit_depth(seen);
   return true;
 }
 

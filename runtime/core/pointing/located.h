@@ -43,6 +43,7 @@ struct Located {
   double confidence;
   bool mirrored, printed;
   bool exact = false;  // the photo's blobs lie where the map puts them
+  float firmness = 0;  // the summed weight of all the blobs that it has been fitted to
   Box edge;            // of the stored photo
   pp_point seen;       // a point of it that is in view, where the map's depth is 1
   Warp warp;           // from the stored photo to the frame

@@ -1,6 +1,7 @@
 #include "pointing/locator.h"
 
 #include <algorithm>
+#include "/tmp/vid/dbg.h"
 
 namespace placeprint {
 namespace {
@@ -9,6 +10,7 @@ namespace {
 constexpr float kFurtherWorth = 0.75f;
 // A place within this share of the look's picture gets one of its own, if the frame holds more.
 constexpr float kSmall = 0.4f;
+constexpr size_t kTied = 64;  // inliers, which come best first
 
 }  // namespace
 
@@ -20,9 +22,28 @@ double Locator::confidence_in(const Verdict& verdict, const std::vector<Verdict>
                   model_.settings.lead_curve.at(rival / (kFurtherWorth * verdict.score)));
 }
 
-void Locator::locate(const std::vector<Verdict>& verdicts, double confidence, double least,
+// A verdict's map is fitted loosely, since places have depth. If this one has none, most inliers
+// agree with a tight fit. `pixel` is one of the picture's, in the frame.
+void Locator::tighten(const Judge& judge, const Verdict& verdict, float pixel, Located& place) {
+  const Warp to_photo = place.warp.inverse();
+  const float unit = pixel / place.warp.slope(place.seen.x, place.seen.y).zoom();
+  ties_.clear();
+  for (size_t n = 0; n < std::min(verdict.inliers.count, kTied); ++n) {
+    const pp_point seen = judge.inliers[verdict.inliers.first + n];
+    const Pose stored = judge.origins[verdict.inliers.first + n];
+    const float firm = 1 / (0.2f + KNOB("TU",0.1f) * unit * unit + KNOB("TS",0.03f) * stored.sigma() * stored.sigma());
+    ties_.push_back({{stored.x(), stored.y()}, to_photo.apply(seen.x, seen.y), firm, 0, firm});
+  }
+  const Warp correction = correction_for(ties_, KNOB("TG",0.15f), 8);
+  const size_t agreeing = std::count_if(ties_.begin(), ties_.end(), [&](const Tie& tie) { return tie.agrees(correction); });
+  DBG("T%d/%d ",(int)agreeing,(int)ties_.size());
+  if (agreeing >= 6 + ties_.size() * KNOB("TA",0.35f)) place.move_to(place.warp * correction);
+}
+
+void Locator::locate(const Judge& judge, double confidence, double least,
                      const Look& look, const Crop& whole, std::vector<Located>& places,
                      const Stop& stop) {
+  const std::vector<Verdict>& verdicts = judge.verdicts;
   named_.clear();
   for (const Verdict& verdict : verdicts) {
     const auto beside = [&](const Verdict* other) { return side_by_side(verdict, *other); };
@@ -35,6 +56,7 @@ void Locator::locate(const std::vector<Verdict>& verdicts, double confidence, do
     }
     named_.push_back(&verdict);
     places.emplace_back(model_, verdict, confidence);
+    if (!stop.reached()) tighten(judge, verdict, look.to_frame.slope(0, 0).zoom(), places.back());
   }
 
   const Plane& picture = look.work.picture;
@@ -45,7 +67,7 @@ void Locator::locate(const std::vector<Verdict>& verdicts, double confidence, do
                         2 * whole.frame.width > 3 * picture.width;
     if (closer ? levels_.build_around(kernels_, whole, place, side, stop)
                : levels_.build(kernels_, picture, look.to_frame, stop))
-      fitter_.refine(levels_, place, stop);
+      fitter_.refine(levels_, place, look.progress.fine, stop);
   }
 }
 

@@ -1,5 +1,6 @@
-// One place from frame to frame. Optical flow carries its map along, which is smooth but would
-// drift; the model's blobs draw it back.
+// One place from frame to frame. Coarse optical flow from the last frame finds it. Fine flow from
+// a key frame then places it, smoothly and without adding up errors. And the model's blobs correct
+// where it lies in the key frame, so that nothing drifts when that is replaced.
 #pragma once
 
 #include <optional>
@@ -26,16 +27,28 @@ class Track {
   std::vector<pp_point> points;  // of the frame, that moved with it
 
  private:
-  struct Tally {
-    int sought = 0, unlike = 0;
+  // A frame's picture, and the map from the photo into that frame.
+  struct Shot {
+    Levels* levels = nullptr;
+    Warp warp{};
   };
-  bool flow(const Located& before, int level, Tally& tally, const Stop& stop);
+  struct Tally {
+    int sought = 0, unlike = 0, unseen = 0;  // the last lie outside the earlier picture
+  };
+  Levels& spare();
+  void catch_up();
+  void fit(const Levels& now, int level);
+  // These return false when they were stopped.
+  bool tie(const Shot& from, const Levels& now, int level, float wanted, Tally& tally, const Stop& stop);
+  bool place_finely(const Levels& now, bool& keyed, const Stop& stop);
 
   const Kernels& kernels_;
   BlobFitter fitter_;
-  Levels levels_[2];
-  int newest_ = 0, age_ = 0, unlike_ = 0, other_photos_ = 0;
-  pp_point velocity_{};  // in the frame's pixels, from one frame to the next
+  Levels pictures_[3];
+  Shot last_, key_;
+  int age_ = 0, unlike_ = 0, other_photos_ = 0;
+  Tally finest_;
+  Warp motion_{};  // expected from one frame to the next
   std::vector<Tie> ties_;
 };
 
