@@ -62,11 +62,7 @@ def run_benchmark(
             lambda turn: turn // len(frames) == turn % len(frames) % rounds,
         )
         progress.advance(task)
-        median = statistics.median(ours.ms)
-        rows = {
-            name: s.summary() | {"ratio": statistics.median(s.ms) / median}
-            for name, s in theirs.items()
-        }
+        rows = {name: s.summary() | {"ratio": s.times(ours)} for name, s in theirs.items()}
         return ours.summary() | {"peers": rows}, {"placeprint": ours, **theirs}
 
     figures, streams = measure("Timing", known, timings)

@@ -13,6 +13,8 @@ from placeprint_trainer.photos.sources import Piece, Source
 
 _WIDE = 2.8
 """Long side over short. Beyond it, a photo shrunk whole would keep too little."""
+_EVER_WHOLE = 4.5
+"""Up to this, such as a scroll or a tower, it may also be seen whole."""
 _PIECE = 1.6
 """The same, of a piece. Each overlaps the next by a third or more."""
 _MOST_PIECES = 48
@@ -23,9 +25,9 @@ def read_pieces(path: Path, side: int) -> list[Piece]:
     """The photo, if it is an ordinary one, or else its pieces, read at about `side` each."""
     pixels, size = read_image(path, side)
     aspect, whole = max(size) / min(size), Source.whole(size)
-    if aspect > _WIDE:
+    if aspect > _WIDE and (max(size) > side or aspect > _EVER_WHOLE):
         larger = read_image(path, int(side * min(aspect / _PIECE, _MOST_PIECES / 2))).pixels
-        return _slices(larger, whole)
+        return [Piece(pixels, whole)] * (aspect <= _EVER_WHOLE) + _slices(larger, whole)
     if abs(size[0] - 2 * size[1]) <= 2 and _wraps_round(pixels):
         sphere = read_image(path, 3 * side).pixels
         return [_looking(sphere, n / _HEADINGS, whole) for n in range(_HEADINGS)]

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from placeprint_trainer.engine import KdTree, Matcher, References, likenesses
-from placeprint_trainer.selection.library import PlaceKeypoints, pack_library
+from placeprint_trainer.selection.library import PlaceKeypoints, pack_library, rated
 from placeprint_trainer.views.keypoints import PhotoFeatures
 from placeprint_trainer.views.synthetic import Homography
 
@@ -20,7 +20,7 @@ PARTNERS = 16
 """The most photos that one photo is tried against."""
 MAX_GROUPS = 256
 """A photo's number within its place is one byte."""
-_LEAST_EVIDENCE = 15
+_LEAST_EVIDENCE = 14
 
 
 @dataclass(frozen=True)
@@ -64,16 +64,18 @@ def _match_pairs(
     if count == 1:
         return strength, moves
     own = [photo.views[0] for photo in photos]
+    # Rated, or a row of like windows would join two photos at the wrong window.
+    firsts = [
+        PlaceKeypoints(
+            view.descriptors[:640],
+            view.poses[:640],
+            np.zeros(len(view.poses[:640]), np.uint8),
+            np.array([photo.size]),
+        )
+        for view, photo in zip(own, photos, strict=True)
+    ]
     library = pack_library(
-        [
-            PlaceKeypoints(
-                view.descriptors[:640],
-                view.poses[:640],
-                np.zeros(640, np.uint8),
-                np.array([photo.size]),
-            )
-            for view, photo in zip(own, photos, strict=True)
-        ]
+        [rated(first, np.zeros(len(first), bool), background) for first in firsts]
     )
     matcher = Matcher(library, background)
     signatures = np.stack([codebook.signature(view.descriptors, 1) for view in own])
