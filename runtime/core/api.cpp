@@ -31,6 +31,7 @@ Fault read_options(const Model& model, const pp_options* given, Request& request
   if (!(own.min_confidence >= 0 && own.min_confidence <= 1))
     return bad_argument("the least confidence must be from 0 to 1");
   request.budget_ms = own.budget_ms, request.min_confidence = own.min_confidence;
+  request.precise = own.precise != 0;
   request.camera = {own.focal_x, own.focal_y, own.centre_x, own.centre_y};
   if (!request.camera.valid())
     return bad_argument("the camera's focal length or centre is no number of pixels");

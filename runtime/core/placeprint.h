@@ -116,6 +116,10 @@ typedef struct pp_options {
   /* The camera, in the frame's pixels, for poses. With no focal length there are none. Without
    * `focal_y` pixels are square, and with a centre of (0, 0) the frame's middle is taken. */
   double focal_x, focal_y, centre_x, centre_y;
+  /* With 1, outlines are refined on all of a photo's keypoints. An easy frame then takes several
+   * times as long.
+   */
+  int32_t precise;
 } pp_options;
 
 /* Fills `options`, whose `size` is set, with the model's own. Start from these. */

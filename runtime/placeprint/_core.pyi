@@ -56,7 +56,7 @@ class Session:
         only: NDArray[np.int32] | None = None,
         vicinity: tuple[float, float, float] | None = None,
         no_rivals: bool = False,
-        camera: tuple[float, float, float, float] = ...,
+        pointing: tuple[tuple[float, float, float, float], bool] = ...,
     ) -> tuple[Any, ...]:
         """What `Sessions.run` makes a `Result` of."""
     def start_watch(self, hold: float, /) -> None: ...
@@ -69,7 +69,7 @@ class Session:
         only: NDArray[np.int32] | None,
         vicinity: tuple[float, float, float] | None,
         no_rivals: bool,
-        camera: tuple[float, float, float, float],
+        pointing: tuple[tuple[float, float, float, float], bool],
         seconds: float,
     ) -> tuple[tuple[Any, ...], tuple[int, float, bool]]:
         """That, and the place to show, its confidence, and whether it was tracked."""

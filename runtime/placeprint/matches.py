@@ -1,7 +1,7 @@
 """Where a place lies in a frame: its photo, outline, spots and pose."""
 
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,7 +12,16 @@ from placeprint.model import Model
 Point: TypeAlias = tuple[float, float]
 Camera: TypeAlias = tuple[float, float, float, float]
 """The focal lengths and the centre, in pixels, as in pp_options."""
-NO_CAMERA: Camera = (0, 0, 0, 0)
+
+
+class Pointing(NamedTuple):
+    """As the engine takes it."""
+
+    camera: Camera = (0, 0, 0, 0)
+    precise: bool = False
+
+
+PLAIN = Pointing()
 
 
 @dataclass(frozen=True)
@@ -76,7 +85,7 @@ def _words(tables: object, index: int) -> tuple[str, str]:
 def camera_of(camera: ArrayLike | None) -> Camera:
     """From a focal length in pixels, or a 3 x 3 camera matrix."""
     if camera is None:
-        return NO_CAMERA
+        return PLAIN.camera
     try:
         given = np.asarray(camera, np.float64)
     except (TypeError, ValueError):

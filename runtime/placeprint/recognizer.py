@@ -12,7 +12,7 @@ from placeprint import _core
 from placeprint.errors import OptionError
 from placeprint.forest import Forest
 from placeprint.frames import Picture, PixelFormat, as_frame, is_file
-from placeprint.matches import camera_of
+from placeprint.matches import Pointing, camera_of
 from placeprint.model import damaged, read_model
 from placeprint.narrowing import Location, Narrowing, Scope, number_in
 from placeprint.result import Learned, Result
@@ -35,13 +35,15 @@ class Recognizer:
         *,
         taught: str | os.PathLike[str] | None = None,
         camera: ArrayLike | None = None,
+        precise: bool = False,
     ) -> None:
         """Load a model file. `budget_ms` and `min_confidence` replace the model's own.
 
         Taught places are kept in the file `taught`, or else beside the model in MODEL.own.
         `camera` is a focal length in pixels or a 3 x 3 camera matrix, for `result.pose`.
+        With `precise`, outlines are refined on all of a photo's keypoints, which takes longer.
         """
-        self.camera = camera_of(camera)
+        self.pointing = Pointing(camera_of(camera), bool(precise))
         self.model = read_model(model)
         """As its file has it, so without taught places."""
         if not isinstance(taught, str | os.PathLike | None):
@@ -105,7 +107,7 @@ class Recognizer:
         frame = as_frame(image, self._side, format, size)
         if is_file(image, format):
             start = _core.now_ms()
-        return sessions.run(frame, start, budget_ms, min_confidence, scope, self.camera)
+        return sessions.run(frame, start, budget_ms, min_confidence, scope, self.pointing)
 
     def current(self) -> tuple[Sessions, Scope]:
         """For a `Watcher`: what teaching and narrowing have left."""

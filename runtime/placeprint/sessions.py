@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from placeprint import _core
 from placeprint.frames import Frame
-from placeprint.matches import NO_CAMERA, Camera, match_of
+from placeprint.matches import PLAIN, Pointing, match_of
 from placeprint.model import Model
 from placeprint.narrowing import EVERYWHERE, Scope
 from placeprint.result import Candidate, Result
@@ -36,7 +36,7 @@ class Sessions:
         budget_ms: float,
         min_confidence: float,
         scope: Scope = EVERYWHERE,
-        camera: Camera = NO_CAMERA,
+        pointing: Pointing = PLAIN,
     ) -> Result:
         try:
             session = self._idle.pop()
@@ -44,7 +44,7 @@ class Sessions:
             session = self.open()
         spent = _core.now_ms() - start_ms
         left = max(budget_ms - spent, 0)
-        found = session.recognize(frame.pixels, frame.size, left, min_confidence, *scope, camera)
+        found = session.recognize(frame.pixels, frame.size, left, min_confidence, *scope, pointing)
         self._idle.append(session)
         return self.result_of(found, start_ms, spent)
 

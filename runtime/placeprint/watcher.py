@@ -64,7 +64,7 @@ class Watcher:
         spent = _core.now_ms() - start
         budget_ms = max(own.budget_ms - spent, 0)
         found, steadied = self._session.watch(
-            frame.pixels, frame.size, budget_ms, own.min_confidence, *scope, own.camera, seconds
+            frame.pixels, frame.size, budget_ms, own.min_confidence, *scope, own.pointing, seconds
         )
         return self._sighting(self._sessions.result_of(found, start, spent), seconds, *steadied)
 

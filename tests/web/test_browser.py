@@ -10,7 +10,7 @@ import pytest
 
 from damaged_models import Parts
 from node_runner import run_node
-from placeprint import ModelError, Recognizer, Result
+from placeprint import ModelError, Recognizer, Result, Watcher
 from placeprint_bench.accuracy import labelled_photos
 from placeprint_bench.latency import decode_queries
 from reference_cases import write_cases
@@ -70,10 +70,11 @@ def test_node_gives_python_s_answers_on_stockholm(photos, trained, tmp_path):
     run_node("package.test.js", "--test-name-pattern=Python's answer", SITE=tmp_path)
 
 
-def test_the_steadier_agrees_with_python_s(tmp_path):
-    rng, steadier, cases = random.Random(0), Steadier(4), []
+def test_the_steadier_holds_a_name_as_the_engine_does(recognizer, tmp_path):
+    rng, watcher, cases = random.Random(0), Watcher(recognizer, 2), []
     for second in range(400):
-        place = rng.choice([None, None, "a", "b"])
-        cases.append([place, steadier.update(Result(place, "matched"), second), steadier.place])
+        place = rng.choice([None, None, None, *recognizer.places[:2]])
+        seen = watcher.update(Result(place, "matched"), second)
+        cases.append([place, seen.changed, seen.place])
     (tmp_path / "cases.json").write_text(json.dumps(cases))
     run_node("functions.test.js", CASES=tmp_path / "cases.json")

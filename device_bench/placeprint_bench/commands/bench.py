@@ -9,6 +9,8 @@ from placeprint.commands.options import (
     json_option,
     live_budget_option,
 )
+from placeprint.errors import OptionError
+from placeprint.file_kinds import is_video
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import progress_bars, say, say_json, say_table
 from placeprint_bench.accuracy import labelled_photos
@@ -28,6 +30,12 @@ from placeprint_bench.latency_tables import benchmark_tables
     metavar="TRAINING_PHOTOS",
     help="Also time OpenCV's SIFT and ORB, built from these.",
 )
+@click.option(
+    "--corners",
+    type=PATH,
+    metavar="CSV",
+    help="With a video: the place's true corners in each frame.",
+)
 @unknown_option
 @click.option(
     "--queries",
@@ -44,6 +52,7 @@ def bench(
     photos: Path,
     budget_ms: float | None,
     peers: Path | None,
+    corners: Path | None,
     unknown: Path | None,
     queries: int,
     report: Path | None,
@@ -51,8 +60,19 @@ def bench(
 ) -> None:
     """Measure a model's latency on this device, with its accuracy beside it.
 
-    PHOTOS holds new photos, in one folder for each place.
+    PHOTOS holds new photos, in one folder for each place. Or it is a video, to time tracking
+    against OpenCV's, which needs --peers.
     """
+    if photos.is_file() and is_video(photos):
+        if peers is None or unknown or report:
+            raise OptionError("A video needs --peers, and takes neither --unknown nor --report.")
+        from placeprint_bench.video_benchmark import bench_video, tracking_table
+
+        figures = bench_video(Recognizer(model, budget_ms), photos, peers, corners)
+        table = tracking_table(figures)
+        return say_json(figures) if as_json else say_table(table.headings, table.rows)
+    if corners is not None:
+        raise OptionError("--corners goes with a video. Give one in the place of PHOTOS.")
     if report is not None:
         check_report_path(report)
         from placeprint_bench.latency_page import write_latency_page

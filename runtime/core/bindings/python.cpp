@@ -15,6 +15,7 @@ double now_ms() {
   return duration<double, std::milli>(steady_clock::now().time_since_epoch()).count();
 }
 
+using Pointing = std::pair<std::array<double, 4>, bool>;  // the camera, and `precise`
 using Vicinity = std::optional<std::array<double, 3>>;
 
 struct OpenSession {
@@ -72,9 +73,10 @@ struct OpenSession {
   template <typename Call>
   void ask(const Pixels& pixels, std::pair<int, int> size, double budget_ms, double min_confidence,
            const std::optional<In<int32_t>>& only, const Vicinity& vicinity, bool no_rivals,
-           std::array<double, 4> camera, Call call) {
+           const Pointing& pointing, Call call) {
     const pp_frame frame = public_frame(pixels, size);
     const int32_t none = 0;
+    const auto& [camera, precise] = pointing;
     const auto [latitude, longitude, radius_m] = vicinity.value_or(std::array<double, 3>{});
     const pp_vicinity circle{latitude, longitude, radius_m};
     const pp_options options{sizeof options,
@@ -89,7 +91,8 @@ struct OpenSession {
                              camera[0],
                              camera[1],
                              camera[2],
-                             camera[3]};
+                             camera[3],
+                             precise};
     pp_error error;
     pp_status status;
     {
@@ -101,9 +104,9 @@ struct OpenSession {
 
   nb::tuple recognize(const Pixels& pixels, std::pair<int, int> size, double budget_ms,
                       double min_confidence, const std::optional<In<int32_t>>& only,
-                      const Vicinity& vicinity, bool no_rivals, std::array<double, 4> camera) {
+                      const Vicinity& vicinity, bool no_rivals, const Pointing& pointing) {
     const pp_result* result;
-    ask(pixels, size, budget_ms, min_confidence, only, vicinity, no_rivals, camera,
+    ask(pixels, size, budget_ms, min_confidence, only, vicinity, no_rivals, pointing,
         [&](auto frame, auto options, auto error) {
           return pp_recognize(session.get(), frame, options, &result, error);
         });
@@ -117,10 +120,10 @@ struct OpenSession {
 
   nb::tuple watch(const Pixels& pixels, std::pair<int, int> size, double budget_ms,
                   double min_confidence, const std::optional<In<int32_t>>& only,
-                  const Vicinity& vicinity, bool no_rivals, std::array<double, 4> camera,
+                  const Vicinity& vicinity, bool no_rivals, const Pointing& pointing,
                   double seconds) {
     const pp_sighting* seen;
-    ask(pixels, size, budget_ms, min_confidence, only, vicinity, no_rivals, camera,
+    ask(pixels, size, budget_ms, min_confidence, only, vicinity, no_rivals, pointing,
         [&](auto frame, auto options, auto error) {
           return pp_watch(session.get(), frame, seconds, options, &seen, error);
         });
@@ -237,10 +240,10 @@ NB_MODULE(_core, m) {
            "clock"_a = nb::none(), nb::keep_alive<1, 2>())
       .def("recognize", &OpenSession::recognize, "pixels"_a.noconvert(), "size"_a, "budget_ms"_a,
            "min_confidence"_a, "only"_a = nb::none(), "vicinity"_a = nb::none(),
-           "no_rivals"_a = false, "camera"_a = std::array<double, 4>{})
+           "no_rivals"_a = false, "pointing"_a = Pointing{})
       .def("start_watch", &OpenSession::start_watch)
       .def("watch", &OpenSession::watch, "pixels"_a.noconvert(), "size"_a, "budget_ms"_a,
-           "min_confidence"_a, "only"_a.none(), "vicinity"_a.none(), "no_rivals"_a, "camera"_a,
+           "min_confidence"_a, "only"_a.none(), "vicinity"_a.none(), "no_rivals"_a, "pointing"_a,
            "seconds"_a)
       .def("watch_result", &OpenSession::watch_result)
       .def("cues",

@@ -28,6 +28,11 @@ constexpr const char* type_name() {
 #define FIELD(owner, name) \
   {#owner, sizeof(owner), #name, offsetof(owner, name), type_name<decltype(owner::name)>()}
 
+// A number inside a field, such as an array's first.
+#define PART(owner, name, path)                         \
+  {#owner, sizeof(owner), #name, offsetof(owner, path), \
+   type_name<std::remove_reference_t<decltype(owner{}.path)>>()}
+
 constexpr Field kFields[] = {
     FIELD(pp_hooks, size),
     FIELD(pp_hooks, clock),
@@ -46,6 +51,11 @@ constexpr Field kFields[] = {
     FIELD(pp_options, size),
     FIELD(pp_options, budget_ms),
     FIELD(pp_options, min_confidence),
+    FIELD(pp_options, focal_x),
+    FIELD(pp_options, focal_y),
+    FIELD(pp_options, centre_x),
+    FIELD(pp_options, centre_y),
+    FIELD(pp_options, precise),
     FIELD(pp_options, only),
     FIELD(pp_options, only_count),
     FIELD(pp_options, vicinity),
@@ -88,6 +98,30 @@ constexpr Field kFields[] = {
     FIELD(pp_result, inlier_count),
     FIELD(pp_result, outline),
     FIELD(pp_result, timings_ms),
+    FIELD(pp_result, matches),
+    FIELD(pp_result, match_count),
+
+    FIELD(pp_match, place),
+    FIELD(pp_match, confidence),
+    FIELD(pp_match, photo),
+    FIELD(pp_match, homography),
+    FIELD(pp_match, spots),
+    FIELD(pp_match, spot_count),
+    FIELD(pp_match, pose),
+    PART(pp_match, outline, outline[0].x),
+
+    FIELD(pp_spot, index),
+    PART(pp_spot, x, at.x),
+    PART(pp_spot, y, at.y),
+
+    PART(pp_pose, rotation, rotation[0]),
+    PART(pp_pose, translation, translation[0]),
+    FIELD(pp_pose, distance),
+
+    FIELD(pp_sighting, place),
+    FIELD(pp_sighting, confidence),
+    FIELD(pp_sighting, tracked),
+    FIELD(pp_sighting, result),
 };
 
 }  // namespace

@@ -274,9 +274,8 @@ void Session::report(pp_reason reason) {
 void Session::point() {
   located_.clear();
   if (result_.place < 0) return judge_expected();
-  locator_.locate(judge_, result_.confidence,
-                  result_.cut == 0 ? request_.min_confidence : 1, level_, request_.whole(),
-                  located_, timer_.stop);
+  locator_.locate(judge_, result_.confidence, result_.cut == 0 ? request_.min_confidence : 1,
+                  level_, request_.whole(), request_.precise, located_, timer_.stop);
   located_.erase(std::remove_if(located_.begin(), located_.end(),
                                 [&](const Located& one) { return !narrowing_.keeps(one.place); }),
                  located_.end());

@@ -14,6 +14,7 @@ struct Request {
   double budget_ms, min_confidence;
   Scope scope{};
   Camera camera{};
+  bool precise = false;
   Span<int32_t> expected{};  // get a verdict too, if no place is named
 
   Crop whole() const {

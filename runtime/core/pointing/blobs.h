@@ -10,28 +10,33 @@
 
 namespace placeprint {
 
+enum class Effort {
+  kQuick,     // a few blobs, unless they show that the map was far off
+  kThorough,  // some hundreds
+  kPrecise,   // and then all of them
+};
+
 // Its methods return false when they were stopped.
 class BlobFitter {
  public:
   BlobFitter(const Model& model, const Kernels& kernels) : model_(model), kernels_(kernels) {}
 
   // From a map that may be some pixels off. The place stays as it is unless it comes out exact.
-  // Unless it is `thorough`, this costs a fraction of what the easiest frame does.
-  bool refine(const Levels& levels, Located& place, bool thorough, const Stop& stop);
-  // From one that is close: moves it as far as its firmness lets, and says in the place whether it is exact.
-  // Each `turn` takes other keypoints.
+  bool refine(const Levels& levels, Located& place, Effort effort, const Stop& stop);
+  // From one that is close: moves it as far as its firmness lets, and says in the place whether it
+  // is exact. Each `turn` takes other keypoints.
   bool correct(const Levels& levels, Located& place, int turn, const Stop& stop);
 
  private:
   struct Outcome {
-    Warp correction;  // within the photo
+    Warp correction;        // within the photo
     float worth, agreeing;  // of all ties, and of those that agree with it
     float firmness;         // of the latter
 
     bool exact() const;
   };
-  bool measure(const Levels& levels, const Located& place, int wanted, int turn,
-               Outcome& outcome, const Stop& stop);
+  bool measure(const Levels& levels, const Located& place, int wanted, int turn, Outcome& outcome,
+               const Stop& stop);
   float seek(const Plane& plane, Patch patch, pp_point stored, float sigma, float pixels);
 
   const Model& model_;

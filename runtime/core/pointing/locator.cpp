@@ -1,7 +1,6 @@
 #include "pointing/locator.h"
 
 #include <algorithm>
-#include "/tmp/vid/dbg.h"
 
 namespace placeprint {
 namespace {
@@ -31,17 +30,17 @@ void Locator::tighten(const Judge& judge, const Verdict& verdict, float pixel, L
   for (size_t n = 0; n < std::min(verdict.inliers.count, kTied); ++n) {
     const pp_point seen = judge.inliers[verdict.inliers.first + n];
     const Pose stored = judge.origins[verdict.inliers.first + n];
-    const float firm = 1 / (0.2f + KNOB("TU",0.1f) * unit * unit + KNOB("TS",0.03f) * stored.sigma() * stored.sigma());
+    const float firm = 1 / (0.2f + 0.1f * unit * unit + 0.03f * stored.sigma() * stored.sigma());
     ties_.push_back({{stored.x(), stored.y()}, to_photo.apply(seen.x, seen.y), firm, 0, firm});
   }
-  const Warp correction = correction_for(ties_, KNOB("TG",0.15f), 8);
-  const size_t agreeing = std::count_if(ties_.begin(), ties_.end(), [&](const Tie& tie) { return tie.agrees(correction); });
-  DBG("T%d/%d ",(int)agreeing,(int)ties_.size());
-  if (agreeing >= 6 + ties_.size() * KNOB("TA",0.35f)) place.move_to(place.warp * correction);
+  const Warp correction = correction_for(ties_, 0.15f, 8);
+  const size_t agreeing = std::count_if(ties_.begin(), ties_.end(),
+                                        [&](const Tie& tie) { return tie.agrees(correction); });
+  if (agreeing >= 6 + ties_.size() * 0.35f) place.move_to(place.warp * correction);
 }
 
-void Locator::locate(const Judge& judge, double confidence, double least,
-                     const Look& look, const Crop& whole, std::vector<Located>& places,
+void Locator::locate(const Judge& judge, double confidence, double least, const Look& look,
+                     const Crop& whole, bool precise, std::vector<Located>& places,
                      const Stop& stop) {
   const std::vector<Verdict>& verdicts = judge.verdicts;
   named_.clear();
@@ -67,7 +66,11 @@ void Locator::locate(const Judge& judge, double confidence, double least,
                         2 * whole.frame.width > 3 * picture.width;
     if (closer ? levels_.build_around(kernels_, whole, place, side, stop)
                : levels_.build(kernels_, picture, look.to_frame, stop))
-      fitter_.refine(levels_, place, look.progress.fine, stop);
+      fitter_.refine(levels_, place,
+                     precise              ? Effort::kPrecise
+                     : look.progress.fine ? Effort::kThorough
+                                          : Effort::kQuick,
+                     stop);
   }
 }
 

@@ -15,8 +15,8 @@ class Locator {
 
   // The first verdict is named, with `confidence`. Others that lie beside it need `least`. Once the
   // deadline has come, maps stay as the verdicts have them.
-  void locate(const Judge& judge, double confidence, double least,
-              const Look& look, const Crop& whole, std::vector<Located>& places, const Stop& stop);
+  void locate(const Judge& judge, double confidence, double least, const Look& look,
+              const Crop& whole, bool precise, std::vector<Located>& places, const Stop& stop);
 
  private:
   void tighten(const Judge& judge, const Verdict& verdict, float pixel, Located& place);

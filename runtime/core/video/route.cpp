@@ -6,18 +6,22 @@ namespace placeprint {
 namespace {
 
 constexpr float kCertain = 6;  // the most lead there can be, so that leaving shows soon
-constexpr float kStep = 1.5f;  // the cost of going on to a neighbouring stop
 constexpr float kLost = -3;    // a stop with less is forgotten
 constexpr float kNamed = 2;    // the lead that names a stop
-constexpr float kChance = 0.4f,
-                kSlope = 8;            // the strength that says nothing, and the worth of more
-constexpr float kMostAgainst = -1;     // between two stops, a frame shows neither
-constexpr double kFrameSeconds = 0.5;  // frames closer than this share one say
+constexpr float kOnward = 1.5f,
+                kBack = 4.5f;  // the cost of going on to the next stop, and of turning round
+constexpr float kChance = 0.5f, kSlope = 8;  // the clue that says nothing, and what more is worth
+constexpr float kMostAgainst = -0.7f;        // between two stops, a frame shows neither
+constexpr double kFrameSeconds = 0.5;        // frames closer than this share one say
+// A look-alike may score a little over chance for ever. So a place must be named outright now and
+// then.
+constexpr double kUnnamedSeconds = 20;
 
 float say_of(int place, Span<Clue> clues) {
   for (const Clue& clue : clues)
     if (clue.place == place)
-      return std::max(kMostAgainst, kSlope * (std::min(clue.strength, 1.5f) - kChance));
+      return std::max(kMostAgainst,
+                      kSlope * (std::min(clue.strength, 1.5f) + 0.5f * clue.agreement - kChance));
   return kMostAgainst;
 }
 
@@ -30,14 +34,16 @@ void Route::expect_around(int stop) {
 }
 
 void Route::arrive(int place) {
-  if (!reached_.empty() && stops_[reached_[0].stop] == place) {
-    reached_ = {{reached_[0].stop, kCertain}};
-    return;
-  }
-  const int32_t* stop = std::find(stops_.begin(), stops_.end(), place);
-  if (stop == stops_.end()) return;
-  reached_ = {{static_cast<int>(stop - stops_.begin()), kCertain}};
-  expect_around(reached_[0].stop);
+  const int32_t* found = std::find(stops_.begin(), stops_.end(), place);
+  if (found == stops_.end()) return;
+  const int stop = static_cast<int>(found - stops_.begin());
+  const int heading = reached_.empty()      ? 0
+                      : stop == named_.stop ? named_.heading
+                      : stop > named_.stop  ? 1
+                                            : -1;
+  reached_.assign(1, named_ = {stop, heading, kCertain});
+  unnamed_ = 0;
+  expect_around(stop);
 }
 
 int Route::advance(Span<Clue> clues, double gap) {
@@ -47,20 +53,20 @@ int Route::advance(Span<Clue> clues, double gap) {
   next_.clear();
   for (const Reached& from : reached_)
     for (const int step : {0, 1, -1}) {
-      const Reached to{from.stop + step, from.lead - idle - (step != 0 ? kStep : 0)};
+      const float cost = step == 0 ? 0 : step == -from.heading ? kBack : kOnward;
+      const Reached to{from.stop + step, step != 0 ? step : from.heading, from.lead - idle - cost};
       if (to.stop < 0 || to.stop >= static_cast<int>(stops_.size)) continue;
       const auto own = std::find_if(next_.begin(), next_.end(),
                                     [&](const Reached& r) { return r.stop == to.stop; });
       if (own == next_.end())
         next_.push_back(to);
-      else
-        own->lead = std::max(own->lead, to.lead);
+      else if (to.lead > own->lead)
+        *own = to;
     }
   reached_.clear();
-  for (const Reached& to : next_)
-    if (const float lead = to.lead + share * say_of(stops_[to.stop], clues); lead > kLost)
-      reached_.push_back({to.stop, lead});
-  if (reached_.empty()) return clear(), -1;
+  for (Reached to : next_)
+    if ((to.lead += share * say_of(stops_[to.stop], clues)) > kLost) reached_.push_back(to);
+  if (reached_.empty() || (unnamed_ += gap) > kUnnamedSeconds) return clear(), -1;
   std::sort(reached_.begin(), reached_.end(), [](const Reached& a, const Reached& b) {
     return a.lead != b.lead ? a.lead > b.lead : a.stop < b.stop;
   });

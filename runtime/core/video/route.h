@@ -24,14 +24,16 @@ class Route {
 
  private:
   struct Reached {
-    int stop;
-    float lead;  // over being off the route, as the logarithm of the odds
+    int stop, heading;  // the second is 1 or -1 along the route, or 0 if it is not known
+    float lead;         // over being off the route, as the logarithm of the odds
   };
   void expect_around(int stop);
 
   Span<int32_t> stops_;
   std::vector<Reached> reached_, next_;
   std::vector<int32_t> expected_;
+  Reached named_{};     // where it last arrived
+  double unnamed_ = 0;  // seconds since then
 };
 
 }  // namespace placeprint

@@ -2,25 +2,29 @@
 
 #include <algorithm>
 #include <cmath>
-#include "/tmp/vid/dbg.h"
 
 #include "engine/matching.h"
 
 namespace placeprint {
 namespace {
 
-constexpr int kSide = 320;           // of the picture around the place
-constexpr float kPatch = 9;          // pixels of a level
-constexpr float kAlike = 0.7f;       // the correlation from which a patch is the same
-constexpr float kAstray = 0.06f;     // of the photo's width: further from where it is recognized
-constexpr int kOtherPhotos = 3;      // recognitions in a row before another photo takes over
+constexpr int kSide = 368;   // of the picture around the place
+constexpr float kPatch = 9;  // pixels of a level
+constexpr float kFinePatches = 80;
+constexpr int kBetweenCorrections = 3;  // frames, once a map is firm
+constexpr float kFirm = 400;
+constexpr float kAlike = 0.7f;    // the correlation from which a patch is the same
+constexpr float kAstray = 0.06f;  // of the photo's width: further from where it is recognized
+constexpr int kOtherPhotos = 3;   // recognitions in a row before another photo takes over
 
 float gap(pp_point a, pp_point b) { return std::max(std::fabs(a.x - b.x), std::fabs(a.y - b.y)); }
 
 }  // namespace
 
 Levels& Track::spare() {
-  return *std::find_if(pictures_, pictures_ + 3, [&](const Levels& one) { return &one != last_.levels && &one != key_.levels; });
+  return *std::find_if(pictures_, pictures_ + 3, [&](const Levels& one) {
+    return &one != last_.levels && &one != key_.levels;
+  });
 }
 
 void Track::start(const Located& found, const Crop& whole, double seconds, const Stop& stop) {
@@ -35,20 +39,22 @@ void Track::start(const Located& found, const Crop& whole, double seconds, const
 void Track::start_if_exact(const Located& guess, const Crop& whole, double seconds,
                            const Stop& stop) {
   start(guess, whole, seconds, stop);
-  if (place && fitter_.refine(*last_.levels, *place, true, stop) && place->exact)
+  if (place && fitter_.refine(*last_.levels, *place, Effort::kThorough, stop) && place->exact)
     key_.warp = last_.warp = place->warp;
   else
     place.reset();
 }
 
 // Follows a grid of about `wanted` patches on one level. The ties are in the picture's pixels.
-bool Track::tie(const Shot& from, const Levels& now, int level, float wanted, Tally& tally, const Stop& stop) {
+bool Track::tie(const Shot& from, const Levels& now, int level, float wanted, Tally& tally,
+                const Stop& stop) {
   const Warp to_level = Levels::to_level(level) * now.from_frame, from_level = to_level.inverse();
   const Warp to_photo = place->warp.inverse() * from_level;
   const pp_point middle = (to_level * place->warp).apply(place->seen.x, place->seen.y);
   Warp back = from.levels->from_frame * from.warp * to_photo;
   int source_level = 0;
-  for (float zoom = back.slope(middle.x, middle.y).zoom(); zoom > 1.5f && source_level + 1 < from.levels->count; zoom /= 2)
+  for (float zoom = back.slope(middle.x, middle.y).zoom();
+       zoom > 1.5f && source_level + 1 < from.levels->count; zoom /= 2)
     ++source_level;
   back = Levels::to_level(source_level) * back;
   const Plane &source = from.levels->planes[source_level], &target = now.planes[level];
@@ -59,17 +65,21 @@ bool Track::tie(const Shot& from, const Levels& now, int level, float wanted, Ta
   const Warp to_picture = Levels::to_level(level).inverse();
   const float firm = 1 / static_cast<float>(1 << 2 * level);
   const float cell = std::max(0.7f * kPatch, std::sqrt(view.width() * view.height() / wanted));
-  const int columns = static_cast<int>(view.width() / cell) + 1, rows = static_cast<int>(view.height() / cell) + 1;
+  const int columns = static_cast<int>(view.width() / cell) + 1,
+            rows = static_cast<int>(view.height() / cell) + 1;
   // What lies around the place may move otherwise, so patches keep inside it.
   const float reach = level < 2 ? kPatch / 2 + 1 : kPatch / 4;
   for (int i = 0; i < columns * rows; ++i) {
     if (i % 16 == 0 && stop.reached()) return false;
-    const pp_point at = view.at((static_cast<float>(i % columns) + 0.5f) / static_cast<float>(columns),
-                                (static_cast<float>(i / columns) + 0.5f) / static_cast<float>(rows));
+    const pp_point at =
+        view.at((static_cast<float>(i % columns) + 0.5f) / static_cast<float>(columns),
+                (static_cast<float>(i / columns) + 0.5f) / static_cast<float>(rows));
     const Slope own = to_photo.slope(at.x, at.y);
-    const float inset_x = reach * (std::fabs(own.xx) + std::fabs(own.xy)), inset_y = reach * (std::fabs(own.yx) + std::fabs(own.yy));
+    const float inset_x = reach * (std::fabs(own.xx) + std::fabs(own.xy)),
+                inset_y = reach * (std::fabs(own.yx) + std::fabs(own.yy));
     const Box& edge = place->edge;
-    if (!Box{edge.left + inset_x, edge.top + inset_y, edge.right - inset_x, edge.bottom - inset_y}.holds(to_photo.apply(at.x, at.y)))
+    if (!Box{edge.left + inset_x, edge.top + inset_y, edge.right - inset_x, edge.bottom - inset_y}
+             .holds(to_photo.apply(at.x, at.y)))
       continue;
     const pp_point was = back.apply(at.x, at.y);
     if (!earlier.holds(was)) {
@@ -77,23 +87,25 @@ bool Track::tie(const Shot& from, const Levels& now, int level, float wanted, Ta
       continue;
     }
     const Slope s = back.slope(at.x, at.y);
-    const Flow found = kernels_.follow_patch(source, {was.x, was.y, s.xx, s.yx, s.xy, s.yy}, target, at.x, at.y);
+    const Flow found =
+        kernels_.follow_patch(source, {was.x, was.y, s.xx, s.yx, s.xy, s.yy}, target, at.x, at.y);
     if (found.xx + found.yy == 0) continue;
     ++tally.sought, tally.unlike += found.likeness < kAlike;
     if (found.likeness >= kAlike)
-      ties_.push_back({to_picture.apply(at.x, at.y), to_picture.apply(found.x, found.y), firm * found.xx, firm * found.xy, firm * found.yy});
+      ties_.push_back({to_picture.apply(at.x, at.y), to_picture.apply(found.x, found.y),
+                       firm * found.xx, firm * found.xy, firm * found.yy});
   }
   return true;
 }
 
 // Corrects the map by the ties, and uses them up.
 void Track::fit(const Levels& now, int level) {
-  const Warp correction = correction_for(ties_, level > 1 ? 0.02f : 0.04f, level > 0 ? 16 : KNOB("FS",8));
+  const Warp correction = correction_for(ties_, level > 1 ? 0.02f : 0.04f, level > 0 ? 16 : 8);
   place->move_to(now.to_frame * correction * now.from_frame * place->warp);
   points.clear();
   for (const Tie& tie : ties_)
-    if (gap(correction.apply(tie.from.x, tie.from.y), tie.to) < 1.2f) points.push_back(now.to_frame.apply(tie.to.x, tie.to.y));
-  DBG("L%d %d/%d ",level,(int)ties_.size(),(int)points.size());
+    if (gap(correction.apply(tie.from.x, tie.from.y), tie.to) < 1.2f)
+      points.push_back(now.to_frame.apply(tie.to.x, tie.to.y));
   ties_.clear();
 }
 
@@ -102,14 +114,17 @@ bool Track::place_finely(const Levels& now, bool& keyed, const Stop& stop) {
   const Located rough = *place;
   const auto flow = [&](const Shot& from) {
     finest_ = {};
-    if (!tie(from, now, 0, KNOB("NF",90), finest_, stop) || (now.count > 1 && !tie(from, now, 1, KNOB("NG",40), finest_, stop))) return false;
+    if (!tie(from, now, 0, kFinePatches, finest_, stop) ||
+        (now.count > 1 && !tie(from, now, 1, kFinePatches / 2, finest_, stop)))
+      return false;
     return fit(now, 0), true;
   };
   if (!flow(key_)) return false;
   const Warp back = key_.levels->from_frame * key_.warp * place->warp.inverse() * now.to_frame;
   const pp_point middle = (now.from_frame * place->warp).apply(place->seen.x, place->seen.y);
-  const float fitting = static_cast<float>(points.size()) / static_cast<float>(finest_.sought + finest_.unseen + 1);
-  keyed = fitting > KNOB("FIT",0.55f) && back.slope(middle.x, middle.y).zoom() > 0.75f;
+  const float fitting =
+      static_cast<float>(points.size()) / static_cast<float>(finest_.sought + finest_.unseen + 1);
+  keyed = fitting > 0.55f && back.slope(middle.x, middle.y).zoom() > 0.75f;
   if (fitting > 0.5f || key_.levels == last_.levels) return true;
   place = rough;
   return flow(last_);
@@ -118,7 +133,7 @@ bool Track::place_finely(const Levels& now, bool& keyed, const Stop& stop) {
 void Track::follow(const Crop& whole, double seconds, const Stop& stop) {
   place->move_to(motion_ * place->warp);
   Levels& now = spare();
-  if (!now.build_around(kernels_, whole, *place, KNOB("SIDE",400), stop)) return place.reset();
+  if (!now.build_around(kernels_, whole, *place, kSide, stop)) return place.reset();
   Tally tally;
   ties_.clear();
   for (int level = now.count - 1; level > 0; --level) {
@@ -127,7 +142,8 @@ void Track::follow(const Crop& whole, double seconds, const Stop& stop) {
     fit(now, level);
   }
   bool keyed = false;
-  if (!place_finely(now, keyed, stop) || static_cast<int>(points.size()) < std::max(8, finest_.sought / 3))
+  if (!place_finely(now, keyed, stop) ||
+      static_cast<int>(points.size()) < std::max(8, finest_.sought / 3))
     return place.reset();
   disturbed = unlike_ >= 0 && tally.unlike > unlike_ + 1 + tally.sought / 10;
   unlike_ = tally.unlike;
@@ -135,13 +151,15 @@ void Track::follow(const Crop& whole, double seconds, const Stop& stop) {
   pp_point middle, spread;
   spread_of(span_of(points), middle, spread);
   place->seen = place->warp.inverse().apply(middle.x, middle.y);
-  motion_ = part_of(place->warp * last_.warp.inverse(), middle, KNOB("MO",0.7f));
+  motion_ = part_of(place->warp * last_.warp.inverse(), middle, 0.7f);
   const Warp flowed = place->warp;
-  if (!place->move_to(flowed) || !fitter_.correct(now, *place, ++age_, stop)) return place.reset();
+  const bool due =
+      ++age_ % kBetweenCorrections == 0 || !keyed || (place->exact && place->firmness < kFirm);
+  if (!place->move_to(flowed) || (due && !fitter_.correct(now, *place, age_, stop)))
+    return place.reset();
   if (place->exact) vouched = seconds;
   last_ = {&now, flowed};
-  if (!keyed) key_ = last_, place->firmness *= KNOB("REKEY",0.5f);
-  DBG(keyed?"":"KEY ");
+  if (!keyed) key_ = last_, place->firmness *= 0.5f;
   catch_up();
 }
 

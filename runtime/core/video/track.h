@@ -39,7 +39,8 @@ class Track {
   void catch_up();
   void fit(const Levels& now, int level);
   // These return false when they were stopped.
-  bool tie(const Shot& from, const Levels& now, int level, float wanted, Tally& tally, const Stop& stop);
+  bool tie(const Shot& from, const Levels& now, int level, float wanted, Tally& tally,
+           const Stop& stop);
   bool place_finely(const Levels& now, bool& keyed, const Stop& stop);
 
   const Kernels& kernels_;

@@ -102,6 +102,9 @@ bool Watch::follow(const Request& request) {
 
 void Watch::recognize(Request request) {
   request.budget_ms = std::max(timer_.left_ms(), 0.0) * (1 - kTrackingShare);
+  request.precise |= std::none_of(tracks_.begin(), tracks_.end(), [](const Track& track) {
+    return track.place && track.place->exact;
+  });
   request.expected = steadier_.expected();
   result_ = session_.recognize(request);
   timer_.book(result_.timings_ms);

@@ -51,7 +51,9 @@ def recognize(
     as_json: bool,
 ) -> None:
     """Name the place in each photo or folder of photos, or say why not."""
-    recognizer = Recognizer(model, budget_ms, min_confidence, taught=taught, camera=focal)
+    recognizer = Recognizer(
+        model, budget_ms, min_confidence, taught=taught, camera=focal, precise=True
+    )
     narrow(recognizer, only, near, radius_m)
     failed = False
     for source, error in list(_expand(photos)):

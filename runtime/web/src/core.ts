@@ -98,6 +98,10 @@ export class Core {
     });
   }
 
+  offsetOf(struct: string, field: string): number {
+    return this.layouts[struct].fields[field].offset;
+  }
+
   numbers(type: Scalar, address: number, count: number): number[] {
     return Array.from(new globalThis[`${type}Array`](this.c.memory.buffer, address >>> 0, count));
   }

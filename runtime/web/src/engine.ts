@@ -1,9 +1,12 @@
 /** One model and one session of placeprint.h. A `Link` can call each public method. */
 import { Core, PP_TOO_NEW, type Struct } from "./core.js";
 import { PlaceprintError } from "./errors.js";
-import type { RecognizeOptions } from "./options.js";
+import { matchAt } from "./matches.js";
+import type { RecognizeOptions, WatchOptions } from "./options.js";
 import { readBitmap, type Pixels } from "./pixels.js";
-import type { Cut, Info, Learned, Point, Reason, Result } from "./result.js";
+import type { Cut, Info, Learned, Point, Reason, Result, Sighting } from "./result.js";
+import { heldIn } from "./result.js";
+import { HOLD_SECONDS } from "./steady.js";
 import { Drafts } from "./taught/drafts.js";
 import type { Change } from "./taught/store.js";
 
@@ -26,6 +29,8 @@ export class Engine {
   private places: string[] = [];
   private stages: string[] = [];
   private cuts: Cut[] = [];
+  private hold?: number;
+  private shown: string | null = null;
 
   perform(name: Call, values: unknown[]): unknown {
     return (this[name] as (...values: unknown[]) => unknown)(...values);
@@ -48,6 +53,7 @@ export class Engine {
     const session = core.pointerFrom(core.c.pp_session_open, [this.drafts.draft, hooks], refusal);
     core.c.pp_session_close(this.session);
     [this.session, this.model] = [session, this.drafts.adopt()];
+    this.hold = undefined;
     this.places = core.names((place) => core.c.pp_place_name(this.model, place));
     const taught = this.places
       .map((name, place) => [name, core.c.pp_place_taught_photos(this.model, place)] as const)
@@ -79,6 +85,35 @@ export class Engine {
   }
 
   recognize(picture: ImageBitmap | Pixels, given: RecognizeOptions): Result {
+    return this.look(picture, given, (frame, options) =>
+      this.core.pointerFrom(this.core.c.pp_recognize, [this.session, frame, options], unusable),
+    );
+  }
+
+  watch(picture: ImageBitmap | Pixels, given: WatchOptions): Sighting {
+    const { core } = this;
+    const { seconds = 0, hold = HOLD_SECONDS } = given;
+    if (hold !== this.hold) core.c.pp_watch_start(this.session, (this.hold = hold), 0);
+    let seen!: Struct;
+    const result = this.look(picture, given, (frame, options) => {
+      const values = [this.session, frame, seconds, options];
+      [seen] = core.structs("pp_sighting", core.pointerFrom(core.c.pp_watch, values, unusable), 1);
+      return seen.result;
+    });
+    const place = this.places[seen.place] ?? null;
+    const held = place !== null && result.place === null;
+    const steady = held ? heldIn(result, place, seen.confidence, this.infoOf(seen.place)) : result;
+    const changed = place !== this.shown;
+    this.shown = place;
+    return { seconds, place, changed, steady, result, tracked: seen.tracked !== 0 };
+  }
+
+  /** `ask` goes from the addresses of a frame and its options to that of a result. */
+  private look(
+    picture: ImageBitmap | Pixels,
+    given: RecognizeOptions,
+    ask: (frame: number, options: number) => number,
+  ): Result {
     const { core } = this;
     const [full_width, full_height] = [picture.width, picture.height];
     const pixels =
@@ -93,16 +128,12 @@ export class Engine {
     const options = core.write("pp_options", {
       ...own,
       ...this.scopeOf(given),
+      ...cameraOf(given),
+      precise: Number(given.precise ?? false),
       budget_ms: Math.max((given.budgetMs ?? own.budget_ms) - copying, 0),
       min_confidence: given.minConfidence ?? own.min_confidence,
     });
-    const result = this.resultAt(
-      core.pointerFrom(
-        core.c.pp_recognize,
-        [this.session, frame, options],
-        (cause) => new PlaceprintError("frame", `The frame cannot be used: ${cause}.`),
-      ),
-    );
+    const result = this.resultAt(ask(frame, options));
     result.timings_ms.shrink += copying;
     result.timings_ms.total = performance.now() - start;
     return result;
@@ -162,6 +193,10 @@ export class Engine {
     const points = (first: number, count: number) =>
       core.structs("pp_point", first, count).map(({ x, y }): Point => [x, y]);
     const timings = core.numbers("Float64", found.timings_ms, this.stages.length);
+    const matches = core
+      .numbers("Uint32", found.matches, found.match_count)
+      .map((match) => matchAt(core, match, places, (place) => this.infoOf(place)));
+    const { photo = null, homography = null, spots = [], pose = null } = matches.at(0) ?? {};
     return {
       place: places[found.place] ?? null,
       reason: core.text(core.c.pp_reason_name(found.reason)) as Reason,
@@ -180,6 +215,11 @@ export class Engine {
       info: found.place < 0 ? {} : this.infoOf(found.place),
       mirrored: found.mirrored !== 0,
       inlier_points: points(found.inliers, found.inlier_count),
+      photo,
+      homography,
+      spots,
+      pose,
+      matches,
     };
   }
 
@@ -194,4 +234,14 @@ function refusal(cause: string, status: number): PlaceprintError {
       ? "Upgrade placeprint."
       : "Check its address, or publish it again from `placeprint export`.";
   return new PlaceprintError("model", `The model ${cause}. ${wayOut}`);
+}
+
+function unusable(cause: string): PlaceprintError {
+  return new PlaceprintError("frame", `The frame cannot be used: ${cause}.`);
+}
+
+function cameraOf({ camera = 0 }: RecognizeOptions): Struct {
+  if (typeof camera === "number") return { focal_x: camera };
+  const [[focal_x, , centre_x], [, focal_y, centre_y]] = camera;
+  return { focal_x, focal_y, centre_x, centre_y };
 }

@@ -14,9 +14,20 @@ export interface RecognizeOptions {
   /** Name no place whose `location` is further from here than `radiusM`, or 1,000 metres. */
   near?: readonly [latitude: number, longitude: number];
   radiusM?: number;
+  /** For poses: the focal length in the frame's pixels, or the camera's matrix as 3 rows of 3. */
+  camera?: number | readonly (readonly number[])[];
+  /** Refine outlines on all of a photo's keypoints, which takes longer. */
+  precise?: boolean;
+  /** For `watch`: the seconds for which a place is held. With another value, the watch starts over. */
+  hold?: number;
 }
 
-export interface LoadOptions extends RecognizeOptions {
+export interface WatchOptions extends RecognizeOptions {
+  /** The frame's time, which is now unless given. If it goes back, another video has begun. */
+  seconds?: number;
+}
+
+export interface LoadOptions extends WatchOptions {
   /** The folder with worker.js and core.wasm, ending in a slash. By default, the library's own. */
   assets?: string | URL;
   onProgress?: OnProgress;
@@ -34,7 +45,23 @@ const isLocation = (value: unknown) =>
   value.length === 2 &&
   value.every((degrees, i) => typeof degrees === "number" && Math.abs(degrees) <= 90 * (i + 1));
 
-const FOR_FRAMES: Record<keyof RecognizeOptions, Rule> = {
+const isFocal = (value: unknown) => Number.isFinite(value) && (value as number) > 0;
+
+function isCamera(value: unknown): boolean {
+  if (!Array.isArray(value)) return isFocal(value);
+  const isRow = (row: unknown) =>
+    Array.isArray(row) && row.length === 3 && row.every(Number.isFinite);
+  const rows = value as number[][];
+  return (
+    rows.length === 3 &&
+    rows.every(isRow) &&
+    isFocal(rows[0][0]) &&
+    isFocal(rows[1][1]) &&
+    rows[2].join() === "0,0,1"
+  );
+}
+
+const FOR_FRAMES: Record<keyof WatchOptions, Rule> = {
   budgetMs: [upTo(Infinity), "a number of milliseconds, 0 or more, or Infinity"],
   minConfidence: [upTo(1), "a number from 0 to 1"],
   only: [
@@ -43,6 +70,10 @@ const FOR_FRAMES: Record<keyof RecognizeOptions, Rule> = {
   ],
   near: [isLocation, "[latitude, longitude] in degrees, such as [59.3293, 18.0686]"],
   radiusM: [upTo(Infinity), "a number of metres, 0 or more"],
+  camera: [isCamera, "a focal length in pixels, or [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]"],
+  precise: [(value) => typeof value === "boolean", "true or false"],
+  hold: [upTo(Infinity), "a number of seconds, 0 or more"],
+  seconds: [Number.isFinite, "a number"],
 };
 const RULES: Record<keyof LoadOptions, Rule> = {
   ...FOR_FRAMES,
@@ -71,8 +102,8 @@ export function checkOptions(options: LoadOptions): void {
 }
 
 /** Those that concern a frame, each from `options` or else from `defaults`. */
-export function frameOptions(options: LoadOptions, defaults: LoadOptions = {}): RecognizeOptions {
-  const names = Object.keys(FOR_FRAMES) as (keyof RecognizeOptions)[];
+export function frameOptions(options: LoadOptions, defaults: LoadOptions = {}): WatchOptions {
+  const names = Object.keys(FOR_FRAMES) as (keyof WatchOptions)[];
   return Object.fromEntries(names.map((name) => [name, options[name] ?? defaults[name]]));
 }
 

@@ -12,8 +12,16 @@ import {
   frameOptions,
   type LoadOptions,
   type RecognizeOptions,
+  type WatchOptions,
 } from "./options.js";
-import { passedOver, type Info, type Learned, type Result } from "./result.js";
+import {
+  heldIn,
+  passedOver,
+  type Info,
+  type Learned,
+  type Result,
+  type Sighting,
+} from "./result.js";
 import { Teacher } from "./taught/teacher.js";
 
 export class Recognizer {
@@ -25,6 +33,7 @@ export class Recognizer {
 
   private teacher?: Teacher;
   private closed = false;
+  private sighting?: Sighting;
   private busy = false;
   private waiting?: (goAhead: boolean) => void;
 
@@ -63,21 +72,24 @@ export class Recognizer {
    * In Node, every frame is worked on.
    */
   async recognize(frame: Frame, options: RecognizeOptions = {}): Promise<Result> {
-    this.checkOpen();
-    checkOptions(options);
-    const own = frameOptions(options, this.defaults);
-    if (this.busy) {
-      this.waiting?.(false);
-      if (!(await new Promise<boolean>((resolve) => (this.waiting = resolve)))) return passedOver();
-    }
-    this.busy = host.passesOver;
-    try {
-      return await this.link.call("recognize", await pictureOf(frame), own);
-    } finally {
-      this.busy = this.waiting !== undefined;
-      this.waiting?.(true);
-      this.waiting = undefined;
-    }
+    const own = this.checked(options);
+    const ask = async () => this.link.call("recognize", await pictureOf(frame), own);
+    return (await this.inTurn(ask)) ?? passedOver();
+  }
+
+  /** Takes the next frame of one camera or video, and tracks the places in it. */
+  async watch(frame: Frame, options: WatchOptions = {}): Promise<Sighting> {
+    const own = this.checked(options);
+    const seconds = options.seconds ?? performance.now() / 1000;
+    const ask = async () =>
+      (this.sighting = await this.link.call("watch", await pictureOf(frame), { ...own, seconds }));
+    const seen = await this.inTurn(ask);
+    if (seen) return seen;
+    const [result, last] = [passedOver(), this.sighting];
+    const steady = last?.place
+      ? heldIn(result, last.place, last.steady.confidence, last.steady.info)
+      : result;
+    return { seconds, place: steady.place, changed: false, steady, result, tracked: false };
   }
 
   /** Learns a place from one or more pictures, or adds views to a known one, and saves it. */
@@ -99,6 +111,28 @@ export class Recognizer {
   close(): void {
     this.closed = true;
     this.link.close();
+  }
+
+  private checked(options: WatchOptions): WatchOptions {
+    this.checkOpen();
+    checkOptions(options);
+    return frameOptions(options, this.defaults);
+  }
+
+  /** Nothing, if a newer frame takes this one's turn. */
+  private async inTurn<Answer>(ask: () => Promise<Answer>): Promise<Answer | undefined> {
+    if (this.busy) {
+      this.waiting?.(false);
+      if (!(await new Promise<boolean>((resolve) => (this.waiting = resolve)))) return undefined;
+    }
+    this.busy = host.passesOver;
+    try {
+      return await ask();
+    } finally {
+      this.busy = this.waiting !== undefined;
+      this.waiting?.(true);
+      this.waiting = undefined;
+    }
   }
 
   private ownTeacher(): Teacher {

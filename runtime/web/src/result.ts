@@ -12,6 +12,45 @@ export interface Candidate {
   score: number;
 }
 
+/** One of the [[spots]] of a place's place.toml, in the frame's pixels. */
+export interface Spot {
+  index: number;
+  title: string;
+  text: string;
+  x: number;
+  y: number;
+}
+
+/** As OpenCV's, in metres from the place's middle. The rotation is 3 rows of 3. */
+export interface Pose {
+  rotation: number[][];
+  translation: number[];
+  distance: number;
+}
+
+/** One of the places that a frame shows. `Result` says what each field means. */
+export interface Match extends Pick<
+  Result,
+  "confidence" | "photo" | "homography" | "spots" | "pose"
+> {
+  place: string;
+  outline: Point[];
+}
+
+/** What `watch` makes of a frame and those before it. */
+export interface Sighting {
+  seconds: number;
+  /** The place to show: this frame's, or what the last frames add up to, or one that is held. */
+  place: string | null;
+  changed: boolean;
+  /** For that place. It has an outline only if this very frame shows it. */
+  steady: Result;
+  /** What was recognized or tracked in this very frame. */
+  result: Result;
+  /** The frame was only tracked, with no search among the places. */
+  tracked: boolean;
+}
+
 export interface Result {
   place: string | null;
   reason: Reason;
@@ -33,6 +72,14 @@ export interface Result {
   /** The named place is seen as in a mirror, as some front cameras show it. */
   mirrored: boolean;
   inlier_points: Point[];
+  /** The training photo that the outline belongs to, and 3 rows of 3 from its pixels to the frame's. */
+  photo: string | null;
+  homography: number[][] | null;
+  spots: Spot[];
+  /** If the place has a width, and the option `camera` is given. */
+  pose: Pose | null;
+  /** Every place that the frame shows, with `place` first. */
+  matches: Match[];
 }
 
 /** What teaching found. The place is stored whatever this says. */
@@ -66,5 +113,15 @@ export function passedOver(): Result {
     info: {},
     mirrored: false,
     inlier_points: [],
+    photo: null,
+    homography: null,
+    spots: [],
+    pose: null,
+    matches: [],
   };
+}
+
+/** A frame's result under a name that the frame itself does not show. */
+export function heldIn(result: Result, place: string, confidence: number, info: Info): Result {
+  return { ...result, place, reason: "matched", confidence, info };
 }

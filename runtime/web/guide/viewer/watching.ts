@@ -1,5 +1,5 @@
-/** The camera loop. It recognizes what is on the screen, and rests while that stays the same. */
-import { Steadier, type Recognizer, type Result } from "../../src/index.js";
+/** The camera loop. It follows what is on the screen, and rests while that stays the same. */
+import type { Recognizer, Result, Sighting } from "../../src/index.js";
 import { visibleFrame } from "./stage.js";
 import { hasMoved } from "./stillness.js";
 
@@ -9,6 +9,7 @@ const FRAME_MS = 66;
 const SETTLING_FRAMES = 6;
 const GLANCE_MS = 3000;
 const RESTING_FRAME_MS = 250;
+const LONGEST_FRAME_MS = 1000;
 
 export interface Sight {
   result: Result;
@@ -26,23 +27,25 @@ export async function watch(
   wanted: () => boolean,
   onSight: (sight: Sight) => void,
 ): Promise<void> {
-  const steadier = new Steadier();
-  let [settled, looked] = [0, 0];
-  let result: Result | undefined;
+  // Its time starts from 0 again, which makes the recognizer forget the last camera.
+  let [settled, looked, clock] = [0, performance.now(), 0];
+  let seen: Sighting | undefined;
   while (wanted()) {
     const frame = visibleFrame();
     if (frame && hasMoved(frame)) settled = 0;
     const resting = settled >= SETTLING_FRAMES && performance.now() - looked < GLANCE_MS;
     const pause = new Promise((done) => setTimeout(done, resting ? RESTING_FRAME_MS : FRAME_MS));
     if (frame && !resting) {
-      result = await recognizer.recognize(frame);
+      // The watch's clock leaves the rests out, since nothing happened in them.
+      clock += Math.min(performance.now() - looked, LONGEST_FRAME_MS);
       looked = performance.now();
-      if (result.reason !== "out_of_time") settled++;
+      seen = await recognizer.watch(frame, { seconds: clock / 1000 });
+      if (seen.result.reason !== "out_of_time") settled++;
+    } else if (frame && seen?.place && !seen.result.place) {
+      settled = SETTLING_FRAMES - 1; // a name that is only held must run out
     }
-    if (frame && result && wanted()) {
-      steadier.update(result, performance.now() / 1000);
-      onSight({ result, frame, place: steadier.place, resting });
-    }
+    if (frame && seen && wanted())
+      onSight({ result: seen.result, frame, place: seen.place, resting });
     await pause;
   }
 }

@@ -1,5 +1,5 @@
 /** Spots on the picture, and the note that a tap on one opens. */
-import type { Result } from "../../src/index.js";
+import type { Spot } from "../../src/index.js";
 import { guide, hasPublishedModel, type Place } from "../shared/content.js";
 import { byId, make } from "../shared/elements.js";
 import { show, showParagraphs, translated, word, type Said } from "../shared/language.js";
@@ -7,14 +7,6 @@ import type { Sight } from "../viewer/watching.js";
 
 /** A spot outlasts a few frames without its place, so that a thumb on its way still finds it. */
 const LINGER_MS = 1000;
-
-interface Spot {
-  index: number;
-  title: string;
-  text: string;
-  x: number;
-  y: number;
-}
 
 const buttons = new Map<number, HTMLButtonElement>();
 let owner: string | undefined;
@@ -26,10 +18,7 @@ export function showSpots({ result, frame }: Sight, place: Place | undefined): v
     clearSpots();
   if (!place || result.place !== place.name) return;
   [owner, seen] = [place.name, performance.now()];
-  const { spots = [] } = result as Result & { spots?: Spot[] };
-  const inside = spots.filter(
-    ({ x, y }) => x >= 0 && y >= 0 && x <= frame.width && y <= frame.height,
-  );
+  const inside = result.spots;
   for (const [index, button] of buttons) button.hidden = !inside.some((s) => s.index === index);
   for (const spot of inside) {
     // The same element from frame to frame, or a tap would begin on one and end on another.
