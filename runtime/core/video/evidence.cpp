@@ -8,8 +8,8 @@ namespace {
 constexpr float kKept = 0.8f;        // of the sums, from frame to frame
 constexpr float kMemorySeconds = 2;  // after a gap as long as this, nothing is
 constexpr float kLeastFrames = 1.5f;
-constexpr float kStrength = 0.7f, kAgreement = 0.3f;  // the bars for a mean of many frames
-constexpr float kRival = 0.6f;  // the most that another place has of its strength
+constexpr float kAgreement = 0.3f;  // the least mean: look-alikes stay below it
+constexpr float kRival = 0.6f;      // the most that another place has of its strength
 
 }  // namespace
 
@@ -27,10 +27,10 @@ int Evidence::add(Span<Clue> clues, double gap) {
     if (sum == sums_.end()) sum = sums_.insert(sum, {clue.place, 0, 0});
     // One strong frame must not speak for those after it.
     sum->strength += std::min(clue.strength, 1.0f),
-        sum->agreement += std::min(clue.agreement, 1.5f * kAgreement);
+        sum->agreement += std::min(clue.agreement, 2 * kAgreement);
     if (best == nullptr || clue.strength > best->strength) best = &clue;
   }
-  if (best == nullptr || frames_ < kLeastFrames || best->strength < 0.5f) return -1;
+  if (best == nullptr || frames_ < kLeastFrames || best->strength < 0.4f) return -1;
   Clue own{};
   float rival = 0;
   for (const Clue& sum : sums_)
@@ -38,12 +38,10 @@ int Evidence::add(Span<Clue> clues, double gap) {
       own = sum;
     else
       rival = std::max(rival, sum.strength);
-  // The bar falls from that of one frame as frames add up.
-  const float bar = kStrength + (1 - kStrength) / (frames_ * frames_);
-  return own.strength >= bar * frames_ && own.agreement >= kAgreement * frames_ &&
-                 rival <= kRival * own.strength
-             ? own.place
-             : -1;
+  // Agreement makes up for what strength lacks, and the more fully as frames add up.
+  const bool borne_out = own.agreement >= kAgreement * frames_ &&
+                         own.strength + own.agreement >= frames_ + kAgreement / frames_;
+  return borne_out && rival <= kRival * own.strength ? own.place : -1;
 }
 
 }  // namespace placeprint

@@ -8,9 +8,9 @@
 namespace placeprint {
 namespace {
 
-constexpr int kSide = 368;   // of the picture around the place
+constexpr int kSide = 336;   // of the picture around the place
 constexpr float kPatch = 9;  // pixels of a level
-constexpr float kFinePatches = 80;
+constexpr float kFinePatches = 70;
 constexpr int kBetweenCorrections = 3;  // frames, once a map is firm
 constexpr float kFirm = 400;
 constexpr float kAlike = 0.7f;    // the correlation from which a patch is the same
@@ -100,7 +100,7 @@ bool Track::tie(const Shot& from, const Levels& now, int level, float wanted, Ta
 
 // Corrects the map by the ties, and uses them up.
 void Track::fit(const Levels& now, int level) {
-  const Warp correction = correction_for(ties_, level > 1 ? 0.02f : 0.04f, level > 0 ? 16 : 8);
+  const Warp correction = correction_for(ties_, level > 1 ? 0.02f : 0.04f, level > 0 ? 8 : 4);
   place->move_to(now.to_frame * correction * now.from_frame * place->warp);
   points.clear();
   for (const Tie& tie : ties_)
@@ -138,7 +138,7 @@ void Track::follow(const Crop& whole, double seconds, const Stop& stop) {
   ties_.clear();
   for (int level = now.count - 1; level > 0; --level) {
     tally = {};
-    if (!tie(last_, now, level, level == 1 ? 24 : 12, tally, stop)) return place.reset();
+    if (!tie(last_, now, level, level == 1 ? 20 : 9, tally, stop)) return place.reset();
     fit(now, level);
   }
   bool keyed = false;

@@ -49,6 +49,7 @@ const pp_sighting& Watch::see(Request request, double seconds) {
   timer_.start(request.budget_ms, 0);
   begin(seconds);
   result_ = {};
+  result_.place = -1;
   narrowing_.set(model_, request.scope);
   if (steadier_.place >= 0 && !narrowing_.keeps(steadier_.place)) steadier_.clear();
   const bool tracked = follow(request);
@@ -116,8 +117,11 @@ void Watch::recognize(Request request) {
     if (telling && v.inliers.count > 0 && narrowing_.keeps(v.place)) {
       // Those that the route asked for have no score yet.
       const float score = v.score > 0 ? v.score : v.evidence();
-      clues_.push_back(
-          {v.place, score / static_cast<float>(model_.settings.threshold), v.agreement.overall});
+      // What has been found against a place is no weakness that more frames could make up for.
+      const bool doubted =
+          std::max(v.agreement.overlaid, v.agreement.misprinted) > 0.05f || score < v.evidence();
+      clues_.push_back({v.place, score / static_cast<float>(model_.settings.threshold),
+                        doubted ? 0 : v.agreement.overall});
     }
 
   for (Track& track : tracks_)

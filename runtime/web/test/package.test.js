@@ -121,3 +121,28 @@ test("it has notices, and types that take a right program and refuse a wrong one
   const flags = "--noEmit --strict --module nodenext --target es2022 --lib es2022".split(" ");
   assert.equal(node(tsc, ...flags, "app.ts"), "");
 });
+
+test("watch tracks a place, holds its name and lets it go", async () => {
+  const recognizer = await Recognizer.load(MODEL, untimed);
+  const blank = { ...frame, data: new Uint8Array(frame.data.length) };
+  const seen = [];
+  for (const [picture, seconds] of [
+    [frame, 0],
+    [frame, 0.03],
+    [blank, 1],
+    [blank, 3],
+  ])
+    seen.push(await recognizer.watch(picture, { seconds }));
+  const { place, photo } = first.answer;
+  assert.ok(place && photo);
+  assert.deepEqual(
+    seen.map((s) => [s.place, s.changed, s.tracked, s.steady.photo]),
+    [
+      [place, true, false, photo],
+      [place, false, true, photo],
+      [place, false, false, null],
+      [null, true, false, null],
+    ],
+  );
+  await assert.rejects(recognizer.watch(frame, { camera: [1, 2] }), /focal length/);
+});

@@ -1,0 +1,77 @@
+"""Stops along a path: made from a video, and weighed by where the camera just was."""
+
+import numpy as np
+import pytest
+
+from placeprint import Candidate, ImageError, Result, Watcher
+from placeprint_bench.town import facade
+from placeprint_trainer.photos.route import route_order, write_stops
+from support import load, train_model, write_video
+
+STREET = np.hstack([facade(n)[::2, ::2] for n in range(30, 38)])
+STOPS = [f"stop-00{n}" for n in range(1, 5)]
+
+
+def view(step):
+    return STREET[:, 55 * step : 55 * step + 320]
+
+
+@pytest.fixture(scope="module")
+def walker(tmp_path_factory):
+    """Trained on twenty seconds of walking, with a long rest in the middle."""
+    folder = tmp_path_factory.mktemp("route")
+    steps = [*range(15), *[15] * 30, *range(16, 40)]
+    train_model(write_video(folder / "walk.avi", [view(s) for s in steps], 2), folder, route=True)
+    return load(folder)
+
+
+def test_stops_are_in_the_order_of_their_names():
+    names = ["stop-10", "Stop-3", "stop-2", "gate", "stop-2b"]
+    assert [names[n] for n in route_order(names)] == [
+        "gate",
+        "stop-2",
+        "stop-2b",
+        "Stop-3",
+        "stop-10",
+    ]
+
+
+def test_a_video_becomes_stops_that_are_found_on_the_way_back(walker):
+    assert walker.places == STOPS and walker.info(STOPS[2])["seconds"] > 20
+    watcher = Watcher(walker)
+    seen = [watcher.see(view(step), (35 - step) / 5).place for step in (34, 24, 14, 4)]
+    assert seen == STOPS[::-1]
+
+
+def test_a_video_that_stands_still_is_refused(tmp_path):
+    with pytest.raises(ImageError, match="only one stop"):
+        write_stops(write_video(tmp_path / "still.avi", [view(0)] * 30, 2), tmp_path / "stops")
+    assert [path.name for path in tmp_path.iterdir()] == ["still.avi"]
+
+
+def shown(walker, frames):
+    """Two frames a second. A to D name a stop, a to d are too weak to, and a dot shows none."""
+    watcher, signs = Watcher(walker, hold=0), ""
+    for number, sign in enumerate(frames):
+        stop = STOPS["abcd".index(sign.lower())] if sign != "." else None
+        weak = [Candidate(stop, 5.2)] if stop else []
+        result = Result(stop, "matched", 1) if sign.isupper() else Result(None, "unknown", 0, weak)
+        place = watcher.update(result, number / 2).place
+        signs += "abcd"[STOPS.index(place)] if place else "."
+    return signs
+
+
+@pytest.mark.parametrize(
+    ("frames", "expected"),
+    [
+        ("Aabbccdd", "aabbccdd"),
+        ("Cbbaa", "cbbaa"),
+        ("Bbbbbbbb", "bbbbbbbb"),
+        ("Add", "a.."),
+        ("A..............bbBc", "a................bc"),
+        ("b" * 120, "." * 120),
+        ("A" + "a" * 120, "a" * 41 + "." * 80),
+    ],
+)
+def test_weak_frames_count_only_near_where_it_just_was(walker, frames, expected):
+    assert shown(walker, frames) == expected
