@@ -11,19 +11,30 @@ namespace {
 // Shares of the threshold: the least evidence that is probed, and that which a second part of a
 // place needs to show that the first is no overlay.
 constexpr float kWorthProbing = 0.4f, kSecondPart = 1;
-constexpr float kMovedOverlay = 0.6f;
+constexpr float kMovedOverlay = 0.6f, kWariness = 0.45f;
 
 // Chance gathers more from a frame that is full of a place's kind of thing. This is the summed
 // likeness of the stray matches at which evidence counts as it is, in all and for each keypoint.
 constexpr float kUsualStrays = 390, kUsualDensity = 0.4f;
 constexpr float kLeastFactor = 0.55f, kMostFactor = 1.4f;
 
-// From 0 to 1: how far the whole frame's likeness sets a place above the next in the shortlist.
-// A building that is all windows has few rare matches, and is known by their kind.
-float stands_out(const Look& look, int place) {
+// A room of many separate views holds doors, lamps and chairs that the next room has too, and each
+// view is one more chance of a match.
+float for_its_views(const Library& library, int place) {
+  const int views = library.place_photos[place + 1] - library.place_photos[place];
+  return std::clamp(std::sqrt(static_cast<float>(views) / 1.7f), 1.0f, 1.7f);
+}
+
+// A building that is all windows has few rare matches. It is known by their kind: this evidence
+// grows as the whole frame's likeness sets the place above the next in the shortlist.
+float by_its_kind(const Look& look, int place, const Fit& fit) {
   const std::vector<int32_t>& listed = look.shortlist.places;
   if (listed.size() < 3 || listed[0] != place) return 0;
-  return ramp(look.cues.likeness[place] - look.cues.likeness[listed[1]], 0.005f, 0.011f);
+  const float lead = look.cues.likeness[place] - look.cues.likeness[listed[1]];
+  float common = 0;
+  for (const int i : look.work.kept) common += look.work.likeness[look.work.matches.query[i]];
+  return std::max(2.6f * fit.evidence * ramp(lead, 0.0065f, 0.012f),
+                  common * ramp(lead, 0.008f, 0.014f));
 }
 
 // From 0 to 1: whether the inliers lie in the frame just as something laid over both pictures
@@ -111,14 +122,20 @@ bool Judge::judge(const Rung& rung, Look& look, int place, const Stop& stop) {
   }
   const float threshold = static_cast<float>(model_.settings.threshold);
   const float bar = model_.bars.size > 0 ? model_.bars[place] : threshold;
-  if (std::max(verdict.matched, fit.evidence) > kWorthProbing * threshold &&
+  const float by_kind = by_its_kind(look, place, fit);
+  if (std::max({verdict.matched, fit.evidence, by_kind}) > kWorthProbing * threshold &&
       !weigh(rung, look, stored, fit, verdict, stop))
     return false;
   // A high bar keeps look-alikes out, and no look-alike agrees well.
   verdict.matched *= threshold / (bar - std::max(bar - threshold, 0.0f) *
                                             ramp(verdict.agreement.overall, 0.42f, 0.6f));
-  verdict.matched += std::max(2 * fit.evidence - verdict.matched, 0.0f) * stands_out(look, place) *
-                     ramp(verdict.agreement.overall, 0.35f, 0.47f);
+  verdict.matched /= for_its_views(model_.library, place);
+  const float agreement = verdict.agreement.overall;
+  const float known = by_kind * ramp(agreement, 0.25f, 0.4f);
+  // Each further way of looking is one more chance of luck, so it has to agree well to count fully.
+  const float share = rung.wary ? 1 - kWariness * ramp(agreement, 0.7f, 0.4f) : 1;
+  for (float* evidence : {&verdict.matched, &verdict.unguarded})
+    *evidence = std::max(*evidence, known) * share;
   record(verdict);
   return true;
 }
@@ -132,7 +149,6 @@ bool Judge::weigh(const Rung& rung, Look& look, const Stored& stored, const Fit&
   verdict.probes = {probes.size(), prober_.probes.size()};
   for (const Probe& probe : prober_.probes)
     probes.emplace_back(probe).at = look.to_frame.apply(probe.at.x, probe.at.y);
-  if (rung.wary) agreement.be_wary();
   if (agreement.overlaid == 0) return true;
   // Depth, too, leaves one part that fits and a rest that does not. But then the rest fits a map of
   // its own.
