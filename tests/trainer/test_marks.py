@@ -13,6 +13,7 @@ from placeprint.model import Model, read_model
 from placeprint_bench.films import edge_of, pasted
 from placeprint_bench.town import facade, save_photo
 from placeprint_bench.tracking import corner_error
+from placeprint_export.exporting import export_model
 from placeprint_trainer.marking.wishes import read_wishes
 from placeprint_trainer.photos.listing import list_places
 from placeprint_trainer.photos.pieces import read_pieces
@@ -163,3 +164,17 @@ def test_malformed_marks_are_refused(folder, arrays):
     path = folder / "model.places"
     with pytest.raises(ModelError, match=r"damaged.*(photo|route)"):
         Model(encode_model(read_model(path).manifest, load_file(path) | arrays))
+
+
+def test_export_follows_new_words_and_names_but_not_moved_spots(tmp_path):
+    toml, notes = tmp_path / "train/a/place.toml", []
+    write_places(tmp_path / "train", {"a": facade(0)[:240, :320], "b": facade(1)[:240, :320]})
+    toml.write_text(SPOT.format("0.jpg", 100, 100))
+    train_model(tmp_path / "train", tmp_path)
+    (tmp_path / "train/b/0.jpg").rename(tmp_path / "train/b/new.jpg")
+    for x, title, stale in (100, "Gate", 0), (200, "Door", 1):
+        toml.write_text(SPOT.format("0.jpg", x, 100).replace("Door", "Gate"))
+        export_model(tmp_path / "run", tmp_path / "model.places", on_stale=notes.append)
+        (spot,) = load(tmp_path).recognize(facade(0)[:240, :320]).spots
+        assert (round(spot.x), spot.title, len(notes)) == (100, title, stale)
+    assert load(tmp_path).recognize(facade(1)[:240, :320]).photo == "new.jpg"

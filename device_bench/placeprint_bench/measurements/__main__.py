@@ -1,6 +1,6 @@
 import click
 
-from placeprint_bench.measurements import scale, sets, sift, stress, teaching, web
+from placeprint_bench.measurements import scale, sets, sift, stress, teaching, video, web
 
 click.Group(
     commands=[
@@ -10,6 +10,7 @@ click.Group(
         stress.stress,
         scale.scale,
         web.web,
+        video.video,
         teaching.teaching,
     ]
 )()

@@ -10,8 +10,9 @@ from typing import Any, TypeAlias
 from placeprint.atomic import write_atomically
 from placeprint.errors import ImageError, RunError, cause
 from placeprint.terminal import counted
+from placeprint_trainer.marking.edits import as_marked, renamed
 from placeprint_trainer.photos.listing import PlaceFolder, list_places
-from placeprint_trainer.run.contents import Run
+from placeprint_trainer.run.contents import Run, TrainedPlace
 from placeprint_trainer.run.folder import UNFINISHED
 from placeprint_trainer.views.cache import PhotoFile, identify, stamp_of
 
@@ -57,17 +58,40 @@ def bring_up_to_date(run: Run, folder: Path, on_stale: Callable[[str], None]) ->
     except ImageError as error:
         on_stale(f"The model has the photos and texts of the last training, because: {error}")
         return run
-    if changed := _changed_files(photos, folders, known):
+    before = {(_place_of(name), digest): name for name, (_, digest) in known.items()}
+    present = _present_files(photos, folders, known)
+    if changed := sorted({(before | present)[key] for key in before.keys() ^ present.keys()}):
         on_stale(
             f"The model is not current: {counted(len(changed), 'file')} in {photos} came, went or "
             f"changed since the training, such as {changed[0]}. Train again."
         )
     now = {place.name: place for place in folders}
-    places = [
-        replace(p, info=added.get(p.name, {}) | now[p.name].read_info()) if p.name in now else p
-        for p in run.places
-    ]
-    edited = any(new.info != old.info for new, old in zip(places, run.places, strict=True))
+    still = set(present.values())
+    moved = {
+        before[key]: present[key]
+        for key in before.keys() & present.keys()
+        if before[key] not in still
+    }
+
+    def current(place: TrainedPlace) -> TrainedPlace:
+        own = now[place.name]
+        info = added.get(place.name, {}) | own.read_info()
+        if (marked := as_marked(info, place.info)) != info:
+            on_stale(
+                f"{own.toml}: its spots or width have changed since the training. Train again."
+            )
+        names = {
+            own.name_of(photos / old): own.name_of(photos / new)
+            for old, new in moved.items()
+            if photos / new in own.files
+        }
+        return replace(place, info=marked, marks=renamed(place.marks, names))
+
+    places = [current(place) if place.name in now else place for place in run.places]
+    edited = any(
+        (new.info, new.marks) != (old.info, old.marks)
+        for new, old in zip(places, run.places, strict=True)
+    )
     return replace(run, places=places) if edited else run
 
 
@@ -83,9 +107,10 @@ def _read_origin(folder: Path) -> tuple[list[Path], Known, Added]:
         ) from error
 
 
-def _changed_files(photos: Path, folders: list[PlaceFolder], known: Known) -> list[str]:
-    """A file that was only copied or renamed within its place gives the same model."""
-    before = {(_place_of(name), digest): name for name, (_, digest) in known.items()}
+def _present_files(
+    photos: Path, folders: list[PlaceFolder], known: Known
+) -> dict[tuple[str, str], str]:
+    """By place and content: a file that was only copied or renamed there needs no training."""
     now = {}
     for path in (path for place in folders for path in place.files):
         name = _within(photos, path)
@@ -96,7 +121,7 @@ def _changed_files(photos: Path, folders: list[PlaceFolder], known: Known) -> li
             )
         except (ImageError, OSError):
             continue  # a training could not read it either
-    return sorted({(before | now)[key] for key in before.keys() ^ now.keys()})
+    return now
 
 
 def _within(photos: Path, path: Path) -> str:
