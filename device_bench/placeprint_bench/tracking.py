@@ -71,7 +71,10 @@ def measure_tracking(
         seen = watcher.see(frame, seconds, format="bgr")
         return seen.result.outline, seen.tracked
 
-    contenders = {"placeprint": ours, peer.name: lambda frame, _: peer.see(frame)}
+    def opencv_s(frame: Pixels, seconds: float) -> tuple[Any, bool]:
+        return peer.see(frame)
+
+    contenders = {"placeprint": ours, peer.name: opencv_s}
     rows: dict[str, list[tuple[float, bool, float | None]]] = {name: [] for name in contenders}
     for seconds, frame, truth in frames:
         for name, see in contenders.items():

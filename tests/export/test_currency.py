@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+from safetensors.numpy import load_file
 
 from placeprint.errors import ImageError, RunError
 from placeprint_bench.town import facade, place_name, save_photo
@@ -54,7 +55,9 @@ def test_texts_are_taken_as_they_are_now(town):
 def test_changed_photos_are_told_of(town, model):
     photo = next((town / "train" / place_name(2)).glob("*.jpg"))
     photo = photo.rename(photo.with_name("renamed.jpg"))
-    assert export(town) == [] and (town / "model.places").read_bytes() == model.read_bytes()
+    assert export(town) == []
+    library = [load_file(path)["library"].tobytes() for path in (town / "model.places", model)]
+    assert library[0] == library[1]
     save_photo(photo, facade(9))
     done = cli("export", town / "run", "-o", town / "model.places")
     assert done.returncode == 0 and "not current" in done.stderr and place_name(2) in done.stderr

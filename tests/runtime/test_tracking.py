@@ -116,12 +116,13 @@ def test_narrowing_ends_a_track_and_its_hold(folder, film):
 
 def test_a_place_taught_meanwhile_is_tracked(folder, tmp_path):
     recognizer = Recognizer(folder / "model.places", math.inf, taught=tmp_path / "own")
-    watcher, frame = Watcher(recognizer), pasted(facade(50), LEFT, GROUND)
+    corners = LEFT * (1.7, 1.7) - (0, 170)
+    watcher, frame = Watcher(recognizer), pasted(facade(50), corners, GROUND)
     assert watcher.see(frame, 0).place is None
     recognizer.teach("new", facade(50))
     first, second = watcher.see(frame, 0.03), watcher.see(frame, 0.06)
     assert first.changed and second.tracked and second.result.photo is None
-    assert corner_error(second.result.outline, LEFT) < 1.5
+    assert corner_error(second.result.outline, corners) < 1.5
 
 
 def test_with_no_time_nothing_is_tracked(folder, film):
