@@ -1,0 +1,83 @@
+#include "engine/guards.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace placeprint {
+namespace {
+
+// The summed likeness of the stray matches at which evidence counts as it is, in all and for each
+// keypoint, and the bounds of the factor.
+constexpr float kUsualStrays = 390, kUsualDensity = 0.4f;
+constexpr float kLeastFactor = 0.55f, kMostFactor = 1.6f;
+constexpr int kViewsOfAKind = 3;  // fewer show one layout, which a look-alike may have too
+constexpr float kWariness = 0.45f;
+
+// A building that is all windows has few rare matches. It is known by their kind: this evidence
+// grows as the whole frame's likeness sets the place above the next in the shortlist.
+float by_its_kind(const Look& look, int place, const Fit& fit) {
+  const std::vector<int32_t>& listed = look.shortlist.places;
+  if (listed.size() < 3 || listed[0] != place) return 0;
+  const float lead = look.cues.likeness[place] - look.cues.likeness[listed[1]];
+  float common = 0;
+  for (const int i : look.work.kept) common += look.work.likeness[look.work.matches.query[i]];
+  return std::max(2.6f * fit.evidence * ramp(lead, 0.002f, 0.01f),
+                  common * ramp(lead, 0.004f, 0.011f));
+}
+
+}  // namespace
+
+float against_strays(const Workspace& work) {
+  float strays = 1;
+  for (const int query : work.matches.query) strays += work.likeness[query];
+  for (const int i : work.kept) strays -= work.likeness[work.matches.query[i]];
+  const float usual =
+      std::min(kUsualStrays, kUsualDensity * static_cast<float>(work.queries.size()));
+  return std::clamp(usual / std::max(strays, 1.0f), kLeastFactor, kMostFactor);
+}
+
+Guards::Guards(const Model& model, const Look& look, int place, const Fit& fit)
+    : threshold_(static_cast<float>(model.settings.threshold)),
+      bar_(model.bars.size > 0 ? model.bars[place] : threshold_),
+      evidence_(fit.evidence),
+      rated_(model.upright()) {
+  // Extractor 1's threshold was calibrated on plain evidence.
+  if (!rated_) return;
+  strays_ = against_strays(look.work);
+  // Where strays abound, look-alikes gather more still.
+  bar_ *= std::clamp(1.05f / strays_, 1.0f, 1.25f);
+  // A room of many separate views holds doors, lamps and chairs that the next room has too.
+  const int views = model.library[place].photo_count;
+  views_ = std::clamp(std::sqrt(static_cast<float>(views) / 1.7f), 1.0f, 1.7f);
+  if (views >= kViewsOfAKind) by_kind_ = by_its_kind(look, place, fit);
+}
+
+float Guards::utmost() const { return std::max({evidence_ * strays_, evidence_, by_kind_}); }
+
+void Guards::apply(const Rung& rung, Verdict& verdict) const {
+  const float agreement = verdict.agreement.overall;
+  // A high bar keeps look-alikes out, and no look-alike agrees well.
+  const float bar = bar_ - std::max(bar_ - threshold_, 0.0f) * ramp(agreement, 0.42f, 0.6f);
+  // Few strays count for a place only if its probes do better than chance.
+  const float strays = strays_ / (1 + std::max(strays_ - 1, 0.0f) * ramp(agreement, 0.2f, 0.1f));
+  const float known = by_kind_ * ramp(agreement, 0.25f, 0.4f);
+  // Each further way of looking is one more chance of luck, so it has to agree well to count fully.
+  const float share = rung.wary ? 1 - kWariness * ramp(agreement, 0.7f, 0.4f) : 1;
+  verdict.matched = share * std::max(evidence_ * strays / views_ * threshold_ / bar, known);
+  verdict.unguarded = share * std::max(evidence_, known);
+  if (!rated_) verdict.agreement.bonus = 0;
+}
+
+float laid_over(const Verdict& verdict, const int16_t* photo_size, pp_point frame_size) {
+  const pp_point own = verdict.warp.inverse().apply(verdict.centre.x, verdict.centre.y);
+  const float shift = std::max(std::fabs(own.x / photo_size[0] - verdict.centre.x / frame_size.x),
+                               std::fabs(own.y / photo_size[1] - verdict.centre.y / frame_size.y));
+  const Slope slope = verdict.warp.slope(own.x, own.y);
+  const float skew =
+      std::max({std::fabs(slope.xy), std::fabs(slope.yx), std::fabs(slope.xx - slope.yy)}) /
+      slope.yy;
+  return shift >= 0 && skew >= 0 ? std::max(ramp(shift, 0.05f, 0.025f), ramp(skew, 0.025f, 0.012f))
+                                 : 0;
+}
+
+}  // namespace placeprint
