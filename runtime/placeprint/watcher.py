@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Real
 
 from placeprint import _core
@@ -108,13 +108,18 @@ class Watcher:
         tracked: bool,
     ) -> Sighting:
         steady, model = result, self._sessions.model
-        if result.place is None and place >= 0:
-            steady = replace(
-                result,
-                place=model.places[place],
-                reason="matched",
-                confidence=confidence,
-                info=model.info_of(place),
+        name = model.places[place] if place >= 0 else None
+        if name != result.place:
+            steady = Result(
+                name,
+                "unknown" if name is None else "matched",
+                confidence,
+                result.candidates,
+                result.shortlist,
+                result.timings_ms,
+                result.cut,
+                result.keypoints,
+                info={} if name is None else model.info_of(place),
             )
         changed, self._place = steady.place != self._place, steady.place
         return Sighting(seconds, steady, changed, result, tracked)

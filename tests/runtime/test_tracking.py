@@ -10,6 +10,7 @@ from placeprint import OptionError, Recognizer, Result, Watcher
 from placeprint_bench.films import hand_held, pasted
 from placeprint_bench.town import facade, photograph
 from placeprint_bench.tracking import corner_error
+from placeprint_trainer.views.textures import texture
 from support import (
     ROOT,
     assert_refused,
@@ -116,10 +117,10 @@ def test_narrowing_ends_a_track_and_its_hold(folder, film):
 
 def test_a_place_taught_meanwhile_is_tracked(folder, tmp_path):
     recognizer = Recognizer(folder / "model.places", math.inf, taught=tmp_path / "own")
-    corners = LEFT * (1.7, 1.7) - (0, 170)
-    watcher, frame = Watcher(recognizer), pasted(facade(50), corners, GROUND)
+    corners, picture = LEFT * (1.7, 1.7) - (0, 170), texture(np.random.default_rng(0), 640, 480)
+    watcher, frame = Watcher(recognizer), pasted(picture, corners, GROUND[:, :, 1].copy())
     assert watcher.see(frame, 0).place is None
-    recognizer.teach("new", facade(50))
+    recognizer.teach("new", picture)
     first, second = watcher.see(frame, 0.03), watcher.see(frame, 0.06)
     assert first.changed and second.tracked and second.result.photo is None
     assert corner_error(second.result.outline, corners) < 1.5

@@ -75,3 +75,17 @@ def shown(walker, frames):
 )
 def test_weak_frames_count_only_near_where_it_just_was(walker, frames, expected):
     assert shown(walker, frames) == expected
+
+
+def test_a_barely_named_stop_far_off_waits_for_a_second_frame(walker):
+    watcher, far = Watcher(walker), Result(STOPS[3], "matched", 0.91, outline=[(0, 0)] * 4)
+    watcher.update(Result(STOPS[0], "matched", 1), 0)
+    first, second = watcher.update(far, 0.5), watcher.update(far, 1)
+    assert (first.place, first.steady.outline, second.place) == (STOPS[0], None, STOPS[3])
+
+
+@pytest.mark.parametrize(("confidence", "held"), [(0.91, None), (0.99, STOPS[0])])
+def test_a_lone_weak_name_is_not_held_against_the_next_frame(walker, confidence, held):
+    watcher = Watcher(walker)
+    watcher.update(Result(STOPS[0], "matched", confidence), 0)
+    assert watcher.update(Result(None, "unknown", 0, [Candidate(STOPS[2], 2)]), 0.5).place == held

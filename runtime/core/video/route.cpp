@@ -1,6 +1,7 @@
 #include "video/route.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace placeprint {
 namespace {
@@ -31,6 +32,12 @@ void Route::expect_around(int stop) {
   expected_.clear();
   for (const int near : {stop, stop + 1, stop - 1})
     if (near >= 0 && near < static_cast<int>(stops_.size)) expected_.push_back(stops_[near]);
+}
+
+bool Route::out_of_reach(int place) const {
+  const int32_t* found = std::find(stops_.begin(), stops_.end(), place);
+  return found != stops_.end() && !reached_.empty() && reached_[0].lead >= kNamed &&
+         std::abs(found - stops_.begin() - reached_[0].stop) > 2;
 }
 
 void Route::arrive(int place) {

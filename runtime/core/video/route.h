@@ -14,6 +14,8 @@ class Route {
   explicit Route(Span<int32_t> stops) : stops_(stops) {}
 
   void clear() { reached_.clear(), expected_.clear(); }
+  // Whether a place is a stop that the camera cannot have reached since the last frames.
+  bool out_of_reach(int place) const;
   // The camera is at this place for certain.
   void arrive(int place);
   // Takes a frame that named nothing, `gap` seconds after the last. Returns its stop's place, or

@@ -3,17 +3,26 @@
 #include <algorithm>
 
 namespace placeprint {
+namespace {
+
+constexpr double kBeyondDoubt = 0.98;  // a confidence that needs no second frame
+constexpr float kTrace = 0.5f;         // the strength from which a frame still hints at a place
+
+}  // namespace
 
 void Steadier::clear() {
   evidence_.clear();
   route_.clear();
-  place = -1, last_frame_ = -INFINITY;
+  place = last_named_ = -1, last_frame_ = -INFINITY;
 }
 
 int Steadier::update(int named, double sureness, double least, Span<Clue> clues, double seconds) {
   const double gap = std::min(seconds - last_frame_, 1e3);
   last_frame_ = seconds;
   const int added_up = evidence_.add(clues, gap);
+  const bool lone = named >= 0 && named != last_named_ && named != place && sureness < kBeyondDoubt;
+  last_named_ = named;
+  if (lone && route_.out_of_reach(named)) named = -1;
   // Both ways name a place just as a frame at the threshold does, so a stricter caller has neither.
   const Settings& settings = model_.settings;
   if (named < 0) sureness = settings.evidence_curve.at(settings.threshold);
@@ -24,9 +33,15 @@ int Steadier::update(int named, double sureness, double least, Span<Clue> clues,
   else if (weak_will_do)
     named = route_.advance(clues, gap);
 
+  // A name that one frame barely gave is not held against a frame that shows nothing of it.
+  const bool denied =
+      lone_ && clues.size > 0 && std::none_of(clues.begin(), clues.end(), [&](const Clue& clue) {
+        return clue.place == place && clue.strength >= kTrace;
+      });
   if (named >= 0)
-    place = named, confidence = sureness, last_seen_ = seconds;
-  else if (seconds - last_seen_ > hold)
+    lone_ = lone && named == last_named_, place = named, confidence = sureness,
+    last_seen_ = seconds;
+  else if (denied || seconds - last_seen_ > hold)
     place = -1;
   return named;
 }

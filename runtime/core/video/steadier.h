@@ -26,6 +26,8 @@ class Steadier {
   const Model& model_;
   Evidence evidence_;
   Route route_;
+  int last_named_ = -1;  // by the last frame itself
+  bool lone_ = false;    // only one frame has named the place
   double last_frame_ = -INFINITY, last_seen_ = 0;
 };
 

@@ -101,8 +101,10 @@ export class Engine {
       return seen.result;
     });
     const place = this.places[seen.place] ?? null;
-    const held = place !== null && result.place === null;
-    const steady = held ? heldIn(result, place, seen.confidence, this.infoOf(seen.place)) : result;
+    const steady =
+      place === result.place
+        ? result
+        : heldIn(result, place, seen.confidence, place === null ? {} : this.infoOf(seen.place));
     const changed = place !== this.shown;
     this.shown = place;
     return { seconds, place, changed, steady, result, tracked: seen.tracked !== 0 };

@@ -122,6 +122,24 @@ export function passedOver(): Result {
 }
 
 /** A frame's result under a name that the frame itself does not show. */
-export function heldIn(result: Result, place: string, confidence: number, info: Info): Result {
-  return { ...result, place, reason: "matched", confidence, info };
+export function heldIn(
+  result: Result,
+  place: string | null,
+  confidence: number,
+  info: Info,
+): Result {
+  const { candidates, shortlist, timings_ms, cut, keypoints } = result;
+  const reason = place === null ? "unknown" : "matched";
+  return {
+    ...passedOver(),
+    candidates,
+    shortlist,
+    timings_ms,
+    cut,
+    keypoints,
+    place,
+    reason,
+    confidence,
+    info,
+  };
 }

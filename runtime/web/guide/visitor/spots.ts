@@ -18,7 +18,9 @@ export function showSpots({ result, frame }: Sight, place: Place | undefined): v
     clearSpots();
   if (!place || result.place !== place.name) return;
   [owner, seen] = [place.name, performance.now()];
-  const inside = result.spots;
+  const inside = result.spots.filter(
+    ({ x, y }) => x >= 0 && y >= 0 && x <= frame.width && y <= frame.height,
+  );
   for (const [index, button] of buttons) button.hidden = !inside.some((s) => s.index === index);
   for (const spot of inside) {
     // The same element from frame to frame, or a tap would begin on one and end on another.

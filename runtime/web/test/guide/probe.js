@@ -7,13 +7,13 @@ const WEB = path.join(import.meta.dirname, "../..");
 const PROBE = `
   import { Recognizer } from "./src/index.ts";
   export * from "./src/index.ts";
-  const { recognize } = Recognizer.prototype;
+  const { watch } = Recognizer.prototype;
   window.looks = [];
-  Recognizer.prototype.recognize = async function (frame, options) {
+  Recognizer.prototype.watch = async function (frame, options) {
     const { width, height } = frame;
-    const result = await recognize.call(this, frame, options);
-    window.looks.push({ place: result.place, width, height, at: performance.now() });
-    return { ...result, ...window.extra };
+    const seen = await watch.call(this, frame, options);
+    window.looks.push({ place: seen.result.place, width, height, at: performance.now() });
+    return { ...seen, result: { ...seen.result, ...window.extra } };
   };`;
 
 /** As `before` of a visit. The page gets `looks`, and each result takes on what is in `extra`. */
