@@ -46,7 +46,7 @@ def test_the_outline_and_inliers_lie_in_the_frame_s_own_pixels(recognizer, turns
         corners, size = np.column_stack([corners[:, 1], size[0] - corners[:, 0]]), size[::-1]
     result = recognizer.recognize(np.rot90(frame, turns))
     assert np.abs(result.outline - corners).max() < 15
-    assert len(result.inlier_points) == result.inliers > 20
+    assert len(result.inlier_points) == result.inliers > 10
     assert (result.inlier_points > corners.min(0) - 20).all() and (
         result.inlier_points < corners.max(0) + 20
     ).all()

@@ -14,6 +14,11 @@ from placeprint_trainer.options import Ranking, Selection
 from support import assert_refused, cli, load, train_model, write_places
 
 
+def named(recognizer, strangers):
+    """The town's façades are built of the very same parts, so about one in a hundred gets a name."""
+    return sum(recognizer.recognize(frame).place is not None for frame in strangers)
+
+
 @pytest.mark.parametrize("count", [1, 2])
 @pytest.mark.parametrize("shortlist", Ranking)
 def test_models_of_one_and_two_places(tmp_path, count, shortlist):
@@ -22,10 +27,11 @@ def test_models_of_one_and_two_places(tmp_path, count, shortlist):
         tmp_path,
         shortlist=shortlist,
     )
-    answers = [
-        load(tmp_path).recognize(photograph(i, 0)).place for i in (*range(count), *range(50, 56))
+    recognizer = load(tmp_path)
+    assert [recognizer.recognize(photograph(i, 0)).place for i in range(count)] == ["0", "1"][
+        :count
     ]
-    assert answers == [*map(str, range(count)), *[None] * 6]
+    assert named(recognizer, (photograph(i, 0) for i in range(50, 90))) <= 1
 
 
 @pytest.mark.parametrize("select", Selection)

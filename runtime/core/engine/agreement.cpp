@@ -69,7 +69,11 @@ Agreement agreement_of(Span<Probe> probes, const Inliers& inliers) {
 }
 
 bool told_apart(Span<Probe> right, Span<Probe> wrong, float reach) {
-  return lone_misses(wrong, right, reach) >= 5 + 4 * lone_misses(right, wrong, reach);
+  const int lone = lone_misses(wrong, right, reach);
+  const auto all =
+      std::count_if(wrong.begin(), wrong.end(), [](const Probe& p) { return p.misses; });
+  // Where both miss, the frame may show a third of the series.
+  return lone >= 5 + 4 * lone_misses(right, wrong, reach) && 2 * lone > all;
 }
 
 }  // namespace placeprint

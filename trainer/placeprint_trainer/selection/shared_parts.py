@@ -11,8 +11,8 @@ from placeprint_trainer.selection.library import PlaceKeypoints
 
 SHARERS = 2
 """Other places that must show a thing too. With only one, the two are rivals at run time."""
-_LEAST_EVIDENCE = 14
-"""Like façades gather up to about this by chance."""
+_LEAST_EVIDENCE = 24
+"""Like façades seldom gather this by chance."""
 _TRIED_KEYPOINTS, _MOST_PARTNERS = 800, 8
 _ROUNDS = 3
 """A place is matched by one map at a time, so each round can find one more shared thing."""
