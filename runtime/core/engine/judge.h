@@ -1,13 +1,9 @@
 // Verifying places against a look, and keeping one frame's verdicts.
 #pragma once
 
-#include "engine/decision.h"
-#include "engine/look.h"
+#include "engine/guards.h"
 
 namespace placeprint {
-
-// A factor on the evidence of the workspace's last fit.
-float against_strays(const Workspace& work);
 
 // Its methods return false when they were stopped.
 class Judge {
@@ -30,7 +26,7 @@ class Judge {
   std::vector<Probe> probes;
 
  private:
-  bool weigh(const Rung& rung, Look& look, const Stored& stored, const Fit& fit, Verdict& verdict,
+  bool weigh(const Rung& rung, Look& look, const Fit& fit, const Guards& guards, Verdict& verdict,
              const Stop& stop);
   void record(const Verdict& verdict);
 
