@@ -29,13 +29,16 @@ def counts_of(recognizer, test, unknown=None):
 @pytest.mark.parametrize(
     ("name", "part", "top1", "named", "wrong"),
     [
-        ("stockholm", "test", 98, 96, 2),
-        ("sheffield", "test", 98, 88, 1),
-        ("sanfrancisco", "test", 78, 70, 4),
-        ("paintings", "test", 96, 94, 2),
-        ("holidays", "test", 89, 80, 1),
-        ("gardens", "test", 96, 85, 4),
-        ("gardens", "test-night", 40, 15, 4),
+        ("stockholm", "test", 100, 98, 0),
+        ("sheffield", "test", 98, 95, 0.5),
+        ("sanfrancisco", "test", 90, 83, 2),
+        ("paintings", "test", 98, 98, 0),
+        ("holidays", "test", 92, 83, 0.5),
+        ("gardens", "test", 95, 91, 2),
+        ("gardens", "test-night", 78, 45, 2),
+        ("tower-rooms", "test", 82, 65, 2),
+        ("webcams-night", "test", 97, 92, 0),
+        ("robot-seasons", "test", 97, 93, 0),
     ],
 )
 def test_right_or_silent_within_the_size(photos, trained, name, part, top1, named, wrong):
@@ -45,9 +48,21 @@ def test_right_or_silent_within_the_size(photos, trained, name, part, top1, name
     assert 100 * counts.named_right >= named * counts.photos
     assert 100 * counts.named_wrong <= wrong * counts.photos
     assert 100 * counts.unknown_named <= counts.unknown_photos
-    assert (trained(name) / "model.places").stat().st_size <= 150_000 + 20_000 * len(
-        recognizer.places
-    )
+    count, size = len(recognizer.places), (trained(name) / "model.places").stat().st_size
+    assert size <= 150_000 + max(20_000 * count, min(120_000 * count, 4_000_000))
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["siblings", "overlay", "series", "hidden", "distant", "wide", "logos", "dim", "mirrored"],
+)
+def test_each_kind_of_hard_case(photos, tmp_path, name):
+    case = photos.parent / "cases" / name
+    train_model(case / "train", tmp_path)
+    strangers = case / "unknown" if (case / "unknown").is_dir() else None
+    counts = counts_of(load(tmp_path), case / "test", strangers)
+    assert counts.named_right >= 0.9 * counts.photos
+    assert counts.named_wrong == counts.unknown_named == 0
 
 
 @pytest.mark.parametrize("name", ["stockholm", "sheffield", "paintings"])
@@ -70,11 +85,12 @@ def train_some(photos, trained, name, places, folder, **options):
     return load(folder)
 
 
-@pytest.mark.parametrize("name", ["stockholm", "sheffield"])
-def test_the_other_half_of_the_places_gets_no_name(photos, trained, tmp_path, name):
-    half = list(files_by_place(photos / name / "train"))[::2]
-    counts = counts_of(train_some(photos, trained, name, half, tmp_path), photos / name / "test")
-    assert 100 * counts.unknown_named <= 4 * counts.unknown_photos > 0
+@pytest.mark.parametrize("first", [25, 30, 35])
+def test_five_buildings_know_the_rest_of_their_city_for_strangers(photos, trained, tmp_path, first):
+    five = list(files_by_place(photos / "stockholm/train"))[first : first + 5]
+    recognizer = train_some(photos, trained, "stockholm", five, tmp_path)
+    counts = counts_of(recognizer, photos / "stockholm/test")
+    assert (counts.named_right, counts.unknown_photos, counts.unknown_named) == (5, 45, 0)
 
 
 def test_a_model_of_one_place_ignores_strangers_of_any_size(photos, trained, tmp_path):

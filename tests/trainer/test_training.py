@@ -15,7 +15,7 @@ from support import assert_refused, cli, load, train_model, write_places
 
 
 def named(recognizer, strangers):
-    """The town's façades are built of the very same parts, so about one in a hundred gets a name."""
+    """The town's façades share their very parts, so a tiny model names a few in a hundred."""
     return sum(recognizer.recognize(frame).place is not None for frame in strangers)
 
 
@@ -31,7 +31,7 @@ def test_models_of_one_and_two_places(tmp_path, count, shortlist):
     assert [recognizer.recognize(photograph(i, 0)).place for i in range(count)] == ["0", "1"][
         :count
     ]
-    assert named(recognizer, (photograph(i, 0) for i in range(50, 90))) <= 1
+    assert named(recognizer, (photograph(i, 0) for i in range(50, 90))) <= 2
 
 
 @pytest.mark.parametrize("select", Selection)

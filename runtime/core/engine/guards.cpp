@@ -46,6 +46,7 @@ Guards::Guards(const Model& model, const Look& look, int place, const Fit& fit)
   strays_ = against_strays(look.work);
   // Where strays abound, look-alikes gather more still.
   bar_ *= std::clamp(1.05f / strays_, 1.0f, 1.25f);
+  sharp_ = ramp(inliers_of(look.work, model.library[place], fit).likeness, 0.9f, 1.1f);
   // A room of many separate views holds doors, lamps and chairs that the next room has too.
   const int views = model.library[place].photo_count;
   views_ = std::clamp(std::sqrt(static_cast<float>(views) / 1.7f), 1.0f, 1.7f);
@@ -60,10 +61,14 @@ void Guards::apply(const Rung& rung, Verdict& verdict) const {
   const float bar = bar_ - std::max(bar_ - threshold_, 0.0f) * ramp(agreement, 0.42f, 0.6f);
   // Few strays count for a place only if its probes do better than chance.
   const float strays = strays_ / (1 + std::max(strays_ - 1, 0.0f) * ramp(agreement, 0.2f, 0.1f));
+  // In a light that lets some parts match this well, the rest of a true place would agree too.
+  const float partial = 1 - 0.35f * sharp_ * ramp(agreement, 0.38f, 0.26f);
   const float known = by_kind_ * ramp(agreement, 0.25f, 0.4f);
   // Each further way of looking is one more chance of luck, so it has to agree well to count fully.
   const float share = rung.wary ? 1 - kWariness * ramp(agreement, 0.7f, 0.4f) : 1;
-  verdict.matched = share * std::max(evidence_ * strays / views_ * threshold_ / bar, known);
+  verdict.matched = share * std::max(evidence_ * std::max(strays * partial, kLeastFactor) / views_ *
+                                         threshold_ / bar,
+                                     known);
   verdict.unguarded = share * std::max(evidence_, known);
   if (!rated_) verdict.agreement.bonus = 0;
 }
