@@ -10,7 +10,6 @@ namespace {
 constexpr double kCheckSeconds = 0.45;
 constexpr int kCheckFrames = 12, kPrintCheckFrames = 4;
 constexpr double kUnvouchedSeconds = 0.9;  // that flow alone may carry a place
-constexpr double kTrackingShare = 0.05;    // of the time left, kept back for starting tracks
 
 bool covers(const Located& place, pp_point point) {
   return place.edge.holds(place.warp.inverse().apply(point.x, point.y));
@@ -102,7 +101,7 @@ bool Watch::follow(const Request& request) {
 }
 
 void Watch::recognize(Request request) {
-  request.budget_ms = std::max(timer_.left_ms(), 0.0) * (1 - kTrackingShare);
+  request.budget_ms = std::max(request.budget_ms - timer_.timings_ms[PP_VERIFY], 0.0);
   request.precise |= std::none_of(tracks_.begin(), tracks_.end(), [](const Track& track) {
     return track.place && track.place->exact;
   });
