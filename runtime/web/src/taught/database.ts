@@ -16,13 +16,16 @@ export class DatabaseStore implements Store {
   }
 
   async read(): Promise<Uint8Array<ArrayBuffer> | undefined> {
-    const pieces = await this.transact("readonly", (all) => all.getAll(this.from(0)));
+    const pieces = await this.transact(
+      "readonly",
+      (all) => all.getAll(this.from(0)) as IDBRequest<Uint8Array<ArrayBuffer>[]>,
+    );
     return pieces.length ? new Uint8Array(await new Blob(pieces).arrayBuffer()) : undefined;
   }
 
   async write(expected: Stamp, { offset, bytes, header }: Change): Promise<Stamp | undefined> {
     const before = await this.transact("readwrite", (pieces) => {
-      const request = pieces.get([this.key, 0]);
+      const request = pieces.get([this.key, 0]) as IDBRequest<unknown>;
       request.onsuccess = () => {
         if (stampOf(request.result) !== expected) return;
         pieces.delete(this.from(offset));
@@ -47,16 +50,16 @@ export class DatabaseStore implements Store {
       const opening = indexedDB.open(DATABASE, 1);
       opening.onupgradeneeded = () => opening.result.createObjectStore(PIECES);
       opening.onsuccess = () => resolve(opening.result);
-      opening.onerror = () => reject(opening.error);
+      opening.onerror = () => reject(opening.error ?? new Error("it did not open"));
     }).then((database) =>
       new Promise<T>((resolve, reject) => {
         const transaction = database.transaction(PIECES, mode, { durability: "strict" });
         const request = work(transaction.objectStore(PIECES));
         transaction.oncomplete = () => resolve(request.result);
-        transaction.onabort = () => reject(transaction.error);
+        transaction.onabort = () => reject(transaction.error ?? new Error("it was aborted"));
       }).finally(() => database.close()),
     );
   }
 }
 
-const stampOf = (header: unknown): Stamp => String(header ?? "");
+const stampOf = (header: unknown): Stamp => (header instanceof Uint8Array ? header.join() : "");
