@@ -23,7 +23,7 @@ $(VENV)/.installed: pyproject.toml $(CORE)
 	touch $@
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from support import ROOT, program
 
@@ -56,6 +57,10 @@ def built(kind):
         }
     folder, cmake = ROOT / "build/tests" / kind, program("cmake")
     defines = [f"-D{key}={value}" for key, value in (options | {"PLACEPRINT_WERROR": "ON"}).items()]
-    subprocess.run([cmake, "-S", ROOT / "tests/core/native", "-B", folder, *defines], check=True)
-    subprocess.run([cmake, "--build", folder, "--parallel", "2"], check=True)
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / "building.lock"):  # tests run in several processes
+        subprocess.run(
+            [cmake, "-S", ROOT / "tests/core/native", "-B", folder, *defines], check=True
+        )
+        subprocess.run([cmake, "--build", folder, "--parallel", "2"], check=True)
     return Build(folder, emulator)

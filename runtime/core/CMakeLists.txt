@@ -7,6 +7,8 @@ file(GLOB sources CONFIGURE_DEPENDS
   *.cpp engine/*.cpp model/*.cpp pointing/*.cpp video/*.cpp targets/*.cpp taught/*.cpp)
 add_library(placeprint_core OBJECT ${sources})
 target_include_directories(placeprint_core PUBLIC .)
+target_precompile_headers(placeprint_core PRIVATE
+  <algorithm> <array> <cmath> <functional> <map> <memory> <optional> <string> <vector>)
 target_compile_features(placeprint_core PUBLIC cxx_std_17)
 set_target_properties(placeprint_core PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -32,7 +32,7 @@ def new_environment(folder):
 
 @pytest.fixture(scope="module")
 def desktop(tmp_path_factory):
-    """The three sources share it, so that the dependencies are installed only once."""
+    """The sources share it, so that the dependencies are installed only once."""
     return new_environment(tmp_path_factory.mktemp("desktop"))
 
 
@@ -58,7 +58,8 @@ def assert_recognizes(python, model, town_folder, cwd):
     ] * 2 and done.returncode == 0
 
 
-@pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
+# The wheel is itself built from the sdist.
+@pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_main_job_runs(dist, python, town_folder, tmp_path, source):
     address = dist[source] if source == "git" else dist[source].as_uri()
     pip(python, "install", f"placeprint[train] @ {address}")
