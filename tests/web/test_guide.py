@@ -69,9 +69,9 @@ def write_scenes(folder):
     for name, index in ("bakery", 0), ("theatre", 2):
         town.save_photo(folder / f"{name}.jpg", town.photograph(index, 0))
     town.save_photo(folder / "stranger.jpg", town.photograph(77, 0))
-    edge = town.facade(77)
-    edge[:, :175] = town.facade(0)[:, :175]  # an upright phone shows the columns from 180 to 460
-    edge[:, 175:] //= 8
+    edge = town.facade(77) // 8
+    # An upright phone shows the columns from 180 to 460.
+    edge[170:302, :176] = cv2.resize(town.facade(0), (176, 132), interpolation=cv2.INTER_AREA)
     town.save_photo(folder / "edge.jpg", edge)
     (folder / "cut.jpg").write_bytes((folder / "bakery.jpg").read_bytes()[:20_000])
     write_video(folder / "camera.y4m", [town.photograph(0, 0)], 1)
