@@ -49,6 +49,7 @@ void Narrowing::set(const Model& model, const Scope& scope) {
   const bool narrowed = scope.only != nullptr || scope.vicinity != nullptr;
   kept.assign(narrowed ? model.places() : 0, scope.only == nullptr);
   for (int i = 0; i < scope.only_count; ++i) kept[scope.only[i]] = 1;
+  distant_.assign(scope.vicinity != nullptr ? model.places() : 0, 0);
   if (const pp_vicinity* vicinity = scope.vicinity) {
     if (!located_) read_locations(model);
     const Direction here(vicinity->latitude, vicinity->longitude);
@@ -56,7 +57,7 @@ void Narrowing::set(const Model& model, const Scope& scope) {
     const double chord = angle < kPi ? 2 * sine_series(angle / 2) : 3;
     for (const auto& [place, there] : locations_) {
       const double x = there.x - here.x, y = there.y - here.y, z = there.z - here.z;
-      if (x * x + y * y + z * z > chord * chord) kept[place] = 0;
+      if (x * x + y * y + z * z > chord * chord) kept[place] = 0, distant_[place] = 1;
     }
   }
 
@@ -67,6 +68,17 @@ void Narrowing::set(const Model& model, const Scope& scope) {
   std::fill(considered.begin(), considered.end(), 1);
   for (const auto& [a, b] : model.twins)
     if (kept[a] != kept[b]) considered[kept[a] ? b : a] = 0;
+}
+
+bool Narrowing::drop_distant(std::vector<Verdict>& verdicts) const {
+  if (distant_.empty() || verdicts.size() < 2 ||
+      keeps(verdicts[0].place) == keeps(verdicts[1].place))
+    return false;
+  const size_t before = verdicts.size();
+  verdicts.erase(std::remove_if(verdicts.begin(), verdicts.end(),
+                                [&](const Verdict& v) { return distant_[v.place]; }),
+                 verdicts.end());
+  return verdicts.size() < before;
 }
 
 void Narrowing::apply(pp_result& result, std::vector<pp_candidate>& candidates,

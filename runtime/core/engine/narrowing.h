@@ -2,11 +2,12 @@
 //
 // A place that is left out stays a rival, or its frames would go to a look-alike that stays in.
 // Only its twins cannot win against it, so it is dropped altogether if one of them stays in.
+// Copies that were photographed separately are no twins, and show as a tie.
 #pragma once
 
 #include <vector>
 
-#include "model/model.h"
+#include "engine/decision.h"
 
 namespace placeprint {
 
@@ -31,6 +32,10 @@ class Narrowing {
   void apply(pp_result& result, std::vector<pp_candidate>& candidates,
              std::vector<int32_t>& shortlist) const;
 
+  // After a frame that two places fit alike: drops those that are far away, if there are any and
+  // one that stays in, since where the camera is tells them apart. True if it dropped one.
+  bool drop_distant(std::vector<Verdict>& verdicts) const;
+
   std::vector<uint8_t> kept, considered;  // for each place, or empty for all
 
  private:
@@ -41,6 +46,7 @@ class Narrowing {
   };
   void read_locations(const Model& model);
 
+  std::vector<uint8_t> distant_;  // for each place, or empty for none
   bool has_rivals_ = false, located_ = false;
   std::vector<std::pair<int, Direction>> locations_;  // read when first asked for
 };

@@ -10,7 +10,8 @@ namespace {
 
 constexpr uint32_t kAllCuts = (1 << PP_CUTS) - 1;
 constexpr uint32_t kCountCuts = 1 << PP_CUT_KEYPOINTS | 1 << PP_CUT_PLACES;
-constexpr int kLeastMeasured = 16;  // keypoints: fewer say nothing of a stage's speed
+constexpr float kLevelLead = 0.25f;  // the share by which another aspect must beat the level one
+constexpr int kLeastMeasured = 16;   // keypoints: fewer say nothing of a stage's speed
 
 // Long enough to show whether the right place was in the top tenth.
 size_t shortlist_length(const Model& model) {
@@ -136,6 +137,8 @@ bool Session::settled(const Rung& rung) {
   const pp_point middle{(request_.full_width - 1) / 2.0f, (request_.full_height - 1) / 2.0f};
   decision_ = decide(judge_.verdicts, span_of(judge_.probes), shortlist_, middle, settings,
                      request_.min_confidence);
+  if (thorough_ && decision_.reason == PP_AMBIGUOUS && narrowing_.drop_distant(judge_.verdicts))
+    return settled(rung);
   const Verdict& best = judge_.verdicts[0];
   const bool agrees = best.agreement.overall >= rung.agreement;
   sure_ = level_.progress.fine || (agrees && !best.agreement.printed);
@@ -234,7 +237,7 @@ bool Session::choose_aspect(const Rung& rung, const Step& step, Look& look, bool
     if (look.shortlist.places.empty()) break;
     const float score = model_.signatures.count > 0 ? look.cues.likeness[look.shortlist.places[0]]
                                                     : look.shortlist.leads[0];
-    if (i < 0 || score > most) best = i, most = score;
+    if (i < 0 || score > most) best = i, most = score + (i < 0) * kLevelLead * std::fabs(score);
   }
   found = best >= 0;
   if (found) look.turn(rung.aspects[best]);
