@@ -11,6 +11,10 @@ class ImageError(PlaceprintError):
     """A photo, an array or a folder of photos cannot be used."""
 
 
+class TableError(ImageError):
+    """A place.toml or the like cannot be read."""
+
+
 class CameraError(PlaceprintError):
     """A camera cannot be opened, or has gone away."""
 

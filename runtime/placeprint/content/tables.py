@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from placeprint.errors import ImageError, cause
+from placeprint.errors import TableError, cause
 
 MAX_BYTES = 64_000
 MAX_DEPTH = 16
@@ -20,12 +20,12 @@ _LONG_KEY = re.compile(
 
 def read_table(path: Path) -> dict[str, Any]:
     """Its table as JSON values, so with dates and times as ISO 8601 text."""
-    too_deep = ImageError(f"{path}: has keys or lists nested over {MAX_DEPTH} deep. Flatten them.")
+    too_deep = TableError(f"{path}: has keys or lists nested over {MAX_DEPTH} deep. Flatten them.")
     try:
         if not path.is_file():
-            raise ImageError(f"{path}: is a broken link, or not a plain file. Mend or remove it.")
+            raise TableError(f"{path}: is a broken link, or not a plain file. Mend or remove it.")
         if path.stat().st_size > MAX_BYTES:
-            raise ImageError(f"{path}: is over {MAX_BYTES // 1000} kB. Shorten it.")
+            raise TableError(f"{path}: is over {MAX_BYTES // 1000} kB. Shorten it.")
         text = path.read_text("utf-8-sig")
         if _LONG_KEY.search(text) or _depth(table := tomllib.loads(text)) > MAX_DEPTH:
             raise too_deep
@@ -35,9 +35,9 @@ def read_table(path: Path) -> dict[str, Any]:
     except RecursionError as error:
         raise too_deep from error
     except UnicodeDecodeError as error:
-        raise ImageError(f"{path}: is not UTF-8 text. Save it again as UTF-8.") from error
+        raise TableError(f"{path}: is not UTF-8 text. Save it again as UTF-8.") from error
     except (OSError, ValueError) as error:
-        raise ImageError(
+        raise TableError(
             f"{path}: cannot be read ({cause(error)}). "
             'Write each line like title = "Town hall", with straight quotes.'
         ) from error

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from placeprint.atomic import write_atomically
-from placeprint.errors import ImageError, RunError, cause
+from placeprint.errors import ImageError, RunError, TableError, cause
 from placeprint.terminal import counted
 from placeprint_trainer.marking.edits import as_marked, renamed
 from placeprint_trainer.photos.listing import PlaceFolder, list_places
@@ -55,6 +55,8 @@ def bring_up_to_date(run: Run, folder: Path, on_stale: Callable[[str], None]) ->
         return run
     try:
         folders = list_places(photos)
+    except TableError:
+        raise  # the texts are taken as they are now, so this one must be mended
     except ImageError as error:
         on_stale(f"The model has the photos and texts of the last training, because: {error}")
         return run

@@ -40,9 +40,12 @@ def signature_baselines(
     other = np.array([place for place, _ in photos])[:, None] != np.repeat(
         np.arange(len(places)), counts
     )
-    likeness = np.ma.array([*likenesses(queries, np.concatenate(places))], np.float32, mask=~other)
+    alone = ~other.any(0)
+    likeness = np.where(
+        other | alone, np.array([*likenesses(queries, np.concatenate(places))], np.float32), np.nan
+    )
     # A twin's photo must not count in full, or a small model would rank both twins last.
-    usual = np.ma.minimum(likeness, 3 * np.ma.median(likeness, 0)).mean(0).filled(0)
+    usual = np.nanmean(np.minimum(likeness, 3 * np.nanmedian(likeness, 0)), 0) * ~alone
     return np.split(usual.astype(np.float32), np.cumsum(counts)[:-1])
 
 
