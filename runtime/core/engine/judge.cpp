@@ -43,8 +43,8 @@ bool Judge::verify(const Rung& rung, const Step& step, Look& look, int leader, c
         std::find(finalists_.begin(), finalists_.end(), place) == finalists_.end())
       finalists_.push_back(place);
   };
-  if (!listed.empty()) enter(listed[0]);
   if (leader >= 0) enter(leader);
+  if (!listed.empty()) enter(listed[0]);
   for (const auto& [_, place] : screened_) enter(place);
   for (size_t i = 0; i < std::min<size_t>(step.places, listed.size()); ++i) enter(listed[i]);
   return std::all_of(finalists_.begin(), finalists_.end(),

@@ -23,15 +23,14 @@ void collect_matches(Workspace& work, const Stored& place) {
   constexpr int kWhole = 1 << 16;
   const size_t queries = work.nearest.size();
   const auto share = [&](size_t query) {
-    return std::max<int>(work.nearest_distance[query], 0) * int64_t{kWhole} /
-           std::max(worst_distance(work.rival[query]), 1);
+    return static_cast<float>(std::max<int>(work.nearest_distance[query], 0)) /
+           static_cast<float>(std::max(worst_distance(work.rival[query]), 1));
   };
   work.likeness.resize(queries);
   work.claims.resize(std::max<size_t>(work.claims.size(), place.keypoints()));
   for (size_t query = 0; query < queries; ++query)
     if (work.nearest[query] >= 0)
-      work.claims[work.nearest[query]] += work.likeness[query] =
-          2 - 2 * static_cast<float>(share(query)) / kWhole;
+      work.claims[work.nearest[query]] += work.likeness[query] = 2 - 2 * share(query);
   work.order.clear();
   for (size_t query = 0; query < queries; ++query) {
     const int keypoint = work.nearest[query];
