@@ -43,6 +43,21 @@ def test_twins_in_two_towns_are_told_apart(towns):
     assert recognizer.recognize(frame, near=SOUTH, only=["north"]).place is None
 
 
+def test_copies_that_were_photographed_separately_are_told_apart(tmp_path):
+    shots = {"north": (1, 2), "south": (3, 4)}
+    places = {name: [photograph(5, shot) for shot in own] for name, own in shots.items()}
+    photos = write_places(tmp_path / "photos", places | {"hall": facade(1)})
+    for name, location in ("north", NORTH), ("south", SOUTH):
+        (photos / name / "place.toml").write_text(f"location = {list(location)}")
+    train_model(photos, tmp_path)
+    recognizer = load(tmp_path)
+    frames = [photograph(5, shot) for shot in range(10, 22)]
+    tied = [frame for frame in frames if recognizer.recognize(frame).reason == "ambiguous"]
+    assert tied
+    for name, location in ("north", NORTH), ("south", SOUTH):
+        assert {recognizer.recognize(frame, near=location).place for frame in tied} == {name}
+
+
 def test_taught_twins_are_told_apart_too(towns, tmp_path):
     recognizer = Recognizer(towns / "model.places", taught=tmp_path / "own")
     for name, location in ("a", NORTH), ("b", SOUTH):

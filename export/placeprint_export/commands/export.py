@@ -24,7 +24,7 @@ _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "
 @click.option(
     "--max-size",
     metavar="SIZE",
-    help="Fit the model to this, such as 300kB. [default: 20 kB a place plus 150 kB]",
+    help="Fit the model to this, such as 300kB. [default: 20 to 120 kB a place]",
 )
 @click.option(
     "--budget-ms",
