@@ -56,7 +56,8 @@ _COARSE = Rung(144, margin=14, coarse=True, probes=64, sure=1.3, agreement=0.42)
 _FINE = Rung(450, margin=16, vote=True, sure=1.5, agreement=0.45)
 _MIRRORED = Rung(400, places=2, margin=14, mirror=True, trial_keypoints=160, wary=True, sure=2.5)
 _DEEP = Rung(1200, places=4, screened=12, probes=192)
-_GUIDED = Rung(600, places=1, margin=14, guided=True, wary=True, hint=1.05, probes=192)
+_GUIDED = Rung(600, places=1, guided=True, wary=True, hint=1.05, probes=192)
+"""It names the weakest frames, so it keeps the full margin: a missed rival flatters a match."""
 _ZOOMED = Rung(1400, zoom=2.5, wary=True, screened=12, trial_keypoints=1400)
 LADDER = (
     _COARSE,
