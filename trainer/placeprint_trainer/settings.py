@@ -18,7 +18,8 @@ class Rung:
     screened: int = 0
     """The leading places from which a quick match picks those, or 0 to take the first."""
     margin: int = 20
-    """How near a kd-tree's cut, in steps of a projected value, a query visits both sides."""
+    """How near a kd-tree's cut, in steps of a projected value, a query visits both sides. Less is
+    faster, but a missed rival flatters a match, and strangers get names."""
     probes: int = 128
     """Stored keypoints that are sought where a pose predicts them."""
     coarse: bool = False
@@ -52,19 +53,18 @@ class Rung:
 
 _NEVER = 1e6
 """A pose from a few turning keypoints is rough, so the guided rung always follows."""
-_COARSE = Rung(144, margin=14, coarse=True, probes=64, sure=1.3, agreement=0.42)
-_FINE = Rung(450, margin=16, vote=True, sure=1.5, agreement=0.45)
-_MIRRORED = Rung(400, places=2, margin=14, mirror=True, trial_keypoints=160, wary=True, sure=2.5)
+_COARSE = Rung(144, coarse=True, probes=64, sure=1.3, agreement=0.42)
+_FINE = Rung(450, vote=True, sure=1.5, agreement=0.45)
+_MIRRORED = Rung(400, places=2, mirror=True, trial_keypoints=160, wary=True, sure=2.5)
 _DEEP = Rung(1200, places=4, screened=12, probes=192)
 _GUIDED = Rung(600, places=1, guided=True, wary=True, hint=1.05, probes=192)
-"""It names the weakest frames, so it keeps the full margin: a missed rival flatters a match."""
 _ZOOMED = Rung(1400, zoom=2.5, wary=True, screened=12, trial_keypoints=1400)
 LADDER = (
     _COARSE,
     _FINE,
     _MIRRORED,
     _DEEP,
-    Rung(450, places=2, margin=12, own_angles=True, wary=True, sure=_NEVER),
+    Rung(450, places=2, own_angles=True, wary=True, sure=_NEVER),
     _GUIDED,
     _ZOOMED,
     _GUIDED,
