@@ -60,9 +60,8 @@ def test_evaluate_counts_each_kind_and_its_page_keeps_names_as_text(tmp_path):
 
 
 def test_evaluate_s_bad_input(model, town_folder, tmp_path):
-    assert_refused(
-        cli("evaluate", model, town_folder / "unknown"), "no photos of the model's places"
-    )
+    done = cli("evaluate", model, town_folder / "unknown")
+    assert done.returncode == 0 and "all count as unknown" in done.stderr
     assert_refused(
         cli("evaluate", model, town_folder / "test", "--report", model), "not a page", status=2
     )

@@ -58,7 +58,14 @@ def test_python_answers_as_the_reference_cases_state(reference, name):
 
 def by_name(answer, places):
     assert answer["cut"] == 0
+    matches = [
+        match | {"place": places[match["place"]], "photo": bytes(match["photo"]).decode() or None}
+        for match in answer["matches"]
+    ]
+    first = matches[0] if matches else {"spots": []}
     return answer | {
+        **{key: first.get(key) for key in ("photo", "homography", "spots", "pose")},
+        "matches": matches,
         "place": None if answer["place"] is None else places[answer["place"]],
         "candidates": [{"place": places[p], "score": score} for p, score in answer["candidates"]],
         "shortlist": [places[place] for place in answer["shortlist"]],

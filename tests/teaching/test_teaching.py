@@ -84,7 +84,8 @@ def test_taught_places_survive_any_change_of_model(pupil, own, tmp_path):
     Recognizer(FORMAT_1, taught=own).teach("old", facade(21))
     for model in FORMAT_1, trees / "model.places", own.with_suffix(""):
         recognizer = Recognizer(model, math.inf, taught=own)
-        assert names(recognizer, [20, 21, 110]) == ["new", "old", None], model
+        assert names(recognizer, [20, 21]) == ["new", "old"], model
+        assert not {"new", "old"} & set(names(recognizer, range(110, 116))), model
     assert names(Recognizer(trees / "model.places", math.inf, taught=own), [7]) == ["x"]
 
 

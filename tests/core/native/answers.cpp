@@ -25,6 +25,32 @@ std::string points(const pp_point* first, int count) {
               [&](int i) { return "[" + number(first[i].x) + "," + number(first[i].y) + "]"; });
 }
 
+std::string row(const double* values) {
+  return list(3, [&](int i) { return number(values[i]); });
+}
+
+std::string matrix(const double* values) {
+  return values != nullptr ? list(3, [&](int i) { return row(values + 3 * i); }) : "null";
+}
+
+// The photo's name is a list of bytes, since a damaged model's need not be text.
+std::string match_text(const pp_match& m) {
+  const std::string photo = m.photo != nullptr ? m.photo : "";
+  const auto byte = [&](int i) { return number(static_cast<unsigned char>(photo[i])); };
+  const auto spot = [&](int i) {
+    return "[" + number(m.spots[i].index) + "," + points(&m.spots[i].at, 1) + "]";
+  };
+  const std::string pose = m.pose == nullptr
+                               ? "null"
+                               : "{\"rotation\":" + matrix(m.pose->rotation) +
+                                     ",\"translation\":" + row(m.pose->translation) +
+                                     ",\"distance\":" + number(m.pose->distance) + "}";
+  return "{\"place\":" + number(m.place) + ",\"confidence\":" + number(m.confidence) +
+         ",\"photo\":" + list(static_cast<int>(photo.size()), byte) +
+         ",\"homography\":" + matrix(m.homography) + ",\"outline\":" + points(m.outline, 4) +
+         ",\"spots\":" + list(m.spot_count, spot) + ",\"pose\":" + pose + "}";
+}
+
 }  // namespace
 
 std::string described(const pp_model* model, const pp_result& r) {
@@ -53,6 +79,7 @@ std::string described(const pp_model* model, const pp_result& r) {
   add("outline", r.outline != nullptr ? points(r.outline, 4) : "null");
   add("info", r.place >= 0 ? pp_place_info(model, r.place) : "{}");
   add("mirrored", r.mirrored ? "true" : "false");
+  add("matches", list(r.match_count, [&](int i) { return match_text(*r.matches[i]); }));
   add("inlier_points", points(r.inliers, r.inlier_count));
   return text + "}";
 }
