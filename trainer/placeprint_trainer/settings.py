@@ -55,16 +55,16 @@ _NEVER = 1e6
 """A pose from a few turning keypoints is rough, so the guided rung always follows."""
 _COARSE = Rung(144, coarse=True, probes=64, sure=1.3, agreement=0.42)
 _FINE = Rung(450, vote=True, sure=1.5, agreement=0.45)
-_MIRRORED = Rung(400, places=2, mirror=True, trial_keypoints=160, wary=True, sure=2.5)
-_DEEP = Rung(1200, places=4, screened=12, probes=192)
-_GUIDED = Rung(600, places=1, guided=True, wary=True, hint=1.05, probes=192)
+_MIRRORED = Rung(400, places=2, mirror=True, trial_keypoints=200, wary=True, sure=2.5)
+_DEEP = Rung(1200, places=4, screened=14, probes=192)
+_GUIDED = Rung(600, places=2, guided=True, wary=True, hint=1.0, probes=192)
 _ZOOMED = Rung(1400, zoom=2.5, wary=True, screened=12, trial_keypoints=1400)
 LADDER = (
     _COARSE,
     _FINE,
     _MIRRORED,
     _DEEP,
-    Rung(450, places=2, own_angles=True, wary=True, sure=_NEVER),
+    Rung(500, own_angles=True, wary=True, sure=_NEVER),
     _GUIDED,
     _ZOOMED,
     _GUIDED,
@@ -72,9 +72,7 @@ LADDER = (
 LEAN_LADDER = (
     _COARSE,
     _FINE,
-    replace(
-        _MIRRORED, keypoints=600, places=3, turns=(90, 180, 270), trial_keypoints=200, wary=False
-    ),
+    replace(_MIRRORED, keypoints=600, places=3, turns=(90, 180, 270), wary=False),
     replace(_DEEP, screened=28),
     Rung(450, turns=(30, 120, 210, 300, 60, 150, 240, 330), trial_keypoints=160, wary=True),
     *LADDER[-3:],
