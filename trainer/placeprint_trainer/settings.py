@@ -114,7 +114,7 @@ class Settings:
         (9, 0.98),
         (26, 0.999),
     )
-    """Confidence by score: how often it was right, with as many strangers as known frames."""
+    """Confidence by score. docs/benchmarks.md shows how often each level is right."""
     lead_curve: Curve = ((0.3, 1.0), (0.75, 0.9), (0.9, 0.5), (1.0, 0.0))
     """The most confidence there can be, by the nearest rival's share of the evidence."""
     min_confidence: float = 0.9
