@@ -115,8 +115,9 @@ class Settings:
         (26, 0.999),
     )
     """Confidence by score. docs/benchmarks.md shows how often each level is right."""
-    lead_curve: Curve = ((0.3, 1.0), (0.75, 0.9), (0.9, 0.5), (1.0, 0.0))
-    """The most confidence there can be, by the nearest rival's share of the evidence."""
+    lead_curve: Curve = ((0.3, 1.0), (0.6, 0.9), (0.9, 0.5), (1.0, 0.0))
+    """The most confidence there can be, by the nearest rival's share of the evidence. A stranger's
+    best look-alike among many places has others close behind it, and a true place seldom has."""
     min_confidence: float = 0.9
     """The confidence from which a place is named, unless the caller gives another."""
     budget_ms: float = 100.0
