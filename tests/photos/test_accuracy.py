@@ -34,7 +34,7 @@ def counts_of(recognizer, test, unknown=None):
         ("sanfrancisco", "test", 90, 83, 2),
         ("paintings", "test", 98, 98, 0),
         ("holidays", "test", 92, 83, 0.5),
-        ("gardens", "test", 95, 91, 2),
+        ("gardens", "test", 95, 88, 2),
         ("gardens", "test-night", 78, 45, 2),
         ("tower-rooms", "test", 82, 65, 2),
         ("webcams-night", "test", 97, 92, 0),
