@@ -30,8 +30,8 @@ def test_evidence_decides_against_the_threshold_and_the_rival(decide):
     assert decide(verdict(0, 3), verdict(1, 6.51))[:2] == ("matched", (1, 0))
     assert decide(verdict(0, 6.4), verdict(1, 2))[:2] == ("unknown", (0, 1))
     assert decide(verdict(0, 6.4), verdict(1, 2), least=0.5)[:2] == ("matched", (0, 1))
-    assert decide(verdict(0, 40), verdict(1, 32))[:2] == ("ambiguous", (0, 1))
-    assert decide(verdict(0, 40), verdict(1, 20))[:2] == ("matched", (0, 1))
+    assert decide(verdict(0, 40), verdict(1, 20))[:2] == ("ambiguous", (0, 1))
+    assert decide(verdict(0, 40), verdict(1, 17))[:2] == ("matched", (0, 1))
     assert decide(verdict(0, 7), verdict(1, 6, agreement=0.1))[0] == "unknown"
     assert decide(verdict(0, 0), least=0)[0] == "unknown"
 
