@@ -3,12 +3,8 @@
 // Outside the source, its edge is repeated. It has two or more pixels each way.
 bool resample(Workspace& work, const Plane& source, const Warp& to_source, const FramePlan& plan,
               const Stop& stop) {
-  work.forget_keypoints();
-  work.octaves.clear();
-  work.picture = {};
-  const int stride = round_up(plan.width, 16);
-  const Plane picture{work.picture_memory.reserve(static_cast<size_t>(stride) * plan.height),
-                      plan.width, plan.height, stride};
+  const Plane picture = begin_picture(work, plan);
+  const int stride = picture.stride;
   static constexpr float kLanes[8] = {0, 1, 2, 3, 4, 5, 6, 7};
   const float* h = to_source.h;
   const Sampler sampler(source);

@@ -103,13 +103,19 @@ inline void blend_columns(const Workspace& work, const int16_t* sums, int taps, 
   }
 }
 
-bool shrink(Workspace& work, const Frame& frame, const FramePlan& plan, const Stop& stop) {
+// Room for a new picture. The workspace has none until the caller has drawn all of it.
+Plane begin_picture(Workspace& work, const FramePlan& plan) {
   work.forget_keypoints();
   work.octaves.clear();
   work.picture = {};
   const int stride = round_up(plan.width, 16);
-  const Plane picture{work.picture_memory.reserve(static_cast<size_t>(stride) * plan.height),
-                      plan.width, plan.height, stride};
+  return {work.picture_memory.reserve(static_cast<size_t>(stride) * plan.height), plan.width,
+          plan.height, stride};
+}
+
+bool shrink(Workspace& work, const Frame& frame, const FramePlan& plan, const Stop& stop) {
+  const Plane picture = begin_picture(work, plan);
+  const int stride = picture.stride;
   const RowLayout layout(frame);
   const bool same_columns = frame.width == plan.width && layout.pixel == 1;
   const int taps = same_columns ? 0 : plan_columns(work, frame, layout, plan.width);
