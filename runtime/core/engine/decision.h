@@ -20,6 +20,7 @@ struct Verdict {
   float matched = 0;  // the worth of the inliers, scaled so that the place's bar is the threshold
   float unguarded = matched;  // the same before that scaling
   float score = 0;            // what the probes and its look-alikes make of that
+  float backing = 1;          // by the whole frame's signature, against other places in view
   Agreement agreement{};
   int photo = 0;
   bool mirrored = false;
@@ -29,7 +30,7 @@ struct Verdict {
   pp_point outline[4] = {};
   Run inliers{}, probes{};
 
-  float unguarding() const { return matched > 0 ? unguarded / matched : 1; }
+  float unguarding() const { return backing * (matched > 0 ? unguarded / matched : 1); }
   float evidence() const { return matched * agreement.trust(); }
 };
 

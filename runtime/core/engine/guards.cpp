@@ -13,16 +13,12 @@ constexpr float kLeastFactor = 0.55f, kMostFactor = 1.6f;
 constexpr int kViewsOfAKind = 3;  // fewer show one layout, which a look-alike may have too
 constexpr float kWariness = 0.45f;
 
-// A building that is all windows has few rare matches. It is known by their kind: this evidence
-// grows as the whole frame's likeness sets the place above the next in the shortlist.
-float by_its_kind(const Look& look, int place, const Fit& fit) {
-  const std::vector<int32_t>& listed = look.shortlist.places;
-  if (listed.size() < 3 || listed[0] != place) return 0;
-  const float lead = look.cues.likeness[place] - look.cues.likeness[listed[1]];
+// A building that is all windows has few rare matches. It is known by their kind.
+float by_its_kind(const Look& look, float lead, const Fit& fit) {
   float common = 0;
   for (const int i : look.work.kept) common += look.work.likeness[look.work.matches.query[i]];
   return std::max(2.6f * fit.evidence * ramp(lead, 0.002f, 0.01f),
-                  common * ramp(lead, 0.004f, 0.011f));
+                  1.5f * common * ramp(lead, 0.004f, 0.011f));
 }
 
 }  // namespace
@@ -50,25 +46,30 @@ Guards::Guards(const Model& model, const Look& look, int place, const Fit& fit)
   // A room of many separate views holds doors, lamps and chairs that the next room has too.
   const int views = model.library[place].photo_count;
   views_ = std::clamp(std::sqrt(static_cast<float>(views) / 1.7f), 1.0f, 1.7f);
-  if (views >= kViewsOfAKind) by_kind_ = by_its_kind(look, place, fit);
+  const float lead = look.lead_of(place);
+  if (views >= kViewsOfAKind)
+    by_kind_ = by_its_kind(look, lead, fit);
+  else
+    witnessed_ = 1 + ramp(lead, 0.0035f, 0.007f);
 }
 
-float Guards::utmost() const { return std::max({evidence_ * strays_, evidence_, by_kind_}); }
+float Guards::utmost() const { return std::max(evidence_ * witnessed_ * std::max(strays_, 1.0f), by_kind_); }
 
 void Guards::apply(const Rung& rung, Verdict& verdict) const {
   const float agreement = verdict.agreement.overall;
   // A high bar keeps look-alikes out, and no look-alike agrees well.
   const float bar = bar_ - std::max(bar_ - threshold_, 0.0f) * ramp(agreement, 0.42f, 0.6f);
-  // Few strays count for a place only if its probes do better than chance.
-  const float strays = strays_ / (1 + std::max(strays_ - 1, 0.0f) * ramp(agreement, 0.2f, 0.1f));
+  // Few strays count for a place only if its inliers and its probes both do better than chance.
+  const float beyond_chance =
+      ramp(static_cast<float>(verdict.inliers.count), 8, 16) * ramp(agreement, 0.1f, 0.2f);
+  const float strays = std::min(strays_, 1.0f) + 0.55f * ramp(strays_, 1, 1.45f) * beyond_chance;
   // In a light that lets some parts match this well, the rest of a true place would agree too.
   const float partial = 1 - 0.35f * sharp_ * ramp(agreement, 0.38f, 0.26f);
-  const float known = by_kind_ * ramp(agreement, 0.25f, 0.4f);
+  const float known = by_kind_ * ramp(agreement, 0.16f, 0.3f);
   // Each further way of looking is one more chance of luck, so it has to agree well to count fully.
   const float share = rung.wary ? 1 - kWariness * ramp(agreement, 0.7f, 0.4f) : 1;
-  verdict.matched = share * std::max(evidence_ * std::max(strays * partial, kLeastFactor) / views_ *
-                                         threshold_ / bar,
-                                     known);
+  const float factor = witnessed_ * std::max(strays * partial, kLeastFactor) / views_;
+  verdict.matched = share * std::max(evidence_ * factor * threshold_ / bar, known);
   verdict.unguarded = share * std::max(evidence_, known);
   if (!rated_) verdict.agreement.bonus = 0;
 }

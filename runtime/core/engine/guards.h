@@ -24,7 +24,7 @@ class Guards {
 
  private:
   float threshold_, bar_, evidence_;
-  float strays_ = 1, views_ = 1, sharp_ = 0, by_kind_ = 0;
+  float strays_ = 1, views_ = 1, witnessed_ = 1, sharp_ = 0, by_kind_ = 0;
   bool rated_;
 };
 

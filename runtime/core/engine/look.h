@@ -41,6 +41,9 @@ struct Look {
   // Starts over on the picture of another look, whose pyramid is shared and not copied.
   void share(const Look& other);
   void turn(const Aspect& aspect);
+  // How far the signatures set a place above the next. A stranger's seldom reaches 0.004, whatever
+  // its geometry has gathered, so this is a second witness.
+  float lead_of(int place) const;
 };
 
 }  // namespace placeprint

@@ -66,6 +66,7 @@ const pp_result& Session::recognize(const Request& request) {
   level_.progress = {};
   level_.cues.votes.clear();
   shortlist_.places.clear();
+  level_.shortlist.places.clear();
   judge_.clear({static_cast<float>(request.full_width), static_cast<float>(request.full_height)});
   report(climb());
   narrowing_.apply(result_, candidates_, shortlist_.places);
@@ -135,6 +136,8 @@ bool Session::settled(const Rung& rung) {
   if (judge_.verdicts.empty()) return false;
   const Settings& settings = model_.settings;
   const pp_point middle{(request_.full_width - 1) / 2.0f, (request_.full_height - 1) / 2.0f};
+  for (Verdict& verdict : judge_.verdicts)
+    verdict.backing = 1 + ramp(level_.lead_of(verdict.place), 0.001f, 0.007f);
   decision_ = decide(judge_.verdicts, span_of(judge_.probes), shortlist_, middle, settings,
                      request_.min_confidence);
   if (thorough_ && decision_.reason == PP_AMBIGUOUS && narrowing_.drop_distant(judge_.verdicts))

@@ -83,9 +83,14 @@ def calibrate(
     for trial in trials:
         for other, score in trial.others.items():
             gathered[other].append(score * places[other].bar / threshold)
+    bars = [
+        raised_bar(tried_bar(p.bar, t.mirrored * p.bar / threshold), gathered[number], threshold)
+        for number, (p, t) in enumerate(zip(places, trials, strict=True))
+    ]
+    # Where most places have look-alikes, the rest have only not met theirs yet.
+    least = float(np.median(bars))
     for number, (place, trial) in enumerate(zip(places, trials, strict=True)):
-        bar = tried_bar(place.bar, trial.mirrored * place.bar / threshold)
-        bar = round(raised_bar(bar, gathered[number], threshold), 2)
+        bar = round(max(bars[number], least), 2)
         places[number] = replace(place, bar=bar, quality=round(trial.quality * place.bar / bar))
 
     pairs = sorted(

@@ -36,6 +36,8 @@ _ENTRY_BYTES = 100
 """And for the header's entry of an array that only some models have."""
 _TREE_SHARE, _LONE_TREE_SHARE, _SIGNATURE_SHARE = 0.12, 0.45, 0.35
 """Of the bytes above the least: for trees, for trees that rank alone, for further signatures."""
+_IDLE_TREE_SHARE = 0.01
+"""For trees whose vote has no weight."""
 _ROOMY, _LEAST_TURNING, _TURNING_SHARE = 30_000, 9_000, 0.15
 """From so many spare bytes a place, so many, or else this share, go to keypoints at their own
 angles."""
@@ -89,7 +91,8 @@ def plan_cut(run: Run, size: int, tree_bytes: TreeBytes) -> Cut:
     """Spend what `size` has above the least on trees, further signatures and then keypoints."""
     spare = size - least_size(run, tree_bytes)
     fused = len(run.places[0].signatures) > 0
-    allowed = tree_bytes(1) + spare * (_TREE_SHARE if fused else _LONE_TREE_SHARE)
+    share = _TREE_SHARE if run.settings.tree_weight else _IDLE_TREE_SHARE
+    allowed = tree_bytes(1) + spare * (share if fused else _LONE_TREE_SHARE)
     trees = _largest(1, len(run.ensemble.trees), lambda count: tree_bytes(count) <= allowed)
     spare -= tree_bytes(trees) - tree_bytes(1)
 
