@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <initializer_list>
+#include <utility>
 
 namespace placeprint {
 
@@ -35,6 +36,24 @@ struct RowLayout {
     for (int c = 0; c < 3; ++c)
       channel[c] = in_place ? static_cast<int>(c * frame.channel_stride - start) : c;
     bytes = (frame.width - 1) * pixel + std::max(channel[0], channel[frame.channels - 1]) + 1;
+  }
+};
+
+// A turned or mirrored view, such as NumPy makes, is read the way it lies in memory, and the small
+// picture is put right afterwards.
+struct AsStored {
+  Frame frame;
+  bool transposed, reversed;  // first rows and columns are swapped, and then each row is reversed
+
+  explicit AsStored(const Frame& given)
+      : frame(given),
+        transposed(std::abs(given.row_stride) <= 4 && std::abs(given.pixel_stride) > 4 &&
+                   given.height > 1) {
+    if (transposed)
+      std::swap(frame.width, frame.height), std::swap(frame.row_stride, frame.pixel_stride);
+    reversed = frame.pixel_stride < 0;
+    if (reversed)
+      frame.pixels += (frame.width - 1) * frame.pixel_stride, frame.pixel_stride *= -1;
   }
 };
 

@@ -9,7 +9,7 @@
 
 namespace placeprint {
 
-// A margin that no difference of values exceeds, which makes a kd-tree search exhaustive.
+// The margin that makes a kd-tree search exhaustive.
 constexpr int kWholeTree = 256;
 
 // First and second derivatives, by sigmas along a patch's sides.
@@ -39,8 +39,7 @@ struct Kernels {
   void (*describe_patch)(const Workspace&, const Patch&, uint8_t* descriptor);
   // [count][kSiftSize] to [count][kDimensions].
   void (*project)(const Projection&, const uint8_t* descriptors, size_t count, int8_t* projected);
-  // [count][stored] distances from queries to blocks of keypoints that fill whole leaves. `out`
-  // has room for an even number of rows.
+  // [count][stored] distances from queries to blocks of keypoints that fill whole leaves.
   void (*distances)(const Query*, int count, const uint8_t* codes, int stored, int16_t* out);
   // Takes the queries that are new since the last call into the profiles and the residuals, each
   // query into its `assignments` nearest words.
@@ -49,7 +48,7 @@ struct Kernels {
   // room for their pitch.
   bool (*compare)(const Signatures&, const int16_t* signature, int32_t* likeness, const Stop&);
   // For queries [first, end), lowers nearest_distance and sets nearest where the tree holds
-  // something nearer. Both sides of a cut are searched for a query within `margin` of it.
+  // something nearer. Both sides of a cut are searched for a query within about `margin` of it.
   bool (*search)(Workspace&, const Tree&, int first, int end, int margin, const Stop&);
   // Fits the workspace's matches to one photo of the place, and leaves the inliers in `kept`.
   bool (*fit)(Workspace&, const Stored&, Fit&, const Stop&);

@@ -91,6 +91,15 @@ struct Query {
   int value(int dimension) const { return weights[dimension / 2 * 4 + dimension % 2]; }
 };
 
+// A query on its way down a kd-tree.
+struct Descending {
+  int32_t bits;  // what is left of its allowance, times kMaxQueries, plus its index
+
+  int query() const { return bits & (kMaxQueries - 1); }
+  bool allowed() const { return bits >= 0; }
+  Descending less(int distance) const { return {bits - distance * kMaxQueries}; }
+};
+
 // The best map from one of a place's photos to the picture.
 struct Fit {
   float evidence = 0;  // the worth of the matches that agree with it
@@ -127,9 +136,9 @@ struct Workspace {
   std::vector<int32_t> nearest;
   std::vector<float> likeness;  // of each query's match
   std::vector<float> claims;    // on each stored keypoint; zero between uses
-  std::vector<uint16_t> routes;
+  std::vector<Descending> routes;
   Matches matches;
-  std::vector<uint64_t> order;
+  std::vector<uint64_t> order, spare_order;
   std::vector<float> support;
   std::vector<uint8_t> taken;
   std::vector<int32_t> trial, kept;  // inliers, as indexes of matches

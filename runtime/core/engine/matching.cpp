@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "model/traits.h"
 #include "tables.h"
@@ -17,33 +18,48 @@ constexpr float kCommonWorth = 0.1f;
 
 int worst_distance(int rival) { return static_cast<int>(static_cast<float>(rival) * kWorstRatio); }
 
+// By bits 32 to 49 of the keys, which come in the order of their lower bits. Comparing keys would
+// cost a wrong guess of the processor's for every other one.
+void sort_keys(std::vector<uint64_t>& keys, std::vector<uint64_t>& spare) {
+  constexpr int kBits = 6, kDigits = 1 << kBits;
+  spare.resize(keys.size());
+  for (int shift = 32; shift < 50; shift += kBits) {
+    uint16_t starts[kDigits + 1] = {};
+    for (const uint64_t key : keys) ++starts[(key >> shift) % kDigits + 1];
+    std::partial_sum(starts, starts + kDigits, starts);
+    for (const uint64_t key : keys) spare[starts[(key >> shift) % kDigits]++] = key;
+    keys.swap(spare);
+  }
+}
+
 // Lists the matches, best first, with the similarity that each implies. Like buildings share their
 // windows, so a match is worth less if the photo has more of its kind, or the frame has.
 void collect_matches(Workspace& work, const Stored& place) {
   constexpr int kWhole = 1 << 16;
   const size_t queries = work.nearest.size();
-  const auto share = [&](size_t query) {
-    return static_cast<float>(std::max<int>(work.nearest_distance[query], 0)) /
-           static_cast<float>(std::max(worst_distance(work.rival[query]), 1));
-  };
+  std::vector<uint64_t>& order = work.order;
+  order.resize(queries);
+  size_t count = 0;
+  for (size_t query = 0; query < queries; ++query)
+    order[count] = query, count += work.nearest[query] >= 0;
+  order.resize(count);
   work.likeness.resize(queries);
   work.claims.resize(std::max<size_t>(work.claims.size(), place.keypoints()));
-  for (size_t query = 0; query < queries; ++query)
-    if (work.nearest[query] >= 0)
-      work.claims[work.nearest[query]] += work.likeness[query] = 2 - 2 * share(query);
-  work.order.clear();
-  for (size_t query = 0; query < queries; ++query) {
+  for (const uint64_t query : order) {
+    const float share = static_cast<float>(std::max<int>(work.nearest_distance[query], 0)) /
+                        static_cast<float>(std::max(worst_distance(work.rival[query]), 1));
+    work.claims[work.nearest[query]] += work.likeness[query] = 2 - 2 * share;
+  }
+  for (uint64_t& query : order) {
     const int keypoint = work.nearest[query];
-    if (keypoint < 0) continue;
     const float others = std::max(work.claims[keypoint] - work.likeness[query], 0.0f);
     const float rarity =
         place.traits != nullptr ? Traits{place.traits[keypoint]}.rarity() / (1 + others) : 1;
     const float weight = work.likeness[query] * (kCommonWorth + (1 - kCommonWorth) * rarity);
-    work.order.push_back(static_cast<uint64_t>((2 - weight) * kWhole) << 32 | query);
+    query |= static_cast<uint64_t>(static_cast<int32_t>((2 - weight) * kWhole)) << 32;
   }
-  for (const int keypoint : work.nearest)
-    if (keypoint >= 0) work.claims[keypoint] = 0;
-  std::sort(work.order.begin(), work.order.end());
+  for (const uint64_t key : order) work.claims[work.nearest[key & 0xffffffff]] = 0;
+  sort_keys(order, work.spare_order);
 
   Matches& m = work.matches;
   m.count = static_cast<int>(work.order.size());
@@ -68,7 +84,7 @@ void collect_matches(Workspace& work, const Stored& place) {
     m.turn_cos[i] = cosine(turn);
     m.turn_sin[i] = sine(turn);
     m.photo[i] = place.photos[keypoint];
-    m.weight[i] = 2 - static_cast<float>(work.order[i] >> 32) / kWhole;
+    m.weight[i] = 2 - static_cast<float>(static_cast<int32_t>(work.order[i] >> 32)) / kWhole;
   }
 }
 

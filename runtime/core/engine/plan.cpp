@@ -49,12 +49,16 @@ FramePlan working_size(int width, int height, double side, double enlargement) {
           std::max(1, static_cast<int>(height * zoom + 0.5)), kMaxRows};
 }
 
-double shrink_units(const Frame& frame, const FramePlan& picture) {
+double shrink_units(const Frame& given, const FramePlan& picture) {
+  const AsStored stored(given);
+  const Frame& frame = stored.frame;
+  const auto [width, height] = stored.transposed ? std::pair(picture.height, picture.width)
+                                                 : std::pair(picture.width, picture.height);
   const RowLayout layout(frame);
   const double pixel = layout.in_place ? layout.pixel : 20 * frame.channels;
-  const double rows = std::min(frame.height + picture.height, picture.height * picture.rows);
-  const bool resized = picture.width != frame.width || pixel > 1;
-  return rows * frame.width * pixel + (resized ? 12.0 * picture.width * picture.height : 0);
+  const double rows = std::min(frame.height + height, height * picture.rows);
+  const int passes = (width != frame.width || pixel > 1) + (stored.transposed || stored.reversed);
+  return rows * frame.width * pixel + 12.0 * passes * width * height;
 }
 
 double detect_units(const FramePlan& picture, Octaves octaves) {

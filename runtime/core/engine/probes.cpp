@@ -28,6 +28,7 @@ bool Prober::list_visible(const Workspace& work, const Stored& place, const Fit&
   const float width = static_cast<float>(work.picture.width),
               height = static_cast<float>(work.picture.height);
   const float least = work.first_octave > 0 ? 2.6f : 0.9f;
+  const float volume = std::fabs(fit.warp.volume());
   uint8_t taken[(1024 / kCell) * (1024 / kCell)] = {};
   visible_.clear();
   // A kd-tree's neighbours are alike, so they are visited in a scattered order.
@@ -37,22 +38,16 @@ bool Prober::list_visible(const Workspace& work, const Stored& place, const Fit&
     if (n % 2048 == 0 && stop.reached()) return false;
     if (place.photos[keypoint] != fit.photo) continue;
     const Pose pose{place.poses[keypoint]};
-    if (!(fit.warp.depth(pose.x(), pose.y()) > 0.3f)) continue;
+    // A homography scales areas by its determinant over the depth cubed.
+    const float depth = fit.warp.depth(pose.x(), pose.y());
+    const float cube = depth * depth * depth, area = pose.sigma() * pose.sigma() * volume;
+    if (!(depth > 0.3f && area > least * least * cube)) continue;
     const pp_point at = fit.warp.apply(pose.x(), pose.y());
-    const Slope slope = fit.warp.slope(pose.x(), pose.y());
-    const float a = slope.xx * pose.sigma(), b = slope.xy * pose.sigma();
-    const float c = slope.yx * pose.sigma(), d = slope.yy * pose.sigma();
-    const float sigma = std::sqrt(std::fabs(a * d - b * c)), edge = 3 * sigma;
-    if (!(sigma > least && at.x > edge && at.y > edge && at.x < width - edge &&
-          at.y < height - edge))
-      continue;
-    const float cos = cosine(pose.angle()), sin = sine(pose.angle());
+    const float inset = std::min(std::min(at.x, width - at.x), std::min(at.y, height - at.y));
+    if (!(inset > 0 && inset * inset * cube > 9 * area)) continue;
     uint8_t& turn =
         taken[(pose.bits >> 10 & 1023) / kCell * (1024 / kCell) + (pose.bits & 1023) / kCell];
-    visible_.push_back(
-        {keypoint,
-         turn,
-         {at.x, at.y, a * cos + b * sin, c * cos + d * sin, b * cos - a * sin, d * cos - c * sin}});
+    visible_.push_back({keypoint, turn, {at.x, at.y, 0, 0, 0, 0}});
     turn += turn < kTurns;
   }
   return true;
@@ -72,6 +67,16 @@ void Prober::thin_out(size_t count) {
     visible_[kept++] = one;
   }
   visible_.resize(kept);
+}
+
+void Prober::shape(const Stored& place, const Fit& fit) {
+  for (Visible& one : visible_) {
+    const Pose pose{place.poses[one.keypoint]};
+    const Slope s = fit.warp.slope(pose.x(), pose.y());
+    const float cos = pose.sigma() * cosine(pose.angle()), sin = pose.sigma() * sine(pose.angle());
+    one.patch.across_x = s.xx * cos + s.xy * sin, one.patch.across_y = s.yx * cos + s.yy * sin;
+    one.patch.down_x = s.xy * cos - s.xx * sin, one.patch.down_y = s.yy * cos - s.yx * sin;
+  }
 }
 
 // Places have depth, so a probe slips off the map as the inliers around it do.
@@ -126,6 +131,7 @@ bool Prober::probe(const Kernels& kernels, const Workspace& work, const Projecti
   thin_out(count);
   count = static_cast<int>(visible_.size());
   if (count < 4) return true;
+  shape(place, fit);
   follow_depth(work, fit);
   const int stored = (count + kLeaf - 1) / kLeaf * kLeaf;
   codes_.resize(stored / kBlock * kBlockBytes);
@@ -139,7 +145,7 @@ bool Prober::probe(const Kernels& kernels, const Workspace& work, const Projecti
     queries_.push_back(query_of(projected));
     copy_codes(place.tree.codes, visible_[i].keypoint, codes_.data(), i);
   }
-  distances_.resize((count + 1) * stored);
+  distances_.resize(count * stored);
   kernels.distances(queries_.data(), count, codes_.data(), stored, distances_.data());
   rank(place, fit, stored);
   return true;

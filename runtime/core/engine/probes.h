@@ -35,6 +35,7 @@ class Prober {
   };
   bool list_visible(const Workspace& work, const Stored& place, const Fit& fit, const Stop& stop);
   void thin_out(size_t count);
+  void shape(const Stored& place, const Fit& fit);
   void follow_depth(const Workspace& work, const Fit& fit);
   void rank(const Stored& place, const Fit& fit, int pitch);
 

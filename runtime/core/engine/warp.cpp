@@ -32,7 +32,7 @@ double determinant(const float* h) {
 
 }  // namespace
 
-bool Warp::mirrors() const { return determinant(h) < 0; }
+float Warp::volume() const { return static_cast<float>(determinant(h)); }
 
 Warp Warp::inverse() const {
   const double volume = determinant(h);

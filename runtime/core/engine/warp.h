@@ -37,7 +37,8 @@ struct Warp {
     return {(h[0] - at.x * h[6]) * unit, (h[1] - at.x * h[7]) * unit, (h[3] - at.y * h[6]) * unit,
             (h[4] - at.y * h[7]) * unit};
   }
-  bool mirrors() const;
+  float volume() const;  // the determinant
+  bool mirrors() const { return volume() < 0; }
   Warp inverse() const;
   // The same map, with a depth of 1 at a point.
   Warp with_unit_depth(pp_point at) const;

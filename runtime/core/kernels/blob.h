@@ -47,7 +47,7 @@ Blob blob_at(const Plane& plane, const Patch& at) {
   for (I32& total : totals) total = i32(0);
   for (int i = 0; i < kBlobSize; i += 16)
     for (int k = 0; k < 5; ++k)
-      totals[k] = totals[k] + dot_pairs(load(patch + i), load(kFilters.weights[k] + i));
+      totals[k] = add_dot(totals[k], load(patch + i), load(kFilters.weights[k] + i));
   float sums[8];
   store(sums, to_float(sum_each(totals)) * f32(1.0f / (4096 << kPixelBits)));
   return {sums[0], sums[1], sums[2], sums[3], sums[4]};

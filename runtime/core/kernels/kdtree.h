@@ -1,10 +1,13 @@
 // Nearest neighbours in a kd-tree. All queries descend together, so each leaf is unpacked once and
-// scanned as a block. A keypoint is always found if it is within the margin on every dimension.
+// scanned as a block. A query has an allowance for crossing cuts, and each one takes its distance
+// off that. So a keypoint is always found if its gaps on the cut dimensions add up to no more.
+
+// Of the margin. It finds as many neighbours as allowing the margin at every cut, in fewer leaves.
+constexpr int kAllowanceTenths = 13;
 
 struct Descent {
   Workspace& work;
   const Tree& tree;
-  int margin;
   const Stop& stop;
 
   void keep_nearest(int query, const I16* d, int first) const {
@@ -18,7 +21,7 @@ struct Descent {
     work.nearest[query] = first + 32 * (front == 0) + first_lane(front != 0 ? front : back);
   }
 
-  bool scan(int leaf_index, const uint16_t* route, int count) const {
+  bool scan(int leaf_index, const Descending* route, int count) const {
     const int block = leaf_index * kLeafBlocks;
     const Leaf leaf(tree.codes + static_cast<size_t>(block) * kBlockBytes,
                     std::min(kLeafBlocks, tree.blocks - block));
@@ -26,30 +29,32 @@ struct Descent {
       if (n % 1024 == 0 && stop.reached()) return false;
       const Query* queries[kQueriesAtOnce];
       for (int q = 0; q < kQueriesAtOnce; ++q)
-        queries[q] = &work.queries[route[std::min(n + q, count - 1)]];
+        queries[q] = &work.queries[route[std::min(n + q, count - 1)].query()];
       I16 distances[kQueriesAtOnce][kLeafBlocks];
       leaf.distances(queries, distances);
       for (int q = 0; q < kQueriesAtOnce; ++q)
-        keep_nearest(route[std::min(n + q, count - 1)], distances[q], block * kBlock);
+        keep_nearest(route[std::min(n + q, count - 1)].query(), distances[q], block * kBlock);
     }
     return true;
   }
 
   // `route` lists the queries that reach leaves [from, to). The space after it is free.
-  bool visit(int from, int to, uint16_t* route, int count) const {
+  bool visit(int from, int to, Descending* route, int count) const {
     if (count == 0) return true;
     if (to - from == 1) return scan(from, route, count);
     const int middle = (from + to) / 2;
     const int8_t* split = tree.splits + 2 * middle * kLeafBlocks;
     const int dimension = split[0], value = split[1];
-    uint16_t* left = route + count;
+    const Query* queries = work.queries.data();
+    Descending* left = route + count;
     int going_left = 0, going_right = 0;
     for (int n = 0; n < count; ++n) {
-      const uint16_t query = route[n];
-      const int gap = work.queries[query].value(dimension) - value;
-      left[going_left] = route[going_right] = query;
-      going_left += gap <= margin;
-      going_right += gap >= -margin;
+      // With no branch, which would be guessed wrong half the time.
+      const Descending one = route[n];
+      const int gap = queries[one.query()].value(dimension) - value, below = gap & gap >> 31;
+      const Descending leftwards = one.less(gap - below), rightwards = one.less(-below);
+      left[going_left] = leftwards, route[going_right] = rightwards;
+      going_left += leftwards.allowed(), going_right += rightwards.allowed();
     }
     return visit(from, middle, left, going_left) && visit(middle, to, route, going_right);
   }
@@ -61,7 +66,9 @@ bool search(Workspace& work, const Tree& tree, int first, int end, int margin, c
   if (count <= 0 || tree.blocks == 0) return true;
   if (work.routes.size() < static_cast<size_t>(count) * kMaxDepth)
     work.routes.resize(static_cast<size_t>(count) * kMaxDepth);
-  for (int n = 0; n < count; ++n) work.routes[n] = static_cast<uint16_t>(first + n);
+  const int allowance = (margin * kAllowanceTenths + 5) / 10 * (margin < kWholeTree ? 1 : kMaxDepth);
+  for (int n = 0; n < count; ++n)
+    work.routes[n] = {allowance * kMaxQueries + first + n};
   const int leaves = (tree.blocks + kLeafBlocks - 1) / kLeafBlocks;
-  return Descent{work, tree, margin, stop}.visit(0, leaves, work.routes.data(), count);
+  return Descent{work, tree, stop}.visit(0, leaves, work.routes.data(), count);
 }

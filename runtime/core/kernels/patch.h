@@ -28,13 +28,20 @@ struct Sampler {
         last_x(f32(static_cast<float>((plane.width - 1) * kOne - 1))),
         last_y(f32(static_cast<float>((plane.height - 1) * kOne - 1))) {}
 
-  // `x` and `y` are in steps of 1 / kOne pixels.
-  void locate(F32 x, F32 y, int32_t* indexes, int32_t* across, int32_t* down) const {
+  // `x` and `y` are in steps of 1 / kOne pixels. A sample's index is its column plus its row's.
+  void locate_apart(F32 x, F32 y, int32_t* columns, int32_t* rows, int32_t* across,
+                    int32_t* down) const {
     const I32 px = to_int(min(max(x, f32(0)), last_x)), py = to_int(min(max(y, f32(0)), last_y));
     const I32 right = px & i32(kOne - 1), below = (py & i32(kOne - 1)) << (15 - kBits);
-    store(indexes, (py >> kBits) * stride + (px >> kBits));
+    store(columns, px >> kBits);
+    store(rows, (py >> kBits) * stride);
     store(across, i32(kOne) - right + (right << 16));
     store(down, below + (below << 16));
+  }
+  void locate(F32 x, F32 y, int32_t* indexes, int32_t* across, int32_t* down) const {
+    int32_t columns[8], rows[8];
+    locate_apart(x, y, columns, rows, across, down);
+    store(indexes, load(columns) + load(rows));
   }
   I32 read(const int32_t* indexes, const int32_t* across, const int32_t* down) const {
     const I16 top = gather_pairs(upper, indexes), bottom = gather_pairs(lower, indexes);
@@ -43,9 +50,54 @@ struct Sampler {
   }
 };
 
+// The same samples for a patch whose sides follow the picture's, in half the time: its rows are
+// blended whole, and share their columns. False if it is too wide for that.
+template <int kSide>
+bool sample_upright(const Plane& plane, const Patch& at, int16_t* patch) {
+  static constexpr PatchGrid<kSide> kGrid;
+  constexpr int kOne = Sampler::kOne, kSize = PatchGrid<kSide>::kSize, kWidest = 80;
+  constexpr int kLine = round_up(kSide, 8);
+  const Sampler sampler(plane);
+  int32_t columns[kLine], rows[kLine], across[kSize + kLine], down[kLine], indexes[kSize + kLine];
+  for (int i = 0; i < kLine; i += 8) {
+    const F32 steps = load(kGrid.across + i);
+    sampler.locate_apart(f32(at.x * kOne + 0.5f) + steps * f32(at.across_x * kOne),
+                         f32(at.y * kOne + 0.5f) + steps * f32(at.down_y * kOne), columns + i,
+                         rows + i, across + i, down + i);
+  }
+  const int width = round_up(columns[kSide - 1] + 2 - columns[0], 16);
+  if (width > std::min(kWidest, plane.stride)) return false;
+  const int left = std::min(columns[0], plane.stride - width);
+  I32 offsets[kLine / 8], shares[kLine / 8];
+  for (int i = 0; i < kLine / 8; ++i)
+    offsets[i] = load(columns + 8 * i) - i32(left), shares[i] = load(across + 8 * i);
+  int16_t blended[kSide * kWidest];
+  for (int row = 0; row < kSide; ++row) {
+    const int16_t* upper = sampler.upper + rows[row] + left;
+    const I16 share = as_pairs(i32(down[row]));
+    for (int x = 0; x < width; x += 16) {
+      const I16 top = load(upper + x);
+      store(blended + row * kWidest + x, top + scale(load(upper + plane.stride + x) - top, share));
+    }
+    for (int i = 0; i < kLine / 8; ++i) {
+      store(indexes + row * kSide + 8 * i, offsets[i] + i32(row * kWidest));
+      store(across + row * kSide + 8 * i, shares[i]);
+    }
+  }
+  store(indexes + kSide * kSide, i32(0));
+  store(across + kSide * kSide, i32(0));
+  for (int i = 0; i < kSize; i += 8)
+    store(patch + i, dot_pairs(gather_pairs(blended, indexes + i), as_pairs(load(across + i))) >>
+                         Sampler::kBits);
+  return true;
+}
+
 // `at` is in the plane's pixels, and its sides are the steps between samples.
 template <int kSide>
 void sample_patch(const Plane& plane, const Patch& at, int16_t* patch) {
+  if (at.across_y == 0 && at.down_x == 0 && at.across_x > 0 &&
+      sample_upright<kSide>(plane, at, patch))
+    return;
   static constexpr PatchGrid<kSide> kGrid;
   constexpr int kOne = Sampler::kOne, kSize = PatchGrid<kSide>::kSize;
   const F32 centre_x = f32(at.x * kOne + 0.5f), centre_y = f32(at.y * kOne + 0.5f);

@@ -11,7 +11,7 @@ void project(const Projection& projection, const uint8_t* descriptors, size_t co
       for (I32& total : totals) {
         total = dot_pairs(values[0], load(row));
         for (int i = 1; i < kSiftSize / 16; ++i)
-          total = total + dot_pairs(values[i], load(row + 16 * i));
+          total = add_dot(total, values[i], load(row + 16 * i));
         row += kSiftSize;
       }
       projected[group] =

@@ -11,7 +11,7 @@ void distances(const Query* all, int count, const uint8_t* codes, int stored, in
       for (int q = 0; q < kQueriesAtOnce; ++q) queries[q] = all + std::min(n + q, count - 1);
       I16 found[kQueriesAtOnce][kLeafBlocks];
       leaf.distances(queries, found);
-      for (int q = 0; q < kQueriesAtOnce; ++q)
+      for (int q = 0; q < kQueriesAtOnce && n + q < count; ++q)
         for (int b = 0; b < kLeafBlocks; ++b)
           store(out + (n + q) * stored + first + b * kBlock, found[q][b]);
     }

@@ -97,10 +97,15 @@ inline void blend_columns(const Workspace& work, const int16_t* sums, int taps, 
       const int16_t* source = sums + work.first_taps[x + lane];
       totals[lane] = dot_pairs(load(source), load(weights));
       for (int i = 16; i < taps; i += 16)
-        totals[lane] = totals[lane] + dot_pairs(load(source + i), load(weights + i));
+        totals[lane] = add_dot(totals[lane], load(source + i), load(weights + i));
     }
     store(target + x, (sum_each(totals) + half) >> kColumnBits);
   }
+}
+
+inline Plane plane_in(Scratch& memory, const FramePlan& plan) {
+  const int stride = round_up(plan.width, 16);
+  return {memory.reserve(static_cast<size_t>(stride) * plan.height), plan.width, plan.height, stride};
 }
 
 // Room for a new picture. The workspace has none until the caller has drawn all of it.
@@ -108,13 +113,11 @@ Plane begin_picture(Workspace& work, const FramePlan& plan) {
   work.forget_keypoints();
   work.octaves.clear();
   work.picture = {};
-  const int stride = round_up(plan.width, 16);
-  return {work.picture_memory.reserve(static_cast<size_t>(stride) * plan.height), plan.width,
-          plan.height, stride};
+  return plane_in(work.picture_memory, plan);
 }
 
-bool shrink(Workspace& work, const Frame& frame, const FramePlan& plan, const Stop& stop) {
-  const Plane picture = begin_picture(work, plan);
+inline bool draw(Workspace& work, const Frame& frame, const FramePlan& plan, const Plane& picture,
+                 const Stop& stop) {
   const int stride = picture.stride;
   const RowLayout layout(frame);
   const bool same_columns = frame.width == plan.width && layout.pixel == 1;
@@ -132,6 +135,39 @@ bool shrink(Workspace& work, const Frame& frame, const FramePlan& plan, const St
       std::fill(picture.row(y) + plan.width, picture.row(y) + stride, int16_t{0});
     else
       blend_columns(work, sums, taps, picture.row(y));
+  }
+  return true;
+}
+
+// In bands, so that what is read down a column stays in the cache for the next.
+inline bool put_right(const Plane& drawn, const AsStored& stored, const Plane& picture,
+                      const Stop& stop) {
+  const int16_t* origin = drawn.pixels + (stored.reversed ? drawn.width - 1 : 0);
+  ptrdiff_t across = stored.reversed ? -1 : 1, down = drawn.stride;
+  if (stored.transposed) std::swap(across, down);
+  for (int left = 0; left < picture.stride; left += 16) {
+    if (left % 64 == 0 && stop.reached()) return false;
+    const int count = std::min(16, picture.width - left);
+    for (int y = 0; y < picture.height; ++y) {
+      const int16_t* from = origin + y * down + left * across;
+      int16_t* to = picture.row(y) + left;
+      if (count < 16) store(to, i16(0));
+      for (int x = 0; x < count; ++x) to[x] = from[x * across];
+    }
+  }
+  return true;
+}
+
+bool shrink(Workspace& work, const Frame& frame, const FramePlan& plan, const Stop& stop) {
+  const Plane picture = begin_picture(work, plan);
+  const AsStored stored(frame);
+  if (stored.transposed || stored.reversed) {
+    const FramePlan own = stored.transposed ? FramePlan{plan.height, plan.width, plan.rows} : plan;
+    const Plane drawn = plane_in(work.pyramid_memory, own);
+    if (!draw(work, stored.frame, own, drawn, stop) || !put_right(drawn, stored, picture, stop))
+      return false;
+  } else if (!draw(work, frame, plan, picture, stop)) {
+    return false;
   }
   work.picture = picture;
   return true;

@@ -8,7 +8,7 @@
 
 namespace placeprint::avx2 {
 
-constexpr int kQueriesAtOnce = 2;
+constexpr int kQueriesAtOnce = 2, kBlocksAtOnce = 4;
 
 struct I16 {
   __m256i v;
@@ -97,6 +97,7 @@ inline I16 even_lanes(I16 a, I16 b) {
   return {_mm256_permute4x64_epi64(packed, 0xd8)};
 }
 inline I32 dot_pairs(I16 a, I16 b) { return {_mm256_madd_epi16(a.v, b.v)}; }
+inline I32 add_dot(I32 sum, I16 a, I16 b) { return sum + dot_pairs(a, b); }
 inline __m256i broadcast_four(const void* p) {
   int32_t bytes;
   std::memcpy(&bytes, p, sizeof bytes);
@@ -136,21 +137,25 @@ inline F32 if_less(F32 a, F32 b, F32 yes, F32 no) {
 }
 
 struct Codes {
-  __m256i v;
+  __m256i low, high;
 };
 struct Weights {
-  __m256i v;
+  __m256i low, high;
 };
-inline Codes unpack_codes(const uint8_t* p, int shift) {
-  return {_mm256_and_si256(_mm256_srli_epi16(load256(p), shift), _mm256_set1_epi8(15))};
+using Sums = I16;
+inline Codes unpack_codes(const uint8_t* p) {
+  const __m256i bytes = load256(p), nibble = _mm256_set1_epi8(15);
+  return {_mm256_and_si256(bytes, nibble), _mm256_and_si256(_mm256_srli_epi16(bytes, 4), nibble)};
 }
-inline Weights load_weights(const int8_t* p) { return {broadcast_four(p)}; }
+inline Weights load_weights(const int8_t* p) { return {broadcast_four(p), broadcast_four(p + 4)}; }
 // maddubs saturates at 32767, which two products of a nibble and a byte cannot reach.
-inline I16 add_products(I16 sum, const Codes& c, Weights w) {
-  return {_mm256_add_epi16(sum.v, _mm256_maddubs_epi16(c.v, w.v))};
+inline Sums add_products(Sums sums, const Codes& c, const Weights& w) {
+  return sums + I16{_mm256_maddubs_epi16(c.low, w.low)} + I16{_mm256_maddubs_epi16(c.high, w.high)};
 }
-inline I16 centred_squares(const Codes& c) {
-  return {_mm256_maddubs_epi16(c.v, _mm256_sub_epi8(c.v, _mm256_set1_epi8(15)))};
+inline Sums add_centred_squares(Sums sums, const Codes& c) {
+  const __m256i top = _mm256_set1_epi8(15);
+  return add_products(sums, c, {_mm256_sub_epi8(c.low, top), _mm256_sub_epi8(c.high, top)});
 }
+inline I16 narrowed(Sums sums) { return sums; }
 
 }  // namespace placeprint::avx2

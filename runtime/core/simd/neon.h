@@ -1,4 +1,4 @@
-// The SIMD layer for 64-bit ARM, within what a Cortex-A53 has: no dot-product instructions.
+// The SIMD layer for 64-bit ARM, within what a Cortex-A53 has, but for the products of codes.
 // portable.h says what each operation means.
 #pragma once
 
@@ -8,8 +8,6 @@
 #include <cstring>
 
 namespace placeprint::neon {
-
-constexpr int kQueriesAtOnce = 2;
 
 struct I16 {
   int16x8_t lo, hi;
@@ -97,6 +95,12 @@ inline int32x4_t dot_pairs(int16x8_t a, int16x8_t b) {
   return vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b));
 }
 inline I32 dot_pairs(I16 a, I16 b) { return {dot_pairs(a.lo, b.lo), dot_pairs(a.hi, b.hi)}; }
+inline int32x4_t add_dot(int32x4_t sum, int16x8_t a, int16x8_t b) {
+  return vmlal_high_s16(vmlal_s16(sum, vget_low_s16(a), vget_low_s16(b)), a, b);
+}
+inline I32 add_dot(I32 sum, I16 a, I16 b) {
+  return {add_dot(sum.lo, a.lo, b.lo), add_dot(sum.hi, a.hi, b.hi)};
+}
 inline int32_t pair_at(const int16_t* p) {
   int32_t pair;
   std::memcpy(&pair, p, sizeof pair);
@@ -133,29 +137,14 @@ inline F32 if_less(F32 a, F32 b, F32 yes, F32 no) {
           vbslq_f32(vcltq_f32(a.hi, b.hi), yes.hi, no.hi)};
 }
 
-struct Codes {
-  int8x16_t first, second;
-};
-struct Weights {
-  int8x16_t first, second;
-};
-inline Codes unpack_codes(const uint8_t* p, int shift) {
+// What portable.h's `unpack_codes` gives, as bytes.
+inline int8x16x4_t nibbles_of(const uint8_t* p) {
   const uint8x16x2_t bytes = vld2q_u8(p);
-  const int8x16_t right = vdupq_n_s8(static_cast<int8_t>(-shift));
   const uint8x16_t nibble = vdupq_n_u8(15);
-  return {vreinterpretq_s8_u8(vandq_u8(vshlq_u8(bytes.val[0], right), nibble)),
-          vreinterpretq_s8_u8(vandq_u8(vshlq_u8(bytes.val[1], right), nibble))};
-}
-inline Weights load_weights(const int8_t* p) { return {vld1q_dup_s8(p), vld1q_dup_s8(p + 1)}; }
-inline I16 add_products(I16 sum, const Codes& c, Weights w) {
-  const int16x8_t lo = vmlal_s8(sum.lo, vget_low_s8(c.first), vget_low_s8(w.first));
-  const int16x8_t hi = vmlal_high_s8(sum.hi, c.first, w.first);
-  return {vmlal_s8(lo, vget_low_s8(c.second), vget_low_s8(w.second)),
-          vmlal_high_s8(hi, c.second, w.second)};
-}
-inline I16 centred_squares(const Codes& c) {
-  const int8x16_t top = vdupq_n_s8(15);
-  return add_products(i16(0), c, {vsubq_s8(c.first, top), vsubq_s8(c.second, top)});
+  return {{vreinterpretq_s8_u8(vandq_u8(bytes.val[0], nibble)),
+           vreinterpretq_s8_u8(vandq_u8(bytes.val[1], nibble)),
+           vreinterpretq_s8_u8(vshrq_n_u8(bytes.val[0], 4)),
+           vreinterpretq_s8_u8(vshrq_n_u8(bytes.val[1], 4))}};
 }
 
 }  // namespace placeprint::neon

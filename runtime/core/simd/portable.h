@@ -9,8 +9,8 @@
 
 namespace placeprint::portable {
 
-// How many queries' sums against one leaf fit in the registers together.
-constexpr int kQueriesAtOnce = 1;
+// How many queries' sums against how many blocks of a leaf fit in the registers together.
+constexpr int kQueriesAtOnce = 1, kBlocksAtOnce = 4;
 
 struct I16 {
   int16_t v[16];
@@ -90,6 +90,11 @@ inline I16 even_lanes(I16 a, I16 b) { PP_LANES(I16, 16, i < 8 ? a.v[2 * i] : b.v
 inline I32 dot_pairs(I16 a, I16 b) {
   PP_LANES(I32, 8, int64_t{a.v[2 * i] * b.v[2 * i]} + a.v[2 * i + 1] * b.v[2 * i + 1]);
 }
+// Adds the same products to whichever lanes suit the processor, for `sum_each` to gather.
+inline I32 add_dot(I32 sum, I16 a, I16 b) {
+  const I32 products = dot_pairs(a, b);
+  PP_LANES(I32, 8, sum.v[i] + products.v[i]);
+}
 // base[index] and base[index + 1] for each of eight indexes.
 inline I16 gather_pairs(const int16_t* base, const int32_t* index) {
   PP_LANES(I16, 16, base[index[i / 2] + i % 2]);
@@ -127,32 +132,36 @@ inline F32 if_less(F32 a, F32 b, F32 yes, F32 no) {
   PP_LANES(F32, 8, a.v[i] < b.v[i] ? yes.v[i] : no.v[i]);
 }
 
-// Two 4-bit codes for each of 16 keypoints, in whatever form this processor multiplies fastest.
+// Four 4-bit codes for each of 16 keypoints, in whatever form this processor multiplies fastest.
 struct Codes {
-  I16 first, second;
+  I16 of[4];
 };
-// Two values of one query descriptor, likewise.
+// Four values of one query descriptor, likewise, and a sum for each keypoint.
 struct Weights {
-  I16 first, second;
+  I16 of[4];
 };
-// The nibbles at `shift` (0 or 4) of 16 pairs of bytes.
-inline Codes unpack_codes(const uint8_t* p, int shift) {
+using Sums = I16;
+// The low nibbles of 16 pairs of bytes, and then the high ones.
+inline Codes unpack_codes(const uint8_t* p) {
   Codes r;
-  for (int i = 0; i < 16; ++i) {
-    r.first.v[i] = static_cast<int16_t>((p[2 * i] >> shift) & 15);
-    r.second.v[i] = static_cast<int16_t>((p[2 * i + 1] >> shift) & 15);
-  }
+  for (int k = 0; k < 4; ++k)
+    for (int i = 0; i < 16; ++i)
+      r.of[k].v[i] = static_cast<int16_t>(p[2 * i + k % 2] >> (k / 2 * 4) & 15);
   return r;
 }
-// `p` holds the two values twice over, which lets x86 broadcast them with a plain load.
-inline Weights load_weights(const int8_t* p) { return {i16(p[0]), i16(p[1])}; }
-inline I16 add_products(I16 sum, const Codes& c, Weights w) {
-  return sum + c.first * w.first + c.second * w.second;
+// `p` holds each pair of values twice, which lets x86 broadcast them with a plain load.
+inline Weights load_weights(const int8_t* p) {
+  return {{i16(p[0]), i16(p[1]), i16(p[4]), i16(p[5])}};
 }
-// The sum of c * (c - 15) over a keypoint's two codes.
-inline I16 centred_squares(const Codes& c) {
-  return c.first * (c.first - i16(15)) + c.second * (c.second - i16(15));
+inline Sums add_products(Sums sums, const Codes& c, const Weights& w) {
+  return sums + c.of[0] * w.of[0] + c.of[1] * w.of[1] + c.of[2] * w.of[2] + c.of[3] * w.of[3];
 }
+// Adds c * (c - 15) for each code.
+inline Sums add_centred_squares(Sums sums, const Codes& c) {
+  for (const I16& code : c.of) sums = sums + code * (code - i16(15));
+  return sums;
+}
+inline I16 narrowed(Sums sums) { return sums; }
 
 #undef PP_LANES
 

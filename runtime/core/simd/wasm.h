@@ -1,5 +1,5 @@
-// The SIMD layer for WebAssembly, without relaxed SIMD, which Safari lacks and which may round
-// differently. portable.h says what each operation means.
+// The SIMD layer for WebAssembly. portable.h says what each operation means. It is built with and
+// without relaxed SIMD, which Safari lacks, and keeps to operands for which both give the same bits.
 #pragma once
 
 #include <wasm_simd128.h>
@@ -8,7 +8,18 @@
 
 namespace placeprint::wasm {
 
-constexpr int kQueriesAtOnce = 1;
+constexpr int kQueriesAtOnce = 1, kBlocksAtOnce = 4;
+
+// On x86, the standard forms take three to seven instructions, and the relaxed ones a single one.
+#ifdef __wasm_relaxed_simd__
+constexpr auto multiply_q15 = wasm_i16x8_relaxed_q15mulr;
+constexpr auto truncate = wasm_i32x4_relaxed_trunc_f32x4;
+constexpr auto select = wasm_i32x4_relaxed_laneselect;
+#else
+constexpr auto multiply_q15 = wasm_i16x8_q15mulr_sat;
+constexpr auto truncate = wasm_i32x4_trunc_sat_f32x4;
+constexpr auto select = wasm_v128_bitselect;
+#endif
 
 struct I16 {
   v128_t lo, hi;
@@ -54,7 +65,7 @@ PP_BINARY(I16, operator==, wasm_i16x8_eq)
 PP_BINARY(I16, operator<, wasm_i16x8_lt)
 PP_BINARY(I16, min, wasm_i16x8_min)
 PP_BINARY(I16, max, wasm_i16x8_max)
-PP_BINARY(I16, scale, wasm_i16x8_q15mulr_sat)
+PP_BINARY(I16, scale, multiply_q15)
 PP_BINARY(I32, operator+, wasm_i32x4_add)
 PP_BINARY(I32, operator-, wasm_i32x4_sub)
 PP_BINARY(I32, operator*, wasm_i32x4_mul)
@@ -63,9 +74,10 @@ PP_BINARY(F32, operator+, wasm_f32x4_add)
 PP_BINARY(F32, operator-, wasm_f32x4_sub)
 PP_BINARY(F32, operator*, wasm_f32x4_mul)
 PP_BINARY(F32, operator/, wasm_f32x4_div)
-PP_BINARY(F32, min, wasm_f32x4_pmin)
-PP_BINARY(F32, max, wasm_f32x4_pmax)
 #undef PP_BINARY
+// In this order, a NaN in `a` gives `b`.
+inline F32 min(F32 a, F32 b) { return {wasm_f32x4_pmin(b.lo, a.lo), wasm_f32x4_pmin(b.hi, a.hi)}; }
+inline F32 max(F32 a, F32 b) { return {wasm_f32x4_pmax(b.lo, a.lo), wasm_f32x4_pmax(b.hi, a.hi)}; }
 
 inline I16 abs(I16 a) { return {wasm_i16x8_abs(a.lo), wasm_i16x8_abs(a.hi)}; }
 inline v128_t count_bits(v128_t a, v128_t b, v128_t c) {
@@ -92,6 +104,7 @@ inline I16 even_lanes(I16 a, I16 b) { return {even_lanes(a), even_lanes(b)}; }
 inline I32 dot_pairs(I16 a, I16 b) {
   return {wasm_i32x4_dot_i16x8(a.lo, b.lo), wasm_i32x4_dot_i16x8(a.hi, b.hi)};
 }
+inline I32 add_dot(I32 sum, I16 a, I16 b) { return sum + dot_pairs(a, b); }
 inline v128_t gather_four(const int16_t* base, const int32_t* index) {
   v128_t r = wasm_v128_load32_zero(base + index[0]);
   r = wasm_v128_load32_lane(base + index[1], r, 1);
@@ -118,40 +131,73 @@ inline I32 sum_each(const I32* eight) { return {sum_four(eight), sum_four(eight 
 inline F32 to_float(I32 a) {
   return {wasm_f32x4_convert_i32x4(a.lo), wasm_f32x4_convert_i32x4(a.hi)};
 }
-inline I32 to_int(F32 a) {
-  return {wasm_i32x4_trunc_sat_f32x4(a.lo), wasm_i32x4_trunc_sat_f32x4(a.hi)};
-}
+inline I32 to_int(F32 a) { return {truncate(a.lo), truncate(a.hi)}; }
 inline F32 abs(F32 a) { return {wasm_f32x4_abs(a.lo), wasm_f32x4_abs(a.hi)}; }
 inline F32 sqrt(F32 a) { return {wasm_f32x4_sqrt(a.lo), wasm_f32x4_sqrt(a.hi)}; }
 inline F32 if_less(F32 a, F32 b, F32 yes, F32 no) {
-  return {wasm_v128_bitselect(yes.lo, no.lo, wasm_f32x4_lt(a.lo, b.lo)),
-          wasm_v128_bitselect(yes.hi, no.hi, wasm_f32x4_lt(a.hi, b.hi))};
+  return {select(yes.lo, no.lo, wasm_f32x4_lt(a.lo, b.lo)),
+          select(yes.hi, no.hi, wasm_f32x4_lt(a.hi, b.hi))};
 }
 
-// There is no multiply of bytes here, so codes are held as 16-bit lanes.
+using Sums = I16;
+inline I16 narrowed(Sums sums) { return sums; }
+inline I16 load_pairs(const uint8_t* p) { return {wasm_v128_load(p), wasm_v128_load(p + 16)}; }
+inline I16 operator>>(I16 a, int n) { return {wasm_u16x8_shr(a.lo, n), wasm_u16x8_shr(a.hi, n)}; }
+
+#ifdef __wasm_relaxed_simd__
 struct Codes {
-  I16 first, second;
+  I16 low, high;
 };
 struct Weights {
-  I16 first, second;
+  I16 low, high;
 };
-inline I16 nibbles_at(I16 a, int shift) {
-  return I16{wasm_u16x8_shr(a.lo, shift), wasm_u16x8_shr(a.hi, shift)} & i16(15);
-}
-inline Codes unpack_codes(const uint8_t* p, int shift) {
-  const I16 pairs{wasm_v128_load(p), wasm_v128_load(p + 16)};
-  return {nibbles_at(pairs, shift), nibbles_at(pairs, shift + 8)};
+inline Codes unpack_codes(const uint8_t* p) {
+  return {load_pairs(p) & i16(0x0f0f), load_pairs(p) >> 4 & i16(0x0f0f)};
 }
 inline Weights load_weights(const int8_t* p) {
-  const v128_t first = wasm_i16x8_shr(wasm_v128_load8_splat(p), 8);
-  const v128_t second = wasm_i16x8_shr(wasm_v128_load8_splat(p + 1), 8);
-  return {{first, first}, {second, second}};
+  const v128_t low = wasm_v128_load32_splat(p), high = wasm_v128_load32_splat(p + 4);
+  return {{low, low}, {high, high}};
 }
-inline I16 add_products(I16 sum, const Codes& c, Weights w) {
-  return sum + (c.first * w.first + c.second * w.second);
+inline I16 dot_bytes(I16 weights, I16 codes) {
+  return {wasm_i16x8_relaxed_dot_i8x16_i7x16(weights.lo, codes.lo),
+          wasm_i16x8_relaxed_dot_i8x16_i7x16(weights.hi, codes.hi)};
 }
-inline I16 centred_squares(const Codes& c) {
-  return c.first * (c.first - i16(15)) + c.second * (c.second - i16(15));
+inline Sums add_products(Sums sums, const Codes& c, const Weights& w) {
+  return sums + (dot_bytes(w.low, c.low) + dot_bytes(w.high, c.high));
 }
+inline Sums add_centred_squares(Sums sums, const Codes& c) {
+  const auto less = [](I16 a) {
+    const v128_t top = wasm_i8x16_splat(15);
+    return I16{wasm_i8x16_sub(a.lo, top), wasm_i8x16_sub(a.hi, top)};
+  };
+  return add_products(sums, c, {less(c.low), less(c.high)});
+}
+#else
+// There is no multiply of bytes here, so codes are held as 16-bit lanes.
+struct Codes {
+  I16 of[4];
+};
+struct Weights {
+  I16 of[4];
+};
+inline Codes unpack_codes(const uint8_t* p) {
+  const I16 pairs = load_pairs(p), nibble = i16(15);
+  return {{pairs & nibble, pairs >> 8 & nibble, pairs >> 4 & nibble, pairs >> 12}};
+}
+inline Weights load_weights(const int8_t* p) {
+  const auto one = [&](int i) {
+    const v128_t half = wasm_i16x8_shr(wasm_v128_load8_splat(p + i), 8);
+    return I16{half, half};
+  };
+  return {{one(0), one(1), one(4), one(5)}};
+}
+inline Sums add_products(Sums sums, const Codes& c, const Weights& w) {
+  return sums + (c.of[0] * w.of[0] + c.of[1] * w.of[1]) + (c.of[2] * w.of[2] + c.of[3] * w.of[3]);
+}
+inline Sums add_centred_squares(Sums sums, const Codes& c) {
+  for (const I16& code : c.of) sums = sums + code * (code - i16(15));
+  return sums;
+}
+#endif
 
 }  // namespace placeprint::wasm

@@ -2,6 +2,8 @@
 
 #if defined(PLACEPRINT_AVX2) && defined(_MSC_VER)
 #include <intrin.h>
+#elif defined(PLACEPRINT_NEON_DOT) && !defined(__ARM_FEATURE_DOTPROD)
+#include <sys/auxv.h>
 #endif
 
 namespace placeprint {
@@ -27,6 +29,13 @@ Span<const Kernels*> available_kernels() {
 #if defined(PLACEPRINT_AVX2)
   static constexpr const Kernels* kForms[] = {&avx2::kKernels, &portable::kKernels};
   if (!has_avx2()) return {kForms + 1, 1};
+#elif defined(PLACEPRINT_NEON_DOT)
+  static constexpr const Kernels* kForms[] = {&neon::dot::kKernels, &neon::kKernels,
+                                              &portable::kKernels};
+#ifndef __ARM_FEATURE_DOTPROD
+  constexpr unsigned long kDotProducts = 1 << 20;  // HWCAP_ASIMDDP, which old headers lack
+  if ((getauxval(AT_HWCAP) & kDotProducts) == 0) return {kForms + 1, 2};
+#endif
 #elif defined(PLACEPRINT_NEON)
   static constexpr const Kernels* kForms[] = {&neon::kKernels, &portable::kKernels};
 #elif defined(PLACEPRINT_WASM)

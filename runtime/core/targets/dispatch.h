@@ -16,6 +16,11 @@
 #define PLACEPRINT_AVX2
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define PLACEPRINT_NEON
+// Clang declares the dot products for any processor only from version 16 on.
+#if defined(__ARM_FEATURE_DOTPROD) || \
+    (defined(__linux__) && (!defined(__clang__) || __clang_major__ >= 16))
+#define PLACEPRINT_NEON_DOT
+#endif
 #elif defined(__wasm_simd128__)
 #define PLACEPRINT_WASM
 #endif
@@ -26,7 +31,10 @@ extern const Kernels kKernels;
 }
 namespace neon {
 extern const Kernels kKernels;
+namespace dot {
+extern const Kernels kKernels;
 }
+}  // namespace neon
 namespace wasm {
 extern const Kernels kKernels;
 }

@@ -1,7 +1,7 @@
 #include "targets/dispatch.h"
 
 #ifdef PLACEPRINT_NEON
-#include "simd/neon.h"
+#include "simd/neon_products.h"
 
 namespace placeprint::neon {
 constexpr const char* kName = "neon";

@@ -16,6 +16,17 @@ export const PP_BAD_ARGUMENT = 4;
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
+/** The module with its relaxed SIMD kernels put in, if they run here. The answers are the same. */
+function fastest(binary: ArrayBuffer): BufferSource {
+  const [from, to, whole, size] = new Uint32Array(binary.slice(-16));
+  if (!(from <= to && to <= whole && whole + size < binary.byteLength)) return binary;
+  const [bytes, relaxed] = [new Uint8Array(binary), new Uint8Array(from + size + whole - to)];
+  relaxed.set(bytes.subarray(0, from));
+  relaxed.set(bytes.subarray(-16 - size, -16), from);
+  relaxed.set(bytes.subarray(to, whole), from + size);
+  return WebAssembly.validate(relaxed) ? relaxed : binary;
+}
+
 export class Core {
   private readonly layouts: Record<string, Layout> = {};
   private readonly rooms = new Map<string, { address: number; size: number }>();
@@ -33,8 +44,9 @@ export class Core {
     // The C++ library imports a few system calls for its last words. None is made otherwise.
     const system = new Proxy({}, { get: () => () => 0 });
     const imports = { env: { now: () => performance.now() }, wasi_snapshot_preview1: system };
-    const isModule = binary.byteLength > 8 && new DataView(binary).getUint32(0) === 0x0061736d;
-    const exports = isModule && (await WebAssembly.instantiate(binary, imports)).instance.exports;
+    const isModule = binary.byteLength > 16 && new DataView(binary).getUint32(0) === 0x0061736d;
+    const exports =
+      isModule && (await WebAssembly.instantiate(fastest(binary), imports)).instance.exports;
     if (!exports || !("wasm_field" in exports)) {
       throw new PlaceprintError(
         "download",
