@@ -52,8 +52,7 @@ struct AsStored {
     if (transposed)
       std::swap(frame.width, frame.height), std::swap(frame.row_stride, frame.pixel_stride);
     reversed = frame.pixel_stride < 0;
-    if (reversed)
-      frame.pixels += (frame.width - 1) * frame.pixel_stride, frame.pixel_stride *= -1;
+    if (reversed) frame.pixels += (frame.width - 1) * frame.pixel_stride, frame.pixel_stride *= -1;
   }
 };
 

@@ -44,9 +44,10 @@ struct Kernels {
   // Takes the queries that are new since the last call into the profiles and the residuals, each
   // query into its `assignments` nearest words.
   bool (*measure)(Workspace&, const References&, int assignments, const Stop&);
-  // The likeness of a signature, [words][kWordParts], to each of the stored ones. `likeness` has
-  // room for their pitch.
-  bool (*compare)(const Signatures&, const int16_t* signature, int32_t* likeness, const Stop&);
+  // The likeness of two signatures, [kWordParts][words] each.
+  int32_t (*compare)(const int16_t*, const int16_t*, int words);
+  // A rough likeness of one to each of an index's. `sums` has room for its pitch.
+  bool (*sift_index)(const SignatureIndex&, const int16_t*, int words, int16_t* sums, const Stop&);
   // For queries [first, end), lowers nearest_distance and sets nearest where the tree holds
   // something nearer. Both sides of a cut are searched for a query within about `margin` of it.
   bool (*search)(Workspace&, const Tree&, int first, int end, int margin, const Stop&);

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from placeprint.errors import WriteError, cause
@@ -9,8 +10,13 @@ from placeprint.errors import WriteError, cause
 PARTIAL = ".partial"
 
 
-def write_atomically(path: Path, data: bytes | bytearray, *, durable: bool = True) -> None:
-    """Replace `path` with `data`. Without `durable`, a power cut may leave the new file short."""
+def write_atomically(
+    path: Path, data: bytes | bytearray | Callable[[Path], object], *, durable: bool = True
+) -> None:
+    """Replace `path` with `data`, or with the file that it writes when called with a path.
+
+    Without `durable`, a power cut may leave the new file short.
+    """
     target = Path(os.path.realpath(path))
     if target.exists() and not target.is_file():
         raise WriteError(f"{path}: is not a plain file. Give the name of a file to write.")
@@ -18,12 +24,18 @@ def write_atomically(path: Path, data: bytes | bytearray, *, durable: bool = Tru
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with partial.open("xb") as file:
-            with contextlib.suppress(OSError):  # a new file, or a drive without modes, such as FAT
-                partial.chmod(target.stat().st_mode)
-            file.write(data)
-            if durable:
-                file.flush()
+            mode = (target if target.exists() else partial).stat().st_mode
+            _set_mode(partial, mode)
+            if not callable(data):
+                file.write(data)
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+        if callable(data):
+            data(partial)
+            with partial.open("ab") as file:
                 os.fsync(file.fileno())
+            _set_mode(partial, mode)
         partial.replace(target)
         if durable:
             _flush_folder(target.parent)
@@ -34,6 +46,11 @@ def write_atomically(path: Path, data: bytes | bytearray, *, durable: bool = Tru
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
+
+
+def _set_mode(path: Path, mode: int) -> None:
+    with contextlib.suppress(OSError):  # a drive without modes, such as FAT
+        path.chmod(mode)
 
 
 def _flush_folder(folder: Path) -> None:

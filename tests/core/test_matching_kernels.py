@@ -69,7 +69,7 @@ def test_likeness_is_the_cubed_agreement_of_shared_words(workspace, count):
     query = rows[0] ^ np.int16(0x0102)
     a, b = signs(query), signs(rows)
     lead = np.maximum(47 - 2 * (a != b)[..., :47].sum(2), 0) * a[:, 47] * b[..., 47]
-    stored_ = _core.Signatures(_core.signatures_by_word(rows), count, 128)
+    stored_ = _core.Signatures(_core.signatures_by_part(rows), count, 128)
     scale = 47**3 * np.sqrt(a[:, 47].sum() * b[..., 47].sum(1))
     assert workspace.compare(stored_, query) == pytest.approx((lead**3).sum(1) / scale)
 

@@ -18,7 +18,7 @@ from placeprint._core import pack_blocks as pack_blocks
 from placeprint._core import pack_poses as pack_poses
 from placeprint._core import raised_bar as raised_bar
 from placeprint._core import read_lessons as read_lessons
-from placeprint._core import signatures_by_word as signatures_by_word
+from placeprint._core import signatures_by_part as signatures_by_part
 from placeprint._core import tried_bar as tried_bar
 from placeprint._core import working_size as working_size
 from placeprint.frames import Frame, Pixels
@@ -166,8 +166,8 @@ class References:
 
 def likenesses(queries: Signature, stored: Signature) -> Iterator[NDArray[np.float64]]:
     """For each query, its likeness to each stored signature, from 0 to 1."""
-    by_word = _core.Signatures(signatures_by_word(stored), *stored.shape[:2])
-    return (_workspace().compare(by_word, query) for query in queries)
+    by_part = _core.Signatures(signatures_by_part(stored), *stored.shape[:2])
+    return (_workspace().compare(by_part, query) for query in queries)
 
 
 class Match(NamedTuple):

@@ -1,8 +1,9 @@
 """Running one stage of training on every core, with its progress shown."""
 
+import collections
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 import cv2
@@ -12,6 +13,7 @@ from threadpoolctl import threadpool_limits
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
+_AHEAD = 256
 
 
 class Callback:
@@ -38,10 +40,24 @@ class Workers:
         self, stage: str, function: Callable[[Item], Outcome], items: Sequence[Item]
     ) -> list[Outcome]:
         """The outcomes in the order of the items, whichever thread made them."""
+        with contextlib.closing(self.stream(function, items)) as outcomes:
+            return list(self.track(stage, outcomes, len(items)))
+
+    def stream(
+        self, function: Callable[[Item], Outcome], items: Sequence[Item]
+    ) -> Generator[Outcome, None, None]:
+        """The same, as they come. The caller closes it."""
         # After an error or Ctrl-C the pool waits for its threads, which must not die in the core.
         pool = ThreadPoolExecutor(self._threads if self._threads > 0 else cpu_count())
         try:
-            return list(self.track(stage, pool.map(function, items), len(items)))
+            # Only so many are begun ahead, or their outcomes would pile up behind a slow reader.
+            begun: collections.deque[Future[Outcome]] = collections.deque()
+            for item in items:
+                begun.append(pool.submit(function, item))
+                if len(begun) > _AHEAD:
+                    yield begun.popleft().result()
+            while begun:
+                yield begun.popleft().result()
         finally:
             pool.shutdown(cancel_futures=True)
 

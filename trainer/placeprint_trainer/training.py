@@ -1,5 +1,6 @@
 """Training, stage by stage: from a folder of photos to a run folder."""
 
+import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,14 +27,18 @@ from placeprint_trainer.run.contents import Run, TrainedPlace
 from placeprint_trainer.run.folder import CACHE_FOLDER, claim, write_run
 from placeprint_trainer.run.marks import Marks
 from placeprint_trainer.run.origin import write_origin
+from placeprint_trainer.selection.commonness import batch_ends
 from placeprint_trainer.selection.library import PlaceKeypoints
 from placeprint_trainer.selection.like_photos import align_photos
 from placeprint_trainer.selection.shared_parts import without_shared
 from placeprint_trainer.selection.worth import (
     Candidates,
+    Weighed,
+    keeps_all,
     order_by_worth,
     place_candidates,
     turning_keypoints,
+    weigh_batch,
 )
 from placeprint_trainer.settings import Settings
 from placeprint_trainer.shortlist.references import FUSED, LONE, PROFILED, choose_references
@@ -52,10 +57,11 @@ _GENERIC_PICTURES = 8
 """Synthetic pictures join them, so that one plain photo is enough to fit everything."""
 _NEGATIVE_PHOTOS = 100
 
-_Study = tuple[Candidates, Signature, PlaceKeypoints, Signature, Marks]
-"""Of one place: its upright keypoints and signatures, those at their own angles, and its marks."""
+_Study = tuple[Signature, PlaceKeypoints, Signature, Marks]
+"""Of one place: its signatures, the keypoints and signatures at their own angles, and its marks."""
 Sample = list[tuple[int, PhotoFeatures[np.uint8]]]
 """Photos, each with its place."""
+Sampled = list[tuple[int, Projected]]
 
 
 @dataclass(frozen=True)
@@ -134,19 +140,10 @@ def train(
 
 def _fit(job: _Job) -> tuple[Run, list[float]]:
     """The run, not yet calibrated, and the share of each place's keypoints that others have too."""
-    sample = _sample_photos(job)
-    generic = job.workers.map(
-        "", lambda index: generic_features(index, job.settings), range(_GENERIC_PICTURES)
-    )
-    vocabulary = fit_vocabulary(
-        [photo for _, photo in sample], generic, len(job.places), job.rng(1)
-    )
+    vocabulary, sampled, turned = _learn_vocabulary(job)
     projector = vocabulary.projector()
-    sampled = [(place, projector(photo.views[0].descriptors[:700])) for place, photo in sample]
-    candidates, signatures, turning, turning_signatures, marks = zip(
-        *_study_places(job, vocabulary, sampled), strict=True
-    )
-    turned = [(place, projector(photo.turning[0].descriptors)) for place, photo in sample]
+    weighed, studies = _study_places(job, vocabulary, sampled)
+    signatures, turning, turning_signatures, marks = zip(*studies, strict=True)
     turning_baselines = signature_baselines(
         turning_signatures, turned, vocabulary.words(), job.settings.assignments
     )
@@ -154,9 +151,7 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
         signatures, sampled, vocabulary.words(), job.settings.assignments
     )
     look_alikes = find_look_alikes(signatures, baselines, job.workers)
-    keypoints, shared = order_by_worth(
-        candidates, look_alikes, job.options.select, vocabulary, job.rng(3), job.workers
-    )
+    keypoints, shared = order_by_worth(weighed, look_alikes, vocabulary, job.workers)
 
     def views_of(index: int) -> list[NDArray[np.int8]]:
         photos = job.places[index].read(job.cache)
@@ -198,6 +193,23 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
     return Run(settings, vocabulary, references, edges, ensemble, places, route=route), shares
 
 
+def _learn_vocabulary(job: _Job) -> tuple[Vocabulary, Sampled, Sampled]:
+    """And the keypoints of the photos that it came from: upright, and at their own angles."""
+    sample = _sample_photos(job)
+    generic = job.workers.map(
+        "", lambda index: generic_features(index, job.settings), range(_GENERIC_PICTURES)
+    )
+    vocabulary = fit_vocabulary(
+        [photo for _, photo in sample], generic, len(job.places), job.rng(1)
+    )
+    projector = vocabulary.projector()
+    return (
+        vocabulary,
+        [(place, projector(photo.views[0].descriptors[:700])) for place, photo in sample],
+        [(place, projector(photo.turning[0].descriptors)) for place, photo in sample],
+    )
+
+
 def _sample_photos(job: _Job) -> Sample:
     """Every place's first photo before any place's second, and so on."""
     order = job.rng(0).permutation(len(job.places)).tolist()
@@ -212,25 +224,45 @@ def _sample_photos(job: _Job) -> Sample:
 
 
 def _study_places(
-    job: _Job, vocabulary: Vocabulary, sampled: Sequence[tuple[int, Projected]]
-) -> list[_Study]:
+    job: _Job, vocabulary: Vocabulary, sampled: Sampled
+) -> tuple[list[Weighed], list[_Study]]:
+    """A batch at a time, so that only what a run keeps builds up in memory."""
     projector, method = vocabulary.projector(), job.options.select
     codebook = vocabulary.words()
     background = pack_tree(vocabulary.background)
     wanted = sampled[: _NEGATIVE_PHOTOS if method is Selection.BOOSTED else 0]
     negatives = [(place, pack_tree(rows[:600])) for place, rows in wanted if len(rows)]
 
-    def study(index: int) -> _Study:
-        own = [project(photo, projector) for photo in job.places[index].read(job.cache)]
+    count = len(job.places)
+
+    def study(index: int) -> tuple[Candidates, _Study]:
+        photos = job.places[index].read(job.cache)
+        if not keeps_all(count):
+            photos = [replace(photo, turning=()) for photo in photos]
+        own = [project(photo, projector) for photo in photos]
         groups = align_photos(own, codebook, background)
         others = [tree for place, tree in negatives if place != index]
         candidates = place_candidates(own, groups, method, others, background, job.rng(2, index))
-        turned = [replace(photo, views=photo.turning) for photo in own]
-        upright, turning = (
-            place_signatures([[photos[i] for i in group.photos] for group in groups], codebook)
-            for photos in (own, turned)
-        )
         marks = job.marker.mark(job.places[index], own, groups)
-        return candidates, upright, turning_keypoints(turned, groups, background), turning, marks
+        upright = place_signatures(own, groups, codebook)
+        if not keeps_all(count):
+            none = candidates.keypoints.take(np.empty(0, np.intp))
+            return candidates, (upright, none, upright[:0], marks)
+        turned = [replace(photo, views=photo.turning) for photo in own]
+        turning = turning_keypoints(turned, groups, background)
+        return candidates, (upright, turning, place_signatures(turned, groups, codebook), marks)
 
-    return job.workers.map("Linking views", study, range(len(job.places)))
+    weighed: list[Weighed] = []
+    studies: list[_Study] = []
+    rng, ends = job.rng(3), batch_ends(count)
+    found: list[Candidates] = []
+    with contextlib.closing(job.workers.stream(study, range(count))) as outcomes:
+        for index, (candidates, rest) in enumerate(
+            job.workers.track("Linking views", outcomes, count)
+        ):
+            found.append(candidates)
+            studies.append(rest)
+            if index in ends:
+                weighed += weigh_batch(found, len(weighed), count, method, rng, job.workers)
+                found = []
+    return weighed, studies

@@ -108,13 +108,8 @@ struct Worker {
       require("the signature has the wrong size");
     Out<double> likeness = allocate<double>({static_cast<size_t>(stored.count)});
     Unlocked unlocked;
-    std::vector<int32_t> sums(stored.pitch());
-    kernels.compare(stored, signature.data(), sums.data(), {});
-    int words = 0;
-    for (int word = 0; word < stored.words; ++word)
-      words += signature.data()[word * kWordParts + 2] < 0;
-    for (int i = 0; i < stored.count; ++i)
-      likeness.data()[i] = sums[i] * held.scales[i] / std::sqrt(std::max(words, 1));
+    const std::vector<double> all = likenesses(kernels, signature.data(), stored, held.scales);
+    std::copy(all.begin(), all.end(), likeness.data());
     return likeness;
   }
 
@@ -234,10 +229,10 @@ void bind_packing(nb::module_& m) {
     for (const Keypoint& keypoint : checked(keypoints)) *next++ = Pose::of(keypoint).bits;
     return poses;
   });
-  m.def("signatures_by_word", [](const In<int16_t, nb::shape<-1, -1, kWordParts>>& rows) {
+  m.def("signatures_by_part", [](const In<int16_t, nb::shape<-1, -1, kWordParts>>& rows) {
     const size_t words = rows.shape(1);
     const std::vector<int16_t> lanes =
-        signatures_by_word({rows.data(), rows.size()}, static_cast<int>(words));
+        signatures_by_part({rows.data(), rows.size()}, static_cast<int>(words));
     return copy_of<int16_t>(lanes.data(), {lanes.size()});
   });
 }

@@ -53,7 +53,9 @@ Guards::Guards(const Model& model, const Look& look, int place, const Fit& fit)
     witnessed_ = 1 + ramp(lead, 0.0035f, 0.007f);
 }
 
-float Guards::utmost() const { return std::max(evidence_ * witnessed_ * std::max(strays_, 1.0f), by_kind_); }
+float Guards::utmost() const {
+  return std::max(evidence_ * witnessed_ * std::max(strays_, 1.0f), by_kind_);
+}
 
 void Guards::apply(const Rung& rung, Verdict& verdict) const {
   const float agreement = verdict.agreement.overall;

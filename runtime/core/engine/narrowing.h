@@ -36,7 +36,7 @@ class Narrowing {
   // one that stays in, since where the camera is tells them apart. True if it dropped one.
   bool drop_distant(std::vector<Verdict>& verdicts) const;
 
-  std::vector<uint8_t> kept, considered;  // for each place, or empty for all
+  PlaceSet kept, considered;
 
  private:
   // From the Earth's centre, of length 1.

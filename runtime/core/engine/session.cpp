@@ -223,7 +223,8 @@ bool Session::shortlist(Look& look, bool vote, size_t length) {
   const double units =
       shortlist_units(look.progress.described - look.work.measured, model_.places());
   const bool finished =
-      shortlister_.gather(look.work, vote, look.cues, timer_.stop) &&
+      shortlister_.gather(look.work, vote, narrowing_.considered, narrowing_.kept, look.cues,
+                          timer_.stop) &&
       shortlister_.rank(look.cues, narrowing_.considered, length, look.shortlist, timer_.stop);
   return timer_.lap(PP_SHORTLIST, units, finished);
 }

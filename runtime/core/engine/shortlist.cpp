@@ -8,7 +8,6 @@
 namespace placeprint {
 namespace {
 
-constexpr double kFullWord = 47 * 47 * 47;  // what a word adds when all its signs agree
 constexpr float kSteps = 1 << 16;  // scores are ranked as whole numbers, ties going by index
 constexpr int64_t kTop = int64_t{1} << 31;
 constexpr int kPlacesBetweenPolls = 2048;
@@ -16,27 +15,15 @@ constexpr int kLentVotes = 32;
 
 }  // namespace
 
-std::vector<double> scales_of(const Signatures& signatures) {
-  std::vector<int16_t> held(signatures.count);
-  for (int word = 0; word < signatures.words; ++word) {
-    const int16_t* last = signatures.lanes.data + (word * kWordParts + 2) * held.size();
-    for (size_t i = 0; i < held.size(); ++i)
-      held[i] = static_cast<int16_t>(held[i] + (last[i] < 0));
-  }
-  std::vector<double> scales;
-  for (const int count : held) scales.push_back(1 / (kFullWord * std::sqrt(std::max(count, 1))));
-  return scales;
-}
-
 Shortlister::Shortlister(const Model& model, const Kernels& kernels, const pp_hooks& hooks)
     : model_(model),
       kernels_(kernels),
       hooks_(hooks),
       profiles_(kProfileSize * model.references.chosen()),
-      signature_(kWordParts * model.signatures.words),
-      sums_(model.signatures.pitch()) {}
+      comparer_(model, kernels) {}
 
-bool Shortlister::gather(Workspace& work, bool vote, Cues& cues, const Stop& stop) {
+bool Shortlister::gather(Workspace& work, bool vote, const PlaceSet& considered,
+                         const PlaceSet& kept, Cues& cues, const Stop& stop) {
   const int places = model_.places();
   if (!kernels_.measure(work, model_.references, model_.settings.assignments, stop)) return false;
   cues.likeness.resize(places);
@@ -52,17 +39,10 @@ bool Shortlister::gather(Workspace& work, bool vote, Cues& cues, const Stop& sto
     if (vote_failed) return false;
   }
 
-  const int held = write_signature(work, model_.references, signature_.data());
-  if (!kernels_.compare(model_.signatures, signature_.data(), sums_.data(), stop)) return false;
-  const double own_scale = 1 / std::sqrt(std::max(held, 1));
+  if (!comparer_.compare(work, considered, kept, stop)) return false;
   for (int place = 0; place < places; ++place) {
-    if (place % kPlacesBetweenPolls == 0 && stop.reached()) return false;
-    // The place's best signature, less what that one scores against any photo at all.
-    float best = model_.signatures.count > 0 ? -1 : 0;
-    for (int i = model_.place_signatures[place]; i < model_.place_signatures[place + 1]; ++i)
-      best = std::max(best, static_cast<float>(sums_[i] * model_.signature_scales[i] * own_scale) -
-                                model_.baselines[i]);
-    cues.likeness[place] = cues.looks > 0 ? (cues.likeness[place] + best) / 2 : best;
+    const float own = comparer_.likeness[place];
+    cues.likeness[place] = cues.looks > 0 ? (cues.likeness[place] + own) / 2 : own;
   }
   if (vote && !cues.votes.empty()) lend_votes(cues);
   ++cues.looks;
@@ -85,8 +65,8 @@ void Shortlister::lend_votes(Cues& cues) {
   for (int i = 0; i < taught; ++i) cues.votes[borrowers_[i].second] = lent_[std::min(i, count - 1)];
 }
 
-bool Shortlister::rank(const Cues& cues, const std::vector<uint8_t>& allowed, size_t length,
-                       Shortlist& out, const Stop& stop) {
+bool Shortlister::rank(const Cues& cues, const PlaceSet& allowed, size_t length, Shortlist& out,
+                       const Stop& stop) {
   const int places = model_.places();
   const float weight = static_cast<float>(model_.settings.tree_weight);
   int64_t total = 0;

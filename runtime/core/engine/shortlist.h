@@ -3,13 +3,9 @@
 
 #include <vector>
 
-#include "kernels.h"
-#include "model/model.h"
+#include "engine/likeness.h"
 
 namespace placeprint {
-
-// Each stored signature's side of the likeness's normalization.
-std::vector<double> scales_of(const Signatures& signatures);
 
 // What the references have made of one workspace's queries so far. [places] each.
 struct Cues {
@@ -28,9 +24,10 @@ class Shortlister {
 
   // Takes in the workspace's new queries. The likeness is the mean of this look's and the earlier
   // ones': the strongest keypoints alone, and all of them, miss different places.
-  bool gather(Workspace& work, bool vote, Cues& cues, const Stop& stop);
-  // The leading `length` of the places that are `allowed`, or of all if that is empty.
-  bool rank(const Cues& cues, const std::vector<uint8_t>& allowed, size_t length, Shortlist& out,
+  bool gather(Workspace& work, bool vote, const PlaceSet& considered, const PlaceSet& kept,
+              Cues& cues, const Stop& stop);
+  // The leading `length` of the places that are `allowed`.
+  bool rank(const Cues& cues, const PlaceSet& allowed, size_t length, Shortlist& out,
             const Stop& stop);
 
   bool vote_failed = false;
@@ -42,8 +39,7 @@ class Shortlister {
   const Kernels& kernels_;
   const pp_hooks& hooks_;
   std::vector<float> profiles_;
-  std::vector<int16_t> signature_;
-  std::vector<int32_t> sums_;
+  Comparer comparer_;
   std::vector<uint64_t> keys_;
   std::vector<float> lent_;
   std::vector<std::pair<float, int>> borrowers_;

@@ -24,6 +24,6 @@ namespace {
 }  // namespace
 // clang-format on
 
-const Kernels kKernels = {kName,          shrink,  resample,        detect,  describe,
-                          describe_patch, project, distances,       measure, compare,
-                          search,         fit,     average_squares, blob_at, follow_patch};
+const Kernels kKernels = {
+    kName,   shrink,  resample,   detect, describe, describe_patch,  project, distances,
+    measure, compare, sift_index, search, fit,      average_squares, blob_at, follow_patch};

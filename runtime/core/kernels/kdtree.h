@@ -66,9 +66,9 @@ bool search(Workspace& work, const Tree& tree, int first, int end, int margin, c
   if (count <= 0 || tree.blocks == 0) return true;
   if (work.routes.size() < static_cast<size_t>(count) * kMaxDepth)
     work.routes.resize(static_cast<size_t>(count) * kMaxDepth);
-  const int allowance = (margin * kAllowanceTenths + 5) / 10 * (margin < kWholeTree ? 1 : kMaxDepth);
-  for (int n = 0; n < count; ++n)
-    work.routes[n] = {allowance * kMaxQueries + first + n};
+  const int allowance =
+      (margin * kAllowanceTenths + 5) / 10 * (margin < kWholeTree ? 1 : kMaxDepth);
+  for (int n = 0; n < count; ++n) work.routes[n] = {allowance * kMaxQueries + first + n};
   const int leaves = (tree.blocks + kLeafBlocks - 1) / kLeafBlocks;
   return Descent{work, tree, stop}.visit(0, leaves, work.routes.data(), count);
 }

@@ -105,7 +105,8 @@ inline void blend_columns(const Workspace& work, const int16_t* sums, int taps, 
 
 inline Plane plane_in(Scratch& memory, const FramePlan& plan) {
   const int stride = round_up(plan.width, 16);
-  return {memory.reserve(static_cast<size_t>(stride) * plan.height), plan.width, plan.height, stride};
+  return {memory.reserve(static_cast<size_t>(stride) * plan.height), plan.width, plan.height,
+          stride};
 }
 
 // Room for a new picture. The workspace has none until the caller has drawn all of it.

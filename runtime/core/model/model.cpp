@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/shortlist.h"
-
 namespace placeprint {
 namespace {
 
@@ -18,6 +16,12 @@ Fault Model::open(Span<uint8_t> bytes) {
   if (Fault fault = read_manifest()) return fault;
   const char* cause = read_arrays();
   return file.fault() || cause == nullptr ? file.fault() : damaged(cause);
+}
+
+void Model::set_signatures(const Signatures& all) {
+  signatures = all;
+  signature_scales = scales_of(all);
+  index = std::make_shared<SignatureIndex>(index_of(all));
 }
 
 Fault Model::read_manifest() {
@@ -65,9 +69,9 @@ Fault Model::read_manifest() {
 }
 
 const char* Model::read_arrays() {
-  const bool by_word = file.format() > 1;
+  const bool by_part = file.format() > 1;
   const int64_t listed =
-      by_word ? int64_t{kBlock} * file.extent("references", 0) - file.extent("profile_edges", 1)
+      by_part ? int64_t{kBlock} * file.extent("references", 0) - file.extent("profile_edges", 1)
               : file.extent("signatures", 1);
   const int words = static_cast<int>(std::clamp<int64_t>(listed, -1, kMaxReferences + 1));
   projection = {file.array<int16_t>("projection"), file.array<int32_t>("projection_offset")};
@@ -89,8 +93,8 @@ const char* Model::read_arrays() {
        {check(projection), check(references), check_tree(codes, splits), check(library)})
     if (cause != nullptr) return cause;
 
-  if (!by_word) {
-    reordered_signatures_ = signatures_by_word(signatures.lanes, words);
+  if (!by_part) {
+    reordered_signatures_ = signatures_by_part(signatures.lanes, words);
     signatures.lanes = span_of(reordered_signatures_);
   }
   if (const char* cause = check(signatures)) return cause;
@@ -104,7 +108,7 @@ const char* Model::read_arrays() {
       !std::all_of(bars.begin(), bars.end(), [](float bar) { return bar >= 1e-3f && bar <= 1e6f; }))
     return "the bars do not fit the places";
   if (const char* cause = marks.read(file, library)) return cause;
-  signature_scales = scales_of(signatures);
+  set_signatures(signatures);
 
   if (settings.tree_weight > 0)
     return trees.size > 0 ? forest.open(trees, kProfileSize * references.chosen(), places())

@@ -1,6 +1,7 @@
 // A model: checked once, and then used through views of the caller's bytes.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,7 @@
 #include "model/forest.h"
 #include "model/marks.h"
 #include "model/settings.h"
+#include "model/signatures.h"
 
 namespace placeprint {
 
@@ -22,6 +24,8 @@ struct Model {
   Model& operator=(const Model&) = delete;
 
   Fault open(Span<uint8_t> bytes);
+  // Derives their scales and their index.
+  void set_signatures(const Signatures& all);
   int places() const { return library.places(); }
   bool upright() const { return extractor > 1; }
 
@@ -38,6 +42,7 @@ struct Model {
   Span<float> baselines;
   Span<int32_t> place_signatures;
   std::vector<double> signature_scales;
+  std::shared_ptr<const SignatureIndex> index;
   Tree background{};
   Library library;
   Span<float> bars;  // the evidence that each place needs; without them, the threshold
@@ -46,7 +51,7 @@ struct Model {
  private:
   Fault read_manifest();
   const char* read_arrays();
-  std::vector<int16_t> reordered_signatures_;  // format 1 has them one after another
+  std::vector<int16_t> reordered_signatures_;  // format 1 has each word's parts together
 };
 
 }  // namespace placeprint

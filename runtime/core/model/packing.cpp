@@ -79,13 +79,4 @@ PackedTree::PackedTree(Span<int8_t> projected) {
     write_codes(&projected[static_cast<size_t>(order[i]) * kDimensions], codes.data(), i);
 }
 
-std::vector<int16_t> signatures_by_word(Span<int16_t> rows, int words) {
-  const size_t size = static_cast<size_t>(words) * kWordParts,
-               count = size == 0 ? 0 : rows.size / size;
-  std::vector<int16_t> lanes(size * count + kBlock);
-  for (size_t row = 0; row < count; ++row)
-    for (size_t i = 0; i < size; ++i) lanes[i * count + row] = rows[row * size + i];
-  return lanes;
-}
-
 }  // namespace placeprint

@@ -65,7 +65,4 @@ struct PackedTree {
   }
 };
 
-// Signatures, [count][words][kWordParts], in the order that `Signatures` reads.
-std::vector<int16_t> signatures_by_word(Span<int16_t> rows, int words);
-
 }  // namespace placeprint

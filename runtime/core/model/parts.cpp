@@ -74,11 +74,10 @@ const char* check(const Library& library) {
 }
 
 const char* check(const Signatures& signatures) {
-  const bool fits =
-      valid_words(signatures.words) && signatures.count >= 0 &&
-      (signatures.words > 0 || signatures.count == 0) &&
-      signatures.lanes.size ==
-          static_cast<uint64_t>(signatures.count) * signatures.words * kWordParts + kBlock;
+  const bool fits = valid_words(signatures.words) && signatures.count >= 0 &&
+                    (signatures.words > 0 || signatures.count == 0) &&
+                    signatures.lanes.size ==
+                        static_cast<uint64_t>(signatures.count) * signatures.words * kWordParts;
   return fits ? nullptr : "the signatures do not fit the codebook";
 }
 

@@ -101,13 +101,18 @@ struct Library {
   }
 };
 
-// An inverted file: for each word, that word of every signature. A frame reads only its own words.
 struct Signatures {
-  Span<int16_t> lanes;  // [words][kWordParts][count], and kBlock more for the last load
+  Span<int16_t> lanes;  // [count][kWordParts][words]
   int count = 0, words = 0;
 
-  // The count in whole vectors.
-  size_t pitch() const { return (static_cast<size_t>(count) + kBlock - 1) / kBlock * kBlock; }
+  const int16_t* operator[](size_t i) const { return lanes.data + i * kWordParts * words; }
+};
+
+// An inverted file: for each word, 15 of its signs in every signature, and whether that holds it.
+// A frame reads only its own words.
+struct SignatureIndex {
+  std::vector<int16_t> lanes;  // [words][pitch]
+  size_t pitch = 0;            // the signatures, in whole vectors
 };
 
 // Whether `starts` climbs from 0 to `total` in steps of `least` to `most`.

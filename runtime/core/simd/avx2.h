@@ -82,6 +82,9 @@ inline I16 count_bits(I16 a, I16 b, I16 c) {
   const __m256i two = _mm256_add_epi8(count_byte_bits(a.v), count_byte_bits(b.v));
   return {_mm256_maddubs_epi16(_mm256_add_epi8(two, count_byte_bits(c.v)), _mm256_set1_epi8(1))};
 }
+inline I16 count_bits(I16 a) {
+  return {_mm256_maddubs_epi16(count_byte_bits(a.v), _mm256_set1_epi8(1))};
+}
 inline unsigned bits(I16 mask) {
   return static_cast<unsigned>(_mm_movemask_epi8(_mm_packs_epi16(low(mask.v), high(mask.v))));
 }

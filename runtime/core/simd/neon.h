@@ -80,6 +80,10 @@ inline int16x8_t count_bits(int16x8_t a, int16x8_t b, int16x8_t c) {
 inline I16 count_bits(I16 a, I16 b, I16 c) {
   return {count_bits(a.lo, b.lo, c.lo), count_bits(a.hi, b.hi, c.hi)};
 }
+inline I16 count_bits(I16 a) {
+  return {vpaddlq_s8(vcntq_s8(vreinterpretq_s8_s16(a.lo))),
+          vpaddlq_s8(vcntq_s8(vreinterpretq_s8_s16(a.hi)))};
+}
 inline unsigned bits(I16 mask) {
   static constexpr int16_t kBit[16] = {1,   2,   4,    8,    16,   32,   64,    128,
                                        256, 512, 1024, 2048, 4096, 8192, 16384, -32768};

@@ -20,7 +20,8 @@ inline Sums add_products(Sums sums, const Codes& c, const Weights& w) {
   return add_products(add_products(sums, c.val[2], w.val[2]), c.val[3], w.val[3]);
 }
 inline Sums add_centred_squares(Sums sums, const Codes& c) {
-  for (const int8x16_t code : c.val) sums = add_products(sums, code, vsubq_s8(code, vdupq_n_s8(15)));
+  for (const int8x16_t code : c.val)
+    sums = add_products(sums, code, vsubq_s8(code, vdupq_n_s8(15)));
   return sums;
 }
 inline I16 narrowed(Sums sums) { return sums; }

@@ -72,6 +72,7 @@ inline I16 count_bits(I16 a, I16 b, I16 c) {
   };
   PP_LANES(I16, 16, count(a.v[i]) + count(b.v[i]) + count(c.v[i]));
 }
+inline I16 count_bits(I16 a) { return count_bits(a, i16(0), i16(0)); }
 // Bit i is set where lane i of a comparison is true.
 inline unsigned bits(I16 mask) {
   unsigned r = 0;

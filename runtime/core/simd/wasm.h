@@ -1,5 +1,6 @@
 // The SIMD layer for WebAssembly. portable.h says what each operation means. It is built with and
-// without relaxed SIMD, which Safari lacks, and keeps to operands for which both give the same bits.
+// without relaxed SIMD, which Safari lacks, and keeps to operands for which both give the same
+// bits.
 #pragma once
 
 #include <wasm_simd128.h>
@@ -86,6 +87,10 @@ inline v128_t count_bits(v128_t a, v128_t b, v128_t c) {
 }
 inline I16 count_bits(I16 a, I16 b, I16 c) {
   return {count_bits(a.lo, b.lo, c.lo), count_bits(a.hi, b.hi, c.hi)};
+}
+inline I16 count_bits(I16 a) {
+  return {wasm_u16x8_extadd_pairwise_u8x16(wasm_i8x16_popcnt(a.lo)),
+          wasm_u16x8_extadd_pairwise_u8x16(wasm_i8x16_popcnt(a.hi))};
 }
 inline unsigned bits(I16 mask) {
   return wasm_i8x16_bitmask(wasm_i8x16_narrow_i16x8(mask.lo, mask.hi));

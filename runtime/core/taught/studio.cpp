@@ -61,18 +61,4 @@ PackedPlace Studio::rated(KeypointSet& set, const int16_t* size) const {
   return place;
 }
 
-std::vector<float> likenesses(const Kernels& kernels, const Signature& frame,
-                              const Signatures& stored, const std::vector<double>& scales) {
-  std::vector<int32_t> sums(stored.pitch());
-  kernels.compare(stored, frame.data(), sums.data(), {});
-  int held = 0;
-  for (size_t last = kWordParts - 1; last < frame.size(); last += kWordParts)
-    held += frame[last] < 0;
-  const double own_scale = 1 / std::sqrt(std::max(held, 1));
-  std::vector<float> all;
-  for (int i = 0; i < stored.count; ++i)
-    all.push_back(static_cast<float>(sums[i] * scales[i] * own_scale));
-  return all;
-}
-
 }  // namespace placeprint

@@ -1,7 +1,7 @@
 // The engine's stages, run on stored keypoints in the place of a frame's.
 #pragma once
 
-#include "model/model.h"
+#include "engine/likeness.h"
 #include "taught/packed.h"
 
 namespace placeprint {
@@ -26,9 +26,5 @@ struct Studio {
   // The set, which gets its rarities, as a place with one photo.
   PackedPlace rated(KeypointSet& set, const int16_t* size) const;
 };
-
-// A frame's likeness to each stored signature, as the shortlist takes it before the baselines.
-std::vector<float> likenesses(const Kernels& kernels, const Signature& frame,
-                              const Signatures& stored, const std::vector<double>& scales);
 
 }  // namespace placeprint

@@ -13,8 +13,8 @@ constexpr int kFrameKeypoints = 700;
 
 // The best entry of each of the likeliest places but `own`.
 template <typename PlaceOf>
-std::vector<int> likeliest(const std::vector<float>& likeness, int own, PlaceOf place_of) {
-  std::vector<std::pair<float, int>> order;
+std::vector<int> likeliest(const std::vector<double>& likeness, int own, PlaceOf place_of) {
+  std::vector<std::pair<double, int>> order;
   for (size_t i = 0; i < likeness.size(); ++i) order.emplace_back(-likeness[i], i);
   std::sort(order.begin(), order.end());
   std::vector<int> entries, places{own};
@@ -94,7 +94,7 @@ void Taught::meet_strangers(Studio& studio, size_t first_anchor) {
   std::vector<int16_t> rows;
   for (const Anchored& one : anchors_)
     rows.insert(rows.end(), one.anchor->as_frame.begin(), one.anchor->as_frame.end());
-  const std::vector<int16_t> lanes = signatures_by_word(span_of(rows), studio.words.words);
+  const std::vector<int16_t> lanes = signatures_by_part(span_of(rows), studio.words.words);
   const Signatures anchors{span_of(lanes), static_cast<int>(anchors_.size()), studio.words.words};
   const std::vector<double> scales = scales_of(anchors);
   const auto note = [&](int place, int stranger, float evidence) {
@@ -111,13 +111,13 @@ void Taught::meet_strangers(Studio& studio, size_t first_anchor) {
     const int place = anchors_[i].place;
     const Anchor& anchor = *anchors_[i].anchor;
     studio.show(anchor.keypoints, kStrangerKeypoints, anchor.size);
-    std::vector<float> likeness =
-        likenesses(studio.kernels, anchor.as_frame, trained_.signatures, trained_.signature_scales);
+    std::vector<double> likeness = likenesses(studio.kernels, anchor.as_frame.data(),
+                                              trained_.signatures, trained_.signature_scales);
     for (size_t n = 0; n < likeness.size(); ++n) likeness[n] -= trained_.baselines[n];
     for (const int signature : likeliest(likeness, place, owner))
       note(place, owner(signature), studio.evidence(trained_.library[owner(signature)]));
 
-    likeness = likenesses(studio.kernels, anchor.as_frame, anchors, scales);
+    likeness = likenesses(studio.kernels, anchor.as_frame.data(), anchors, scales);
     likeness.resize(i);
     for (const int n : likeliest(likeness, place, [&](int n) { return anchors_[n].place; })) {
       const float evidence = studio.evidence(anchors_[n].anchor->packed.stored());
@@ -173,36 +173,25 @@ void Taught::list_signatures(Model& model, Arrays& arrays) const {
   const auto trained_start = [&](int place) {
     return trained_.place_signatures[std::min(place, trained_.places())];
   };
-  std::vector<std::pair<size_t, const Signature*>> added;
+  const int words = model.references.words;
+  std::vector<int16_t>& lanes = arrays.signatures;
   for (int number = 0; number < count_; ++number) {
+    const int first = trained_start(number), end = trained_start(number + 1);
     arrays.place_signatures.push_back(static_cast<int32_t>(arrays.baselines.size()));
-    arrays.baselines.insert(arrays.baselines.end(), trained_.baselines.data + trained_start(number),
-                            trained_.baselines.data + trained_start(number + 1));
+    arrays.baselines.insert(arrays.baselines.end(), trained_.baselines.data + first,
+                            trained_.baselines.data + end);
+    lanes.insert(lanes.end(), trained_.signatures[first], trained_.signatures[end]);
     if (const auto place = places_.find(number); place != places_.end())
       for (const std::shared_ptr<const View>& view : place->second.views)
         for (const Signature& signature : view->signatures) {
-          added.emplace_back(arrays.baselines.size(), &signature);
+          const std::vector<int16_t> own = signatures_by_part(span_of(signature), words);
+          lanes.insert(lanes.end(), own.begin(), own.end());
           arrays.baselines.push_back(0);
         }
   }
   arrays.place_signatures.push_back(static_cast<int32_t>(arrays.baselines.size()));
 
-  Signatures& all =
-      model.signatures = {{}, static_cast<int>(arrays.baselines.size()), model.references.words};
-  const size_t lanes = static_cast<size_t>(all.words) * kWordParts;
-  arrays.signatures.resize(lanes * all.count + kBlock);
-  for (size_t lane = 0; lane < lanes; ++lane) {
-    const int16_t* from = trained_.signatures.lanes.data + lane * trained_.signatures.count;
-    int16_t* to = &arrays.signatures[lane * all.count];
-    size_t at = 0;
-    for (const auto& [index, signature] : added) {
-      for (; at < index; ++at) to[at] = *from++;
-      to[at++] = (*signature)[lane];
-    }
-    std::copy_n(from, all.count - at, to + at);
-  }
-  all.lanes = span_of(arrays.signatures);
-  model.signature_scales = scales_of(all);
+  model.set_signatures({span_of(lanes), static_cast<int>(arrays.baselines.size()), words});
   model.place_signatures = span_of(arrays.place_signatures);
   model.baselines = span_of(arrays.baselines);
 }
@@ -211,15 +200,15 @@ void Taught::list_signatures(Model& model, Arrays& arrays) const {
 void Taught::set_baselines(const Model& model, Arrays& arrays) const {
   std::vector<int> counts(arrays.baselines.size());
   const auto measure = [&](int shown, const Signature& frame) {
-    const std::vector<float> likeness =
-        likenesses(*available_kernels()[0], frame, model.signatures, model.signature_scales);
+    const std::vector<double> likeness =
+        likenesses(*available_kernels()[0], frame.data(), model.signatures, model.signature_scales);
     for (const auto& [number, _] : places_) {
       const Span<int32_t>& trained = trained_.place_signatures;
       const int own = number < trained_.places() ? trained[number + 1] - trained[number] : 0;
       for (int i = arrays.place_signatures[number] + own;
            number != shown && i < arrays.place_signatures[number + 1]; ++i)
-        arrays.baselines[i] +=
-            (likeness[i] - arrays.baselines[i]) / static_cast<float>(++counts[i]);
+        arrays.baselines[i] += (static_cast<float>(likeness[i]) - arrays.baselines[i]) /
+                               static_cast<float>(++counts[i]);
     }
   };
   for (const auto& [place, frame] : *trained_frames_) measure(place, frame);

@@ -10,6 +10,7 @@
 #include "engine/queries.h"
 #include "engine/summary.h"
 #include "kernels.h"
+#include "model/signatures.h"
 
 using namespace placeprint;
 
@@ -156,10 +157,18 @@ void summarize(const Kernels& kernels, Workspace& work) {
   write_profiles(work, profiles.data());
   auto rows = random_values<int16_t>(21 * 128 * kWordParts, -32768, 32767);
   const int held = write_signature(work, references, rows.data());
-  const std::vector<int16_t> lanes = signatures_by_word(span_of(rows), 128);
+  const std::vector<int16_t> lanes = signatures_by_part(span_of(rows), 128);
   const Signatures signatures{span_of(lanes), 21, 128};
-  std::vector<int32_t> likeness(signatures.pitch());
-  REQUIRE(kernels.compare(signatures, rows.data(), likeness.data(), {}));
+  std::vector<int32_t> likeness;
+  for (int i = 0; i < signatures.count; ++i)
+    likeness.push_back(kernels.compare(signatures[0], signatures[i], 128));
+  const auto many = random_values<int16_t>(2050 * 64 * kWordParts, -32768, 32767);
+  const Signatures indexed{span_of(many), 2050, 64};
+  const SignatureIndex index = index_of(indexed);
+  std::vector<int16_t> rough(index.pitch);
+  REQUIRE(kernels.sift_index(index, indexed[2049], 64, rough.data(), {}));
+  REQUIRE(std::max_element(rough.begin(), rough.end()) - rough.begin() == 2049);
+  absorb(rough);
   REQUIRE(held > 0 && likeness[0] == held * 47 * 47 * 47);
   absorb(profiles), absorb(rows), absorb(likeness);
   report(kernels, "summary");

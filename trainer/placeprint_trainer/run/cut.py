@@ -15,7 +15,7 @@ from placeprint_trainer.engine import (
     Signature,
     pack_blocks,
     pack_tree,
-    signatures_by_word,
+    signatures_by_part,
 )
 from placeprint_trainer.run.contents import Run
 from placeprint_trainer.run.marks import mark_arrays
@@ -98,7 +98,7 @@ def plan_cut(run: Run, size: int, tree_bytes: TreeBytes) -> Cut:
 
     views = np.array([len(place.keypoints.photo_sizes) for place in run.places])
     each = run.places[0].signatures[:1].nbytes + 4
-    roomy = run.extractor > 1 and fused and spare >= _ROOMY * len(run.places)
+    roomy = len(run.places[0].turning_signatures) > 0 and spare >= _ROOMY * len(run.places)
     aside = max(int(spare * _TURNING_SHARE), _LEAST_TURNING * len(run.places)) if roomy else 0
     turning = [(p.turning_signatures, p.turning) for p in run.places]
     turning_signatures, turning_blocks = _spend(aside, turning, views, each, 0)
@@ -151,7 +151,7 @@ def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
         "references": pack_blocks(run.references),
         "profile_edges": run.profile_edges,
         "trees": np.frombuffer(packed_trees, np.uint8),
-        "signatures": signatures_by_word(np.concatenate(signatures)),
+        "signatures": signatures_by_part(np.concatenate(signatures)),
         "signature_baselines": np.concatenate(baselines),
         "place_signatures": starts_of([n + m for _, n, m in kept]),
         "background": background.codes,

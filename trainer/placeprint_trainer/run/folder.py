@@ -56,7 +56,7 @@ def claim(folder: Path) -> Iterator[None]:
     try:
         if not (folder / RUN_MARKER).exists():
             write_atomically(folder / RUN_MARKER, b"A run folder, written by `placeprint train`.\n")
-        for path in folder.glob(f".{RUN_FILE}.*{PARTIAL}"):
+        for path in (*folder.glob(f".{RUN_FILE}.*{PARTIAL}"), *folder.glob(".tmp??????")):
             path.unlink()
         write_atomically(folder / UNFINISHED, b"A training was started and has not finished.\n")
         yield

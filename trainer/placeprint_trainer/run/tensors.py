@@ -7,17 +7,28 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError
-from safetensors.numpy import load_file, save
+from safetensors.numpy import load_file, save, save_file
 
 from placeprint.atomic import write_atomically
 
 Tensors = dict[str, NDArray[Any]]
+_MOST_COPIED = 50_000_000
+"""Bytes. `save` holds two more copies in memory, while `save_file` leaves litter if killed."""
 
 
 def write_tensors(path: Path, tensors: Tensors) -> None:
     # safetensors silently saves a transposed array wrong.
     tensors = {name: np.ascontiguousarray(array) for name, array in tensors.items()}
-    write_atomically(path, save({**tensors, "checksum": np.array([_checksum(tensors)], np.uint32)}))
+    tensors["checksum"] = np.array([_checksum(tensors)], np.uint32)
+
+    def stream(partial: Path) -> None:
+        try:
+            save_file(tensors, partial)
+        except SafetensorError as error:
+            raise OSError(str(error)) from error
+
+    large = sum(array.nbytes for array in tensors.values()) > _MOST_COPIED
+    write_atomically(path, stream if large else save(tensors))
 
 
 def read_tensors(path: Path, check: bool = True) -> Tensors:

@@ -28,22 +28,15 @@ class Commonness(NamedTuple):
     """The places that hold most twins of them."""
 
 
+def batch_ends(places: int) -> set[int]:
+    """The last place of each batch."""
+    return {int(batch[-1]) for batch in np.array_split(np.arange(places), -(-places // BATCH))}
+
+
 def find_commonness(
-    places: Sequence[Projected], rng: np.random.Generator, workers: Workers
-) -> list[Commonness]:
-    batches = np.array_split(np.arange(len(places)), -(-len(places) // BATCH))
-    tracked = workers.track("Comparing places", iter(batches), len(batches))
-    return [
-        found
-        for batch in tracked
-        for found in _rank_batch([places[i] for i in batch], int(batch[0]), rng, workers)
-    ]
-
-
-def _rank_batch(
     places: Sequence[Projected], first: int, rng: np.random.Generator, workers: Workers
 ) -> list[Commonness]:
-    """PageRank on links from each keypoint to its neighbours in other places.
+    """PageRank on links from each keypoint to its neighbours in other places of one batch.
 
     The places are dealt into a few hands, and a keypoint links to its nearest in each hand but its
     own. That gives approximate nearest neighbours at the cost of a few kd-tree searches.

@@ -20,6 +20,8 @@ from placeprint_trainer.vocabulary import Vocabulary
 
 CANDIDATES = 1600
 """Kept for a place with one view. It is about three times what the default size holds."""
+_KEPT_IN_ALL, _LEAST_KEPT = 6_400_000, 640
+"""Many places keep only the best of them, so that training fits into memory."""
 _TURNING = 320
 _COMMON_POWER = 0.75
 """On the divisor of equation 3. At the paper's 1, rare but unsteady keypoints crowd in."""
@@ -36,6 +38,19 @@ class Candidates:
     keypoints: PlaceKeypoints
     importance: NDArray[np.float64]
     """Within the place, falling."""
+
+
+@dataclass(frozen=True)
+class Weighed:
+    keypoints: PlaceKeypoints
+    """In order of importance within the place."""
+    worth: NDArray[np.float32]
+    look_alikes: list[int]
+
+
+def keeps_all(places: int) -> bool:
+    """Whether a run of so many places holds every candidate, and keypoints at their own angles."""
+    return places * CANDIDATES <= _KEPT_IN_ALL
 
 
 def place_candidates(
@@ -98,23 +113,48 @@ def _unrated(
     return Candidates(keypoints, importance)
 
 
-def order_by_worth(
-    places: Sequence[Candidates],
-    look_alikes: Sequence[Sequence[int]],
+def weigh_batch(
+    batch: Sequence[Candidates],
+    first: int,
+    places: int,
     method: Selection,
-    vocabulary: Vocabulary,
     rng: np.random.Generator,
     workers: Workers,
+) -> list[Weighed]:
+    """A run of places from number `first` on, of `places` in all."""
+    commonness = find_commonness([own.keypoints.descriptors for own in batch], first, rng, workers)
+    kept = min(max(_KEPT_IN_ALL // places, _LEAST_KEPT), CANDIDATES)
+    weighed = []
+    for own, common in zip(batch, commonness, strict=True):
+        worth = own.importance
+        if method is Selection.PAGERANK:
+            worth = worth / common.importance**_COMMON_POWER  # Gao and Lim, equation 3
+            worth *= _LEAST_RARITY + rarity_of(own.keypoints.traits)
+        limit = int(kept * len(own.keypoints.photo_sizes) ** 0.5)
+        rows = np.sort(np.argsort(-worth, kind="stable")[:limit])
+        weighed.append(
+            Weighed(own.keypoints.take(rows), worth[rows].astype(np.float32), common.look_alikes)
+        )
+    return weighed
+
+
+def order_by_worth(
+    places: list[Weighed],
+    look_alikes: Sequence[Sequence[int]],
+    vocabulary: Vocabulary,
+    workers: Workers,
 ) -> tuple[list[PlaceKeypoints], list[PlaceKeypoints]]:
-    """Each place's keypoints, best first, and those that went for being shared."""
-    commonness = find_commonness([place.keypoints.descriptors for place in places], rng, workers)
+    """Each place's keypoints, best first, and those that went for being shared.
+
+    `places` is emptied on the way, so that no keypoint is held twice.
+    """
     # Without traits, since a sign counts as shared however often its letters repeat.
     library = pack_library([place.keypoints for place in places])._replace(
         traits=np.empty(0, np.uint8)
     )
     alike = [
         [*dict.fromkeys([*own.look_alikes, *more])]
-        for own, more in zip(commonness, look_alikes, strict=True)
+        for own, more in zip(places, look_alikes, strict=True)
     ]
     matcher = Matcher(library, pack_tree(vocabulary.background))
 
@@ -128,13 +168,11 @@ def order_by_worth(
     )
     masks = workers.map("", lambda i: find_shared(places[i].keypoints, others[i], matcher), numbers)
     shares = [mask.sum() / max(len(mask), 1) for mask in masks]
+    del matcher, library
     ordered = []
-    for index, (place, common) in enumerate(zip(places, commonness, strict=True)):
-        worth = place.importance
-        if method is Selection.PAGERANK:
-            worth = worth / common.importance**_COMMON_POWER  # Gao and Lim, equation 3
-            worth *= _LEAST_RARITY + rarity_of(place.keypoints.traits)
-        rows = np.argsort(-worth, kind="stable")
+    for index in numbers:
+        place = places.pop(0)
+        rows = np.argsort(-place.worth, kind="stable")
         # Copies of one place keep everything, and so stay each other's rivals.
         copy = shares[index] > _COPY and any(shares[other] > _COPY for other in others[index])
         ordered.append(

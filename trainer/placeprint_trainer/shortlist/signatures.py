@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from placeprint_trainer.engine import Projected, References, Signature, likenesses
 from placeprint_trainer.parallel import Workers
+from placeprint_trainer.selection.like_photos import Group
 from placeprint_trainer.views.keypoints import PhotoFeatures
 
 MAX_SIGNATURES = 16
@@ -15,13 +16,13 @@ _LOOK_ALIKES = 4
 
 
 def place_signatures(
-    groups: Sequence[Sequence[PhotoFeatures[np.int8]]], codebook: References
+    photos: Sequence[PhotoFeatures[np.int8]], groups: Sequence[Group], codebook: References
 ) -> Signature:
     """A signature for each of the largest groups of like photos, from all their keypoints."""
     return np.stack(
         [
             codebook.signature(
-                np.concatenate([view.descriptors for photo in group for view in photo.views]), 1
+                np.concatenate([v.descriptors for i in group.photos for v in photos[i].views]), 1
             )
             for group in groups[:MAX_SIGNATURES]
         ]
