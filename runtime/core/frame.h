@@ -21,22 +21,26 @@ struct Frame {
   ptrdiff_t row_stride, pixel_stride, channel_stride;
 };
 
-// Where a row's bytes lie once they are read: `pixel` apart, with channel c at `channel[c]`.
+// Where a row's bytes lie once they are read: `pixel` apart, with channel c at `channel[c]`. Or
+// each channel has a plane of its own, as PyTorch keeps them.
 struct RowLayout {
   bool in_place;
-  int pixel, bytes, channel[3];
-  ptrdiff_t start;
+  int planes, pixel, bytes, channel[3] = {};
+  ptrdiff_t start = 0;
 
   explicit RowLayout(const Frame& frame) {
     const ptrdiff_t reach = frame.channel_stride * (frame.channels - 1);
-    in_place =
+    const bool interleaved =
         frame.pixel_stride >= 1 && frame.pixel_stride <= 4 && std::abs(reach) < frame.pixel_stride;
+    planes = !interleaved && frame.pixel_stride == 1 ? frame.channels : 1;
+    in_place = interleaved || planes > 1;
     pixel = in_place ? static_cast<int>(frame.pixel_stride) : frame.channels;
-    start = in_place ? std::min<ptrdiff_t>(reach, 0) : 0;
-    for (int c = 0; c < 3; ++c)
+    if (interleaved) start = std::min<ptrdiff_t>(reach, 0);
+    for (int c = 0; planes == 1 && c < 3; ++c)
       channel[c] = in_place ? static_cast<int>(c * frame.channel_stride - start) : c;
     bytes = (frame.width - 1) * pixel + std::max(channel[0], channel[frame.channels - 1]) + 1;
   }
+  bool grey() const { return pixel == 1 && planes == 1; }
 };
 
 // A turned or mirrored view, such as NumPy makes, is read the way it lies in memory, and the small

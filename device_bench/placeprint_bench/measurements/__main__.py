@@ -1,6 +1,6 @@
 import click
 
-from placeprint_bench.measurements import scale, sets, sift, stress, teaching, video, web
+from placeprint_bench.measurements import coarse, instructions, interfaces, scale, sets, sift, stress, teaching, video, web
 
 click.Group(
     commands=[
@@ -9,6 +9,9 @@ click.Group(
         sift.sift,
         stress.stress,
         scale.scale,
+        coarse.coarse,
+        interfaces.interfaces,
+        instructions.instructions,
         web.web,
         video.video,
         teaching.teaching,

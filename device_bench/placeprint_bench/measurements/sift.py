@@ -1,5 +1,6 @@
 """Our SIFT against OpenCV's on the same pyramid: speed, and correct matches under known warps."""
 
+import ctypes
 import statistics
 import time
 from collections.abc import Callable
@@ -67,9 +68,31 @@ def frame_of(path: Path) -> Pixels:
 @click.command()
 @click.argument("photos", type=PATH)
 def sift(photos: Path) -> None:
-    """On the photos in PHOTOS, as 640×480 grey, with one thread."""
+    """On the photos in PHOTOS, as 640×480 grey, with one thread. Linux only."""
     cv2.setNumThreads(1)
     frames = [frame_of(path) for path in photos_in(photos)]
+    rows = _speeds(frames, "")
+    keep_freed_memory()
+    rows += _speeds(frames, ", with freed memory kept")
+    for name, warp in WARPS.items():
+        own, theirs = (
+            statistics.mean(correct_matches(e, frame, warp) for frame in frames)
+            for e in (ours, opencv)
+        )
+        rows.append(
+            (f"Correct matches, {name}", f"{own:.0f}", f"{theirs:.0f}", f"{own / theirs:.0%}")
+        )
+    say_table(("Figure", "placeprint", "OpenCV", "Ratio"), rows)
+
+
+def keep_freed_memory() -> None:
+    """By default, glibc hands OpenCV's pyramid back to the system, to be paged in on every call."""
+    trim_threshold, mmap_threshold = -1, -3
+    for option, size in (trim_threshold, 1 << 30), (mmap_threshold, 1 << 25):
+        ctypes.CDLL(None).mallopt(option, size)
+
+
+def _speeds(frames: list[Pixels], state: str) -> list[tuple[str, ...]]:
     peer, orb = cv2.SIFT.create(KEYPOINTS), cv2.ORB.create()
     times: list[list[float]] = []
     for frame in frames * 4:
@@ -81,19 +104,10 @@ def sift(photos: Path) -> None:
             marks.append(time.perf_counter())
         times.append((1000 * np.diff(marks)).tolist())
     own, theirs, binary = (statistics.median(column) for column in zip(*times, strict=True))
-    rows = [
-        ("Median ms", f"{own:.2f}", f"{theirs:.2f}", f"{theirs / own:.1f}× faster"),
-        ("Median ms, against ORB", f"{own:.2f}", f"{binary:.2f}", f"{binary / own:.1f}× faster"),
+    return [
+        (f"Median ms, against {name}{state}", f"{own:.2f}", f"{ms:.2f}", f"{ms / own:.1f}× faster")
+        for name, ms in (("SIFT", theirs), ("ORB", binary))
     ]
-    for name, warp in WARPS.items():
-        own, theirs = (
-            statistics.mean(correct_matches(e, frame, warp) for frame in frames)
-            for e in (ours, opencv)
-        )
-        rows.append(
-            (f"Correct matches, {name}", f"{own:.0f}", f"{theirs:.0f}", f"{own / theirs:.0%}")
-        )
-    say_table(("Figure", "placeprint", "OpenCV", "Ratio"), rows)
 
 
 def _half(grey: Pixels) -> Pixels:

@@ -25,6 +25,7 @@ from placeprint_bench.latency import QUERIES, Query, contender_of, decode_querie
 
 _LONG_RUN = 20_000
 _STARTS = 21
+_BUDGETS, _TIMED = (2, 5, 10, 100), 2000
 
 
 @click.command()
@@ -44,6 +45,7 @@ def stress(model: Path, photos: Path) -> None:
 
 
 def _budgets(recognizer: Recognizer, queries: list[Query]) -> Iterator[tuple[str, str]]:
+    hard_ones = [Query(None, np.ascontiguousarray(q.pixels[::-1]) ^ 255, 0) for q in queries]
     rows = sweep_budgets(recognizer, queries, QUERIES, (0.5, 1, 2))
     for row in rows:
         within = 1 - row["deadline_misses"] / row["queries"]
@@ -52,6 +54,10 @@ def _budgets(recognizer: Recognizer, queries: list[Query]) -> Iterator[tuple[str
             f"{within:.1%} within, top-1 {row['top1']:.1%}, named {row['named_right']:.1%}, wrong "
             f"{row['named_wrong']:.1%}",
         )
+    for budget in _BUDGETS:
+        stream = run_stream(contender_of(recognizer, budget), [*queries, *hard_ones], _TIMED, budget)
+        late = stream.summary()["deadline_misses"]
+        yield f"{budget} ms, half of the frames hard", f"{late} of {_TIMED:,} late"
     budget, large = rows[-1]["budget_ms"], np.asarray(cv2.resize(queries[0].pixels, (4000, 3000)))
     colour = np.dstack([large] * 3)
     hard = {

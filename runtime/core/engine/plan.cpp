@@ -55,7 +55,7 @@ double shrink_units(const Frame& given, const FramePlan& picture) {
   const auto [width, height] = stored.transposed ? std::pair(picture.height, picture.width)
                                                  : std::pair(picture.width, picture.height);
   const RowLayout layout(frame);
-  const double pixel = layout.in_place ? layout.pixel : 20 * frame.channels;
+  const double pixel = layout.in_place ? layout.pixel * layout.planes : 20 * frame.channels;
   const double rows = std::min(frame.height + height, height * picture.rows);
   const int passes = (width != frame.width || pixel > 1) + (stored.transposed || stored.reversed);
   return rows * frame.width * pixel + 12.0 * passes * width * height;

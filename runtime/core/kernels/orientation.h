@@ -76,7 +76,13 @@ inline int orient(const Plane& plane, const Extremum& at) {
   sample_patch<kOrientationSide>(plane, {at.x, at.y, step, 0, 0, step}, patch);
   float smooth[kOrientationBins + 2];
   orientation_histogram(patch, smooth);
-  const float* peak = std::max_element(smooth + 1, smooth + 1 + kOrientationBins);
+  F32 highest = load(smooth + 1);
+  for (int i = 8; i < kOrientationBins; i += 8) highest = max(highest, load(smooth + 1 + i));
+  float lanes[8];
+  store(lanes, highest);
+  const float most = std::max(std::max(std::max(lanes[0], lanes[1]), std::max(lanes[2], lanes[3])),
+                              std::max(std::max(lanes[4], lanes[5]), std::max(lanes[6], lanes[7])));
+  const float* peak = std::find(smooth + 1, smooth + kOrientationBins, most);
   const float left = peak[-1] - *peak, right = peak[1] - *peak;
   const float offset = left + right < 0 ? (left - right) / (2 * (left + right)) : 0;
   const float bin = static_cast<float>(peak - smooth - 1) + offset;

@@ -19,17 +19,17 @@ struct Window {
 
 constexpr int kColumnBits = 14;
 
-// Fills first_taps and tap_weights, and returns the weights for each target pixel.
+// Fills first_taps and tap_weights, and returns the weights for each target pixel and plane.
 inline int plan_columns(Workspace& work, const Frame& frame, const RowLayout& layout, int width) {
   static constexpr double kLumaBefore[4] = {0, 0.299, 0.886, 1};  // ITU-R BT.601, summed
-  const bool pairs = frame.width < width && layout.pixel == 1;    // a grey picture, enlarged
+  const bool pairs = frame.width < width && layout.grey();    // a grey picture, enlarged
   const int taps = pairs ? 2 : round_up((frame.width / width + 2) * layout.pixel, 16);
   work.first_taps.assign(round_up(width, 16), 0);
-  work.tap_weights.assign(work.first_taps.size() * taps, 0);
+  work.tap_weights.assign(work.first_taps.size() * taps * layout.planes, 0);
   for (int x = 0; x < width; ++x) {
     const Window window(x, frame.width, width);
     work.first_taps[x] = window.first() * layout.pixel;
-    int16_t* weights = &work.tap_weights[static_cast<size_t>(x) * taps];
+    int16_t* weights = &work.tap_weights[static_cast<size_t>(x) * taps * layout.planes];
     // Rounding the running total, not each weight, keeps a flat picture exactly flat.
     int given = 0;
     for (int i = 0, count = std::min(window.count(), taps); i < count; ++i) {
@@ -38,7 +38,7 @@ inline int plan_columns(Workspace& work, const Frame& frame, const RowLayout& la
       for (int c = 0; c < frame.channels; ++c) {
         const double part = frame.channels == 1 ? 1 : kLumaBefore[c + 1];
         const int total = static_cast<int>((from + share * part) * (1 << kColumnBits) + 0.5);
-        int16_t& weight = weights[i * layout.pixel + layout.channel[c]];
+        int16_t& weight = weights[c % layout.planes * taps + i * layout.pixel + layout.channel[c]];
         weight = static_cast<int16_t>(weight + total - given);
         given = total;
       }
@@ -69,7 +69,7 @@ void add_row(const uint8_t* bytes, int count, int weight, int16_t* sums) {
 }
 
 inline void blend_rows(Workspace& work, const Frame& frame, const RowLayout& layout,
-                       const Window& window, int limit, int16_t* sums) {
+                       const Window& window, int limit, int16_t* sums, int pitch) {
   const int count = window.count(), rows = std::min({count, limit, kMaxRows});
   int given = 0;
   for (int i = 0; i < rows; ++i) {
@@ -78,12 +78,14 @@ inline void blend_rows(Workspace& work, const Frame& frame, const RowLayout& lay
               to = window.first() + (i + 1) * count / rows;
     const int total = static_cast<int>(window.before(to) * (1 << kPixelBits) + 0.5);
     const uint8_t* bytes = read_row(work, frame, layout, (from + to - 1) / 2);
-    (i == 0 ? add_row<true> : add_row<false>)(bytes, layout.bytes, total - given, sums);
+    for (int plane = 0; plane < layout.planes; ++plane)
+      (i == 0 ? add_row<true> : add_row<false>)(bytes + plane * frame.channel_stride, layout.bytes, total - given, sums + plane * pitch);
     given = total;
   }
 }
 
-inline void blend_columns(const Workspace& work, const int16_t* sums, int taps, int16_t* target) {
+template <int kPlanes>
+void blend_columns(const Workspace& work, const int16_t* sums, int pitch, int taps, int16_t* target) {
   const int16_t* weights = work.tap_weights.data();
   const I32 half = i32(1 << (kColumnBits - 1));
   for (size_t x = 0; x < work.first_taps.size(); x += 8) {
@@ -93,11 +95,14 @@ inline void blend_columns(const Workspace& work, const int16_t* sums, int taps, 
       continue;
     }
     I32 totals[8];
-    for (int lane = 0; lane < 8; ++lane, weights += taps) {
+    for (int lane = 0; lane < 8; ++lane) {
       const int16_t* source = sums + work.first_taps[x + lane];
-      totals[lane] = dot_pairs(load(source), load(weights));
-      for (int i = 16; i < taps; i += 16)
-        totals[lane] = add_dot(totals[lane], load(source + i), load(weights + i));
+      I32 total = i32(0);
+      for (int plane = 0; plane < kPlanes; ++plane, source += pitch, weights += taps) {
+        total = add_dot(total, load(source), load(weights));
+        for (int i = 16; i < taps; i += 16) total = add_dot(total, load(source + i), load(weights + i));
+      }
+      totals[lane] = total;
     }
     store(target + x, (sum_each(totals) + half) >> kColumnBits);
   }
@@ -121,21 +126,22 @@ inline bool draw(Workspace& work, const Frame& frame, const FramePlan& plan, con
                  const Stop& stop) {
   const int stride = picture.stride;
   const RowLayout layout(frame);
-  const bool same_columns = frame.width == plan.width && layout.pixel == 1;
+  const bool same_columns = frame.width == plan.width && layout.grey();
   const int taps = same_columns ? 0 : plan_columns(work, frame, layout, plan.width);
-  int16_t* sums = work.rows.reserve(layout.bytes + taps);
-  std::fill_n(sums + layout.bytes, taps, int16_t{0});
+  const int pitch = layout.bytes + taps;
+  int16_t* sums = work.rows.reserve(pitch * layout.planes);
+  std::fill_n(sums, pitch * layout.planes, int16_t{0});
   if (!layout.in_place) work.packed_row.resize(layout.bytes);
 
   const int rows_between_polls = layout.in_place ? std::max(1, 16384 / layout.bytes) : 1;
   for (int y = 0; y < plan.height; ++y) {
     if (y % rows_between_polls == 0 && stop.reached()) return false;
     const Window window(y, frame.height, plan.height);
-    blend_rows(work, frame, layout, window, plan.rows, same_columns ? picture.row(y) : sums);
+    blend_rows(work, frame, layout, window, plan.rows, same_columns ? picture.row(y) : sums, pitch);
     if (same_columns)
       std::fill(picture.row(y) + plan.width, picture.row(y) + stride, int16_t{0});
     else
-      blend_columns(work, sums, taps, picture.row(y));
+      (layout.planes > 1 ? blend_columns<3> : blend_columns<1>)(work, sums, pitch, taps, picture.row(y));
   }
   return true;
 }
