@@ -9,9 +9,10 @@ export interface Pixels {
 
 let context: OffscreenCanvasRenderingContext2D | undefined;
 
-/** RGBA over white, with a long side of at most `side`. It closes the bitmap. */
+/** RGBA over white, with a long side under twice `side`. It closes the bitmap. */
 export function readBitmap(bitmap: ImageBitmap, side: number): Pixels {
-  const scale = Math.min(1, side / Math.max(bitmap.width, bitmap.height));
+  const fitting = side / Math.max(bitmap.width, bitmap.height);
+  const scale = fitting > 0.5 ? 1 : fitting; // the engine shrinks far faster than a canvas does
   const [width, height] = [bitmap.width, bitmap.height].map((n) => Math.round(n * scale) || 1);
   if (context?.canvas.width !== width || context.canvas.height !== height) {
     context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true })!;

@@ -5,12 +5,16 @@ import type { Link } from "./host.js";
 
 export type Request = { name: Call; values: unknown[] };
 /** Each request gets exactly one, in order. */
-export type Reply = { value: unknown } | { fault: Fault; message: string };
+export type Reply = ({ value: unknown } | { fault: Fault; message: string }) & {
+  /** The request's pixels, handed back: new memory costs more than a copy into old. */
+  spare?: ArrayBuffer;
+};
 
 export class WorkerLink implements Link {
   private readonly worker: Worker;
   private readonly listeners: ((reply: Reply) => void)[] = [];
   private ended?: Reply;
+  private spare?: ArrayBuffer;
 
   constructor(script: URL) {
     const message =
@@ -22,7 +26,10 @@ export class WorkerLink implements Link {
     } catch (cause) {
       throw new PlaceprintError("download", message, { cause });
     }
-    this.worker.onmessage = ({ data }: MessageEvent<Reply>) => this.listeners.shift()?.(data);
+    this.worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+      this.spare = data.spare;
+      this.listeners.shift()?.(data);
+    };
     this.worker.onerror = () => this.end({ fault: "download", message });
   }
 
@@ -42,7 +49,11 @@ export class WorkerLink implements Link {
       if (["ArrayBuffer", "ImageBitmap"].includes(kindOf(value))) transfer.push(value as object);
       if (!(value instanceof Object && "data" in value)) return value;
       // Posting a view would copy all of the buffer that it lies in.
-      const data = new Uint8Array(value.data as Uint8Array);
+      const own = value.data as Uint8Array;
+      const fits = this.spare?.byteLength === own.length;
+      const data = new Uint8Array(fits ? this.spare! : new ArrayBuffer(own.length));
+      this.spare = undefined;
+      data.set(own);
       transfer.push(data.buffer);
       return { ...value, data };
     });
@@ -61,6 +72,7 @@ export class WorkerLink implements Link {
   private end(reply: Reply): void {
     this.worker.terminate();
     this.ended ??= reply;
+    this.spare = undefined;
     for (const listener of this.listeners.splice(0)) listener(reply);
   }
 }

@@ -5,7 +5,7 @@ import { launch, serve } from "./browser.js";
 
 async function medianMs(recognizer, frame) {
   const times = [];
-  for (const end = performance.now() + 1000; times.length < 4 || performance.now() < end; ) {
+  for (const end = performance.now() + 1000; times.length < 4 || performance.now() < end;) {
     const start = performance.now();
     await recognizer.recognize(frame, { budgetMs: Infinity });
     times.push(performance.now() - start);
