@@ -22,7 +22,7 @@ _PARTS = {
     "signatures": ("signatures", "signature_baselines", "place_signatures"),
     "background": ("background", "background_splits"),
     "library": ("library", "library_splits", "poses", "keypoint_photos", "place_blocks",
-                "place_photos", "photo_sizes", "traits", "bars"),
+                "place_photos", "photo_sizes", "traits", "turning_blocks", "bars"),
 }  # fmt: skip
 
 

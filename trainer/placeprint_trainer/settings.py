@@ -56,7 +56,7 @@ _NEVER = 1e6
 _COARSE = Rung(144, coarse=True, probes=64, sure=1.3, agreement=0.42)
 _FINE = Rung(450, vote=True, sure=1.5, agreement=0.45)
 _MIRRORED = Rung(400, places=2, mirror=True, trial_keypoints=200, wary=True, sure=2.5)
-_DEEP = Rung(1200, places=4, screened=14, probes=192)
+_DEEP = Rung(1200, places=4, screened=20, probes=192)
 _GUIDED = Rung(600, places=2, guided=True, wary=True, hint=1.0, probes=192)
 _ZOOMED = Rung(1400, zoom=2.5, wary=True, screened=12, trial_keypoints=1400)
 LADDER = (

@@ -8,7 +8,7 @@ namespace {
 
 // The summed likeness of the stray matches at which evidence counts as it is, in all and for each
 // keypoint, and the bounds of the factor.
-constexpr float kUsualStrays = 390, kUsualDensity = 0.4f;
+constexpr float kUsualStrays = 370, kUsualDensity = 0.38f;
 constexpr float kLeastFactor = 0.55f, kMostFactor = 1.6f;
 constexpr int kViewsOfAKind = 3;  // fewer show one layout, which a look-alike may have too
 constexpr float kWariness = 0.45f;
@@ -64,7 +64,7 @@ void Guards::apply(const Rung& rung, Verdict& verdict) const {
   // Few strays count for a place only if its inliers and its probes both do better than chance.
   const float beyond_chance =
       ramp(static_cast<float>(verdict.inliers.count), 8, 16) * ramp(agreement, 0.1f, 0.2f);
-  const float strays = std::min(strays_, 1.0f) + 0.55f * ramp(strays_, 1, 1.45f) * beyond_chance;
+  const float strays = std::min(strays_, 1.0f) + 0.52f * ramp(strays_, 1, 1.45f) * beyond_chance;
   // In a light that lets some parts match this well, the rest of a true place would agree too.
   const float partial = 1 - 0.35f * sharp_ * ramp(agreement, 0.38f, 0.26f);
   const float known = by_kind_ * ramp(agreement, 0.16f, 0.3f);

@@ -19,6 +19,8 @@ class Guards {
   float utmost() const;
   // Sets the verdict's `matched` and `unguarded`, once it has its agreement.
   void apply(const Rung& rung, Verdict& verdict) const;
+  // How many times as much a place of many views has to show.
+  float views() const { return views_; }
   // The same scale, for the evidence of another fit to the place.
   float scaled(float evidence) const { return evidence * strays_; }
 

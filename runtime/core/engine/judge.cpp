@@ -55,7 +55,7 @@ bool Judge::judge(const Rung& rung, Look& look, int place, const Stop& stop) {
   Workspace& work = look.work;
   const Stored stored = model_.library[place];
   Fit fit;
-  if (!match_place(kernels_, work, stored, kMaxQueries, rung.margin, fit, stop)) return false;
+  if (!match_place(kernels_, work, stored, kMaxQueries, rung.margin, fit, stop, look.search_of(place, rung.margin))) return false;
   const Guards guards(model_, look, place, fit);
   Verdict verdict{place};
   if (!work.kept.empty()) {
@@ -84,8 +84,9 @@ bool Judge::weigh(const Rung& rung, Look& look, const Fit& fit, const Guards& gu
   const Stored stored = model_.library[verdict.place];
   if (!prober_.probe(kernels_, look.work, model_.projection, stored, fit, rung.probes, stop))
     return false;
-  Agreement& agreement = verdict.agreement =
-      agreement_of(span_of(prober_.probes), inliers_of(look.work, stored, fit));
+  Inliers found = inliers_of(look.work, stored, fit);
+  found.count /= guards.views();
+  Agreement& agreement = verdict.agreement = agreement_of(span_of(prober_.probes), found);
   verdict.probes = {probes.size(), prober_.probes.size()};
   for (const Probe& probe : prober_.probes)
     probes.emplace_back(probe).at = look.to_frame.apply(probe.at.x, probe.at.y);

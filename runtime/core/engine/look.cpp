@@ -94,6 +94,15 @@ float Look::lead_of(int place) const {
 void Look::turn(const Aspect& aspect) {
   set_aspect(work, aspect);
   cues.looks = 0;
+  for (Searched& search : searches) search.place = -1, search.nearest.clear();
+}
+
+Searched* Look::search_of(int place, int margin) {
+  for (Searched& search : searches) {
+    if (search.place < 0) search.place = place, search.margin = margin;
+    if (search.place == place && search.margin == margin) return &search;
+  }
+  return nullptr;
 }
 
 }  // namespace placeprint

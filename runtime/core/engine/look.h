@@ -1,6 +1,7 @@
 // A look: some part of the frame as a picture, and what has been made of it under one aspect.
 #pragma once
 
+#include "engine/matching.h"
 #include "engine/plan.h"
 #include "engine/shortlist.h"
 
@@ -37,10 +38,13 @@ struct Look {
   Warp to_frame{};  // from the picture
   Cues cues;
   Shortlist shortlist;
+  std::array<Searched, 6> searches;  // of the first places to be judged
 
   // Starts over on the picture of another look, whose pyramid is shared and not copied.
   void share(const Look& other);
   void turn(const Aspect& aspect);
+  // Null, if there is no room to remember another.
+  Searched* search_of(int place, int margin);
   // How far the signatures set a place above the next. A stranger's seldom reaches 0.004, whatever
   // its geometry has gathered, so this is a second witness.
   float lead_of(int place) const;

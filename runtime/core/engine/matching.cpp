@@ -104,13 +104,28 @@ bool find_rivals(const Kernels& kernels, Workspace& work, const Tree& background
 }
 
 bool match_place(const Kernels& kernels, Workspace& work, const Stored& place, int keypoints,
-                 int margin, Fit& fit, const Stop& stop) {
+                 int margin, Fit& fit, const Stop& stop, Searched* earlier) {
   const int end = std::clamp(keypoints, 0, static_cast<int>(work.rival.size()));
   work.nearest.assign(end, -1);
   work.nearest_distance.resize(end);
-  for (int query = 0; query < end; ++query)
+  const int known = earlier ? std::min(end, static_cast<int>(earlier->nearest.size())) : 0;
+  for (int query = 0; query < known; ++query) {
+    work.nearest[query] = earlier->nearest[query];
+    work.nearest_distance[query] = earlier->distances[query];
+  }
+  for (int query = known; query < end; ++query)
     work.nearest_distance[query] = static_cast<int16_t>(worst_distance(work.rival[query]));
-  if (!kernels.search(work, place.tree, 0, end, margin, stop)) return false;
+
+  const int upright = place.tree.blocks - place.turning_blocks;
+  const bool turning = place.turning_blocks > 0 && work.aspect.angle == Aspect::kOwnAngle;
+  const int skipped = turning ? upright : 0;
+  const Tree tree{place.tree.codes + skipped * kBlockBytes, place.tree.splits + 2 * skipped,
+                  turning ? place.turning_blocks : upright};
+  if (!kernels.search(work, tree, known, end, margin, stop)) return false;
+  for (int query = known; query < end; ++query)
+    work.nearest[query] += work.nearest[query] >= 0 ? skipped * kBlock : 0;
+  if (earlier) earlier->nearest = work.nearest, earlier->distances = work.nearest_distance;
+
   collect_matches(work, place);
   if (!kernels.fit(work, place, fit, stop)) return false;
   if (work.aspect.mirrored) {

@@ -10,11 +10,18 @@ namespace placeprint {
 bool find_rivals(const Kernels& kernels, Workspace& work, const Tree& background, int keypoints,
                  int margin, const Stop& stop);
 
+// What the first queries found in one place, so that a later rung need only search for the rest.
+struct Searched {
+  int place = -1, margin = 0;
+  std::vector<int32_t> nearest;
+  std::vector<int16_t> distances;
+};
+
 // Matches up to `keypoints` of the queries that have a rival to one place, and fits a map to the
 // matches. The workspace's `kept` then lists its inliers among the workspace's matches. Positions
 // are the picture's own, under any aspect.
 bool match_place(const Kernels& kernels, Workspace& work, const Stored& place, int keypoints,
-                 int margin, Fit& fit, const Stop& stop);
+                 int margin, Fit& fit, const Stop& stop, Searched* earlier = nullptr);
 
 // After that, fits another map to the matches that lie away from its good inliers in the photo.
 bool fit_the_rest(const Kernels& kernels, Workspace& work, const Stored& place, Fit& fit,

@@ -7,7 +7,7 @@ namespace placeprint {
 namespace {
 
 // What a model may list under "requires". Arrays and keys that are not known here are skipped.
-constexpr std::string_view kSections[] = {"rungs", "bars", "traits"};
+constexpr std::string_view kSections[] = {"rungs", "bars", "traits", "turning"};
 
 }  // namespace
 
@@ -88,6 +88,7 @@ const char* Model::read_arrays() {
   place_signatures = file.array<int32_t>("place_signatures");
   signatures = {file.array<int16_t>("signatures"), static_cast<int>(baselines.size), words};
   if (file.has("traits")) library.traits = file.array<uint8_t>("traits");
+  if (file.has("turning_blocks")) library.turning_blocks = file.array<int32_t>("turning_blocks");
   if (file.has("bars")) bars = file.array<float>("bars");
   for (const char* cause :
        {check(projection), check(references), check_tree(codes, splits), check(library)})

@@ -60,6 +60,11 @@ const char* check(const Library& library) {
   if (library.place_photos.size != library.place_blocks.size || library.photo_sizes.size % 2 != 0 ||
       !partitions(library.place_photos, library.photo_sizes.size / 2, 1, 256))
     return "the places do not divide up the photos";
+  for (size_t place = 0; place < library.turning_blocks.size; ++place)
+    if (library.turning_blocks.size + 1 != library.place_blocks.size ||
+        library.turning_blocks[place] < 0 ||
+        library.turning_blocks[place] > library.place_blocks[place + 1] - library.place_blocks[place])
+      return "the turning keypoints do not fit the places";
   for (size_t i = 0; i < library.photo_sizes.size; ++i)
     if (library.photo_sizes[i] < 1) return "a photo has no size";
   for (int place = 0; place < library.places(); ++place) {

@@ -69,6 +69,7 @@ struct Stored {
   const int16_t* photo_sizes;
   const uint8_t* traits;  // or null
   int photo_count = 1;
+  int turning_blocks = 0;  // the last ones are a kd-tree apart, of keypoints at their own angles
 
   int keypoints() const { return tree.blocks * kBlock; }
 };
@@ -82,6 +83,7 @@ struct Library {
   Span<int32_t> place_photos;  // [places + 1]: where each trained place's photos start
   Span<int16_t> photo_sizes;   // [photos][2]
   Span<uint8_t> traits{};      // each a Traits, or none
+  Span<int32_t> turning_blocks{};  // [places], or none
   Span<Stored> with_taught{};  // every place's part, if any has been taught
 
   int trained_places() const { return static_cast<int>(place_blocks.size) - 1; }
@@ -97,7 +99,8 @@ struct Library {
             photos.data + first * kBlock,
             photo_sizes.data + 2 * place_photos[place],
             traits.size > 0 ? traits.data + first * kBlock : nullptr,
-            place_photos[place + 1] - place_photos[place]};
+            place_photos[place + 1] - place_photos[place],
+            turning_blocks.size > 0 ? turning_blocks[place] : 0};
   }
 };
 

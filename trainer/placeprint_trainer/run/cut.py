@@ -30,7 +30,7 @@ BLOCK_BYTES = BLOCK * (DIMENSIONS // 2 + 4 + 2) + 2
 """Codes, poses, photo numbers and traits, and a cut of the kd-tree."""
 LEAST_BLOCKS = 2
 """Of a place. With fewer than 32 keypoints, hardly any frame would gather enough evidence."""
-_HEADER_BYTES = 5400
+_HEADER_BYTES = 5500
 """An upper bound for the header without the names."""
 _ENTRY_BYTES = 100
 """And for the header's entry of an array that only some models have."""
@@ -103,6 +103,7 @@ def plan_cut(run: Run, size: int, tree_bytes: TreeBytes) -> Cut:
     turning = [(p.turning_signatures, p.turning) for p in run.places]
     turning_signatures, turning_blocks = _spend(aside, turning, views, each, 0)
     spare -= each * sum(turning_signatures) + BLOCK_BYTES * sum(turning_blocks)
+    spare -= 4 * len(turning) * roomy
     upright = [(p.signatures, p.keypoints) for p in run.places]
     return Cut(trees, *_spend(spare, upright, views, each, 1), turning_signatures, turning_blocks)
 
@@ -133,11 +134,21 @@ def _spend(
 def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
     """The model that a cut leaves. Without `packed_trees`, whoever runs it must vote for them."""
     places, background = run.places, pack_tree(run.vocabulary.background)
+    # Each kind of keypoint is packed as if it were a place, with a kd-tree of its own.
     library = pack_library(
         [
-            p.keypoints.take(slice(upright * BLOCK)).joined(p.turning.take(slice(turning * BLOCK)))
+            part
             for p, upright, turning in zip(places, cut.blocks, cut.turning_blocks, strict=True)
+            for part in (
+                p.keypoints.take(slice(upright * BLOCK)),
+                replace(
+                    p.turning.take(slice(turning * BLOCK)), photo_sizes=p.keypoints.photo_sizes[:0]
+                ),
+            )
         ]
+    )
+    library = library._replace(
+        place_blocks=library.place_blocks[::2], place_photos=library.place_photos[::2]
     )
     kept = list(zip(places, cut.signatures, cut.turning_signatures, strict=True))
     signatures = [part for p, n, m in kept for part in (p.signatures[:n], p.turning_signatures[:m])]
@@ -158,12 +169,13 @@ def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
         "background_splits": background.splits,
         "bars": np.array([place.bar for place in places], np.float32),
         **library._asdict(),
+        "turning_blocks": np.array(cut.turning_blocks if any(cut.turning_blocks) else [], np.int32),
         **mark_arrays([place.marks for place in places], run.route),
     }
     manifest = {
         "format": FORMAT,
         "extractor": run.extractor,
-        "requires": ["rungs", "bars", "traits"],
+        "requires": ["rungs", "bars", "traits", "turning"],
         "places": [place.name for place in places],
         "info": {str(index): place.info for index, place in enumerate(places) if place.info},
         "quality": [place.quality for place in places],

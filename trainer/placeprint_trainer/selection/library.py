@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,13 +32,6 @@ class PlaceKeypoints:
             self.photo_sizes,
             self.traits[rows] if len(self.traits) else self.traits,
         )
-
-    def joined(self, other: "PlaceKeypoints") -> "PlaceKeypoints":
-        """With more keypoints of the same photos."""
-        rows: dict[str, Any] = {
-            name: np.concatenate([own, getattr(other, name)]) for name, own in vars(self).items()
-        }
-        return replace(PlaceKeypoints(**rows), photo_sizes=self.photo_sizes)
 
 
 class PackedLibrary(NamedTuple):
