@@ -12,6 +12,7 @@ constexpr float kUsualStrays = 370, kUsualDensity = 0.38f;
 constexpr float kLeastFactor = 0.55f, kMostFactor = 1.6f;
 constexpr int kViewsOfAKind = 3;  // fewer show one layout, which a look-alike may have too
 constexpr float kWariness = 0.45f;
+constexpr float kChance = 2.5f;  // the evidence that a view gathers from almost any frame
 
 // A building that is all windows has few rare matches. It is known by their kind.
 float by_its_kind(const Look& look, float lead, const Fit& fit) {
@@ -51,6 +52,10 @@ Guards::Guards(const Model& model, const Look& look, int place, const Fit& fit)
     by_kind_ = by_its_kind(look, lead, fit);
   else
     witnessed_ = 1 + ramp(lead, 0.0035f, 0.007f);
+}
+
+void Guards::add_view(const Fit& fit) {
+  if (rated_) evidence_ += std::max(fit.evidence - kChance, 0.0f);
 }
 
 float Guards::utmost() const {

@@ -17,6 +17,8 @@ class Guards {
 
   // The most that the probes could make of it.
   float utmost() const;
+  // Views overlap, and each query goes to one of them, so what another gathers counts too.
+  void add_view(const Fit& fit);
   // Sets the verdict's `matched` and `unguarded`, once it has its agreement.
   void apply(const Rung& rung, Verdict& verdict) const;
   // How many times as much a place of many views has to show.

@@ -56,7 +56,7 @@ bool Judge::judge(const Rung& rung, Look& look, int place, const Stop& stop) {
   const Stored stored = model_.library[place];
   Fit fit;
   if (!match_place(kernels_, work, stored, kMaxQueries, rung.margin, fit, stop, look.search_of(place, rung.margin))) return false;
-  const Guards guards(model_, look, place, fit);
+  Guards guards(model_, look, place, fit);
   Verdict verdict{place};
   if (!work.kept.empty()) {
     verdict.photo = fit.photo;
@@ -74,6 +74,11 @@ bool Judge::judge(const Rung& rung, Look& look, int place, const Stop& stop) {
   if (guards.utmost() > kWorthProbing * model_.settings.threshold &&
       !weigh(rung, look, fit, guards, verdict, stop))
     return false;
+  if (stored.photo_count > 1 && verdict.probes.count > 0) {
+    Fit second;
+    if (!fit_other_photos(kernels_, work, stored, fit.photo, second, stop)) return false;
+    guards.add_view(second);
+  }
   guards.apply(rung, verdict);
   record(verdict);
   return true;

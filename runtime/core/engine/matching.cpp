@@ -154,6 +154,14 @@ bool fit_the_rest(const Kernels& kernels, Workspace& work, const Stored& place, 
   return kernels.fit(work, place, fit, stop);
 }
 
+bool fit_other_photos(const Kernels& kernels, Workspace& work, const Stored& place, int photo,
+                      Fit& fit, const Stop& stop) {
+  for (int32_t& keypoint : work.nearest)
+    if (keypoint >= 0 && place.photos[keypoint] == photo) keypoint = -1;
+  collect_matches(work, place);
+  return kernels.fit(work, place, fit, stop);
+}
+
 void outline_of(const Stored& place, const Fit& fit, pp_point* corners) {
   const int16_t* size = place.photo_sizes + 2 * fit.photo;
   const float right = size[0] - 0.5f, bottom = size[1] - 0.5f;
