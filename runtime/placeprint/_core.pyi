@@ -77,8 +77,6 @@ class Session:
         self, place: int, confidence: float, scores: list[tuple[int, float]], seconds: float, /
     ) -> tuple[int, float, bool]: ...
     def cues(self) -> tuple[list[float], list[float]]: ...
-    def verdicts(self) -> list[tuple[int, float, float, float]]:
-        """Place, the inliers' worth, agreement and trust."""
 
 TAUGHT_HEADER: int
 TAUGHT_SIDE: int

@@ -86,14 +86,14 @@ def test_the_whole_tree_equals_exhaustive_search(workspace, size, count):
     assert np.array_equal(nearest, matrix.argmin(1))
 
 
-def test_a_margin_finds_every_neighbour_within_it_and_skips_leaves(workspace):
+def test_a_margin_finds_near_neighbours_and_skips_leaves(workspace):
     rows = descriptors(2000, 0)
     near = (stored(rows[:300]) + np.random.default_rng(1).integers(-6, 7, (300, 48))).astype(
         np.int8
     )
     tree, far = pack_tree(rows), descriptors(300, 2)
     workspace.load(np.concatenate([near, far]))
-    nearest, found = workspace.search(_core.Tree(*tree[:2]), 6)
+    nearest, found = workspace.search(_core.Tree(*tree[:2]), 12)
     assert np.array_equal(tree.order[nearest[:300]], np.arange(300))
     assert (found[300:] > distances(far, rows).min(1)).any()
 

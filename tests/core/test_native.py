@@ -38,6 +38,11 @@ def test_the_kernels_agree_on_arm(kind, forms, expected):
     assert digests(built(kind)) == dict.fromkeys(forms, expected)
 
 
+def test_a_processor_with_dot_products_takes_them_first(expected):
+    forms = digests(Build(built("aarch64").folder, (program("qemu-aarch64"), "-cpu", "cortex-a76")))
+    assert list(forms.items()) == [(form, expected) for form in ("neon-dot", "neon", "portable")]
+
+
 def test_a_processor_without_avx2_takes_the_portable_form(expected):
     if platform.machine() != "x86_64":
         pytest.skip("needs an x86-64 build")

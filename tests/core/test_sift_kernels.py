@@ -20,6 +20,23 @@ def extract(workspace, picture=PICTURE, count=10_000):
     return workspace.keypoints(), workspace.descriptors()
 
 
+@pytest.mark.parametrize("size", [(321, 240), (100, 77), (400, 300)])
+@pytest.mark.parametrize("planar", [False, True])
+@pytest.mark.parametrize("turns", range(4))
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_any_view_of_an_array_shrinks_as_its_copy_does(workspace, size, planar, turns, mirrored):
+    colour = town.photograph(3, 0)[100:340, 150:471]
+    stored = np.rot90(colour[:, :: -1 if mirrored else 1], turns)
+    stored = np.moveaxis(np.moveaxis(stored, 2, 0).copy(), 0, 2) if planar else stored.copy()
+    planes = []
+    for pixels in np.rot90(stored, -turns)[:, :: -1 if mirrored else 1], colour.copy():
+        workspace.shrink(pixels, *size)
+        planes.append(workspace.plane() / 64)
+    # Rows are weighted in 64ths, and a transposed view's rows are its copy's columns.
+    resized = size != (321, 240)
+    assert np.abs(planes[0] - planes[1]).max() <= resized * (3 if turns % 2 else 0.1)
+
+
 def overlaps(source, target):
     step = source / target
     centres, half = (np.arange(target)[:, None] + 0.5) * step, max(step, 1) / 2

@@ -30,15 +30,15 @@ def counts_of(recognizer, test, unknown=None):
     ("name", "part", "top1", "named", "wrong"),
     [
         ("stockholm", "test", 100, 98, 0),
-        ("sheffield", "test", 98, 95, 0.5),
-        ("sanfrancisco", "test", 90, 83, 2),
+        ("sheffield", "test", 98, 96.5, 0.5),
+        ("sanfrancisco", "test", 92, 84, 1),
         ("paintings", "test", 98, 98, 0),
         ("holidays", "test", 92, 83, 0.5),
-        ("gardens", "test", 95, 88, 2),
-        ("gardens", "test-night", 78, 45, 2),
-        ("tower-rooms", "test", 82, 65, 2),
-        ("webcams-night", "test", 97, 92, 0),
-        ("robot-seasons", "test", 97, 93, 0),
+        ("gardens", "test", 98, 95, 2),
+        ("gardens", "test-night", 85, 48, 0),
+        ("tower-rooms", "test", 84, 69, 2),
+        ("webcams-night", "test", 98, 93, 0),
+        ("robot-seasons", "test", 98, 94, 0),
     ],
 )
 def test_right_or_silent_within_the_size(photos, trained, name, part, top1, named, wrong):

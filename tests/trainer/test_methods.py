@@ -56,7 +56,7 @@ def test_a_keypoint_that_every_place_has_is_important_over_all():
         np.concatenate([random_descriptors(1), random_descriptors(20, seed)])
         for seed in range(1, 6)
     ]
-    for place in find_commonness(places, np.random.default_rng(0), Workers()):
+    for place in find_commonness(places, 0, np.random.default_rng(0), Workers()):
         assert place.importance[0] > 3 * place.importance[1:].max()
 
 

@@ -1,6 +1,17 @@
 import click
 
-from placeprint_bench.measurements import coarse, instructions, interfaces, scale, sets, sift, stress, teaching, video, web
+from placeprint_bench.measurements import (
+    coarse,
+    instructions,
+    interfaces,
+    scale,
+    sets,
+    sift,
+    stress,
+    teaching,
+    video,
+    web,
+)
 
 click.Group(
     commands=[

@@ -68,7 +68,10 @@ def _stages(
         ]
         return np.asarray(np.array(sums) / np.sqrt(np.maximum(held.sum(1), 1)))
 
-    yield "Inverted file of 15 signs a word", by_signs(15, np.maximum(15 - 2 * np.arange(16), 0) ** 3)
+    yield (
+        "Inverted file of 15 signs a word",
+        by_signs(15, np.maximum(15 - 2 * np.arange(16), 0) ** 3),
+    )
     yield "Lists by word and 8 signs, 9 probes", by_signs(8, np.array([3, 1, 0, 0, 0, 0, 0, 0, 0]))
 
     signs = np.unpackbits(stored.view(np.uint8), axis=2) * 2.0 - 1
@@ -76,7 +79,7 @@ def _stages(
     flat = (signs * held[..., None]).reshape(len(stored), -1)
     flat /= np.maximum(np.linalg.norm(flat, axis=1, keepdims=True), 1)
     groups = KMeans(count, n_init=1, random_state=0).fit_predict(flat)
-    members = [np.flatnonzero(groups == group) for group in range(count)]
+    members = [np.flatnonzero(groups == group).tolist() for group in range(count)]
     references, edges, ensemble = choose_references(
         [run.places[own[0]].keypoints for own in members],
         lambda group: [view for place in members[group] for view in trained[place]],

@@ -33,7 +33,7 @@ _FRAMES = 9
 @click.argument("photos", type=PATH)
 @click.argument("work", type=PATH)
 def instructions(model: Path, photos: Path, work: Path) -> None:
-    """With MODEL on the first PHOTOS, building in WORK. Run it from the source folder, on x86-64."""
+    """With MODEL on the first PHOTOS, building in WORK. Run it from the source, on x86-64."""
     work.mkdir(parents=True, exist_ok=True)
     plugin, source = work / "count.so", Path(__file__).with_name("count_instructions.c")
     subprocess.run(["gcc", "-O2", "-shared", "-fPIC", source, "-o", plugin], check=True)
@@ -44,7 +44,7 @@ def instructions(model: Path, photos: Path, work: Path) -> None:
     rows = []
     for name, (machine, processor) in _PROCESSORS.items():
         program = _built(machine, work / machine)
-        emulator = [f"qemu-{machine}", "-cpu", processor, "-plugin", plugin.resolve()]
+        emulator = [f"qemu-{machine}", "-cpu", processor, "-plugin", str(plugin.resolve())]
         start, *frames = (
             _counted([*emulator, program, model, work / f"{number}.pgm"])
             for number in range(len(queries) + 1)
@@ -67,7 +67,9 @@ def _built(machine: str, folder: Path) -> Path:
     }
     defines = [f"-DCMAKE_{name}={value}" for name, value in options.items()]
     subprocess.check_output(["cmake", "-S", "runtime/c", "-B", folder, *defines])
-    subprocess.check_output(["cmake", "--build", folder, "-j", "2", "--target", "placeprint_recognize"])
+    subprocess.check_output(
+        ["cmake", "--build", folder, "-j", "2", "--target", "placeprint_recognize"]
+    )
     return folder / "recognize"
 
 

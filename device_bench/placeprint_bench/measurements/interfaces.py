@@ -68,7 +68,9 @@ def _commands(photos: Path, work: Path, model: Path) -> Iterator[tuple[str, floa
     yield "site", run_placeprint("site", model, "-o", work / "site").seconds
 
 
-def _frames(recognizer: Recognizer, model: Path, photo: Image.Image, work: Path) -> dict[str, float]:
+def _frames(
+    recognizer: Recognizer, model: Path, photo: Image.Image, work: Path
+) -> dict[str, float]:
     rgb, jpeg = np.asarray(photo), _encoded(photo, "JPEG")
     pictures: dict[str, Picture] = {
         "Python, grey array": np.asarray(photo.convert("L")),

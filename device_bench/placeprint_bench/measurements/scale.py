@@ -24,11 +24,12 @@ _TESTED, _VIEWS, _STRANGERS, _ROUNDS = 100, 3, 200, 4
 @click.argument("work", type=PATH)
 @click.argument("sizes", type=int, nargs=-1, required=True)
 def scale(work: Path, sizes: tuple[int, ...]) -> None:
-    """Draw, train and time a town of each size in WORK. A model that is already there is reused."""
+    """Draw, train and time a town of each size in WORK. What is already there is reused."""
     for size in sizes:
         town = work / str(size)
         if not (town / "town.places").exists():
-            write_town(town, size, _VIEWS, _STRANGERS, _TESTED)
+            if not (town / "unknown").exists():
+                write_town(town, size, _VIEWS, _STRANGERS, _TESTED)
             cost = train_and_export(town / "train", town / "run", town / "town.places")
             say(
                 f"{size:,} places: "

@@ -45,7 +45,7 @@ def stress(model: Path, photos: Path) -> None:
 
 
 def _budgets(recognizer: Recognizer, queries: list[Query]) -> Iterator[tuple[str, str]]:
-    hard_ones = [Query(None, np.ascontiguousarray(q.pixels[::-1]) ^ 255, 0) for q in queries]
+    hard_ones = [Query(None, np.invert(q.pixels[::-1]), 0) for q in queries]
     rows = sweep_budgets(recognizer, queries, QUERIES, (0.5, 1, 2))
     for row in rows:
         within = 1 - row["deadline_misses"] / row["queries"]
@@ -55,8 +55,8 @@ def _budgets(recognizer: Recognizer, queries: list[Query]) -> Iterator[tuple[str
             f"{row['named_wrong']:.1%}",
         )
     for budget in _BUDGETS:
-        stream = run_stream(contender_of(recognizer, budget), [*queries, *hard_ones], _TIMED, budget)
-        late = stream.summary()["deadline_misses"]
+        timed = run_stream(contender_of(recognizer, budget), [*queries, *hard_ones], _TIMED, budget)
+        late = timed.summary()["deadline_misses"]
         yield f"{budget} ms, half of the frames hard", f"{late} of {_TIMED:,} late"
     budget, large = rows[-1]["budget_ms"], np.asarray(cv2.resize(queries[0].pixels, (4000, 3000)))
     colour = np.dstack([large] * 3)

@@ -246,17 +246,9 @@ NB_MODULE(_core, m) {
            "min_confidence"_a, "only"_a.none(), "vicinity"_a.none(), "no_rivals"_a, "pointing"_a,
            "seconds"_a)
       .def("watch_result", &OpenSession::watch_result)
-      .def("cues",
-           [](const OpenSession& self) {
-             const Cues& cues = self.session->cues();
-             return std::pair(cues.likeness, cues.votes);
-           })
-      .def("verdicts", [](const OpenSession& self) {
-        nb::list rows;
-        for (const Verdict& v : self.session->verdicts())
-          rows.append(nb::make_tuple(v.place, v.matched, v.agreement.overall, v.agreement.trust(),
-                                     v.unguarded, v.agreement.overlaid));
-        return rows;
+      .def("cues", [](const OpenSession& self) {
+        const Cues& cues = self.session->cues();
+        return std::pair(cues.likeness, cues.votes);
       });
   m.def("decide", decide_on);
   bind_kernels(m);

@@ -55,7 +55,9 @@ bool Judge::judge(const Rung& rung, Look& look, int place, const Stop& stop) {
   Workspace& work = look.work;
   const Stored stored = model_.library[place];
   Fit fit;
-  if (!match_place(kernels_, work, stored, kMaxQueries, rung.margin, fit, stop, look.search_of(place, rung.margin))) return false;
+  if (!match_place(kernels_, work, stored, kMaxQueries, rung.margin, fit, stop,
+                   look.search_of(place, rung.margin)))
+    return false;
   Guards guards(model_, look, place, fit);
   Verdict verdict{place};
   if (!work.kept.empty()) {

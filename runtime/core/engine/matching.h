@@ -28,7 +28,8 @@ bool fit_the_rest(const Kernels& kernels, Workspace& work, const Stored& place, 
                   const Stop& stop);
 
 // Or fits one to the matches in the place's other photos.
-bool fit_other_photos(const Kernels& kernels, Workspace& work, const Stored& place, int photo, Fit& fit, const Stop& stop);
+bool fit_other_photos(const Kernels& kernels, Workspace& work, const Stored& place, int photo,
+                      Fit& fit, const Stop& stop);
 
 // The photo's outer corners under a fit, clockwise from its top left.
 void outline_of(const Stored& place, const Fit& fit, pp_point* corners);

@@ -230,12 +230,15 @@ bool Session::shortlist(Look& look, bool vote, size_t length) {
 }
 
 // Tries each aspect on a few keypoints, and takes that under which some place stands out most.
-// None is found if the level one does best. A rung that has each keypoint's own angle has no
-// choice.
+// None is found if the level one does best.
 bool Session::choose_aspect(const Rung& rung, const Step& step, Look& look, bool& found) {
-  int best = rung.aspects[0].angle == Aspect::kOwnAngle ? 0 : -1;
+  if (rung.aspects[0].angle == Aspect::kOwnAngle) {  // which leaves no choice
+    look.turn(rung.aspects[0]);
+    return found = true;
+  }
+  int best = -1;
   float most = 0;
-  for (int i = -1, count = best == 0 ? -1 : static_cast<int>(rung.aspects.size()); i < count; ++i) {
+  for (int i = -1; i < static_cast<int>(rung.aspects.size()); ++i) {
     look.turn(i < 0 ? Aspect{} : rung.aspects[i]);
     if (!describe(look, step.trial_keypoints) || !shortlist(look, rung.vote, 1)) return false;
     if (look.shortlist.places.empty()) break;

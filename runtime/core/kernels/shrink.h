@@ -22,7 +22,7 @@ constexpr int kColumnBits = 14;
 // Fills first_taps and tap_weights, and returns the weights for each target pixel and plane.
 inline int plan_columns(Workspace& work, const Frame& frame, const RowLayout& layout, int width) {
   static constexpr double kLumaBefore[4] = {0, 0.299, 0.886, 1};  // ITU-R BT.601, summed
-  const bool pairs = frame.width < width && layout.grey();    // a grey picture, enlarged
+  const bool pairs = frame.width < width && layout.grey();        // a grey picture, enlarged
   const int taps = pairs ? 2 : round_up((frame.width / width + 2) * layout.pixel, 16);
   work.first_taps.assign(round_up(width, 16), 0);
   work.tap_weights.assign(work.first_taps.size() * taps * layout.planes, 0);
@@ -79,13 +79,15 @@ inline void blend_rows(Workspace& work, const Frame& frame, const RowLayout& lay
     const int total = static_cast<int>(window.before(to) * (1 << kPixelBits) + 0.5);
     const uint8_t* bytes = read_row(work, frame, layout, (from + to - 1) / 2);
     for (int plane = 0; plane < layout.planes; ++plane)
-      (i == 0 ? add_row<true> : add_row<false>)(bytes + plane * frame.channel_stride, layout.bytes, total - given, sums + plane * pitch);
+      (i == 0 ? add_row<true> : add_row<false>)(bytes + plane * frame.channel_stride, layout.bytes,
+                                                total - given, sums + plane * pitch);
     given = total;
   }
 }
 
 template <int kPlanes>
-void blend_columns(const Workspace& work, const int16_t* sums, int pitch, int taps, int16_t* target) {
+void blend_columns(const Workspace& work, const int16_t* sums, int pitch, int taps,
+                   int16_t* target) {
   const int16_t* weights = work.tap_weights.data();
   const I32 half = i32(1 << (kColumnBits - 1));
   for (size_t x = 0; x < work.first_taps.size(); x += 8) {
@@ -100,7 +102,8 @@ void blend_columns(const Workspace& work, const int16_t* sums, int pitch, int ta
       I32 total = i32(0);
       for (int plane = 0; plane < kPlanes; ++plane, source += pitch, weights += taps) {
         total = add_dot(total, load(source), load(weights));
-        for (int i = 16; i < taps; i += 16) total = add_dot(total, load(source + i), load(weights + i));
+        for (int i = 16; i < taps; i += 16)
+          total = add_dot(total, load(source + i), load(weights + i));
       }
       totals[lane] = total;
     }
@@ -141,7 +144,8 @@ inline bool draw(Workspace& work, const Frame& frame, const FramePlan& plan, con
     if (same_columns)
       std::fill(picture.row(y) + plan.width, picture.row(y) + stride, int16_t{0});
     else
-      (layout.planes > 1 ? blend_columns<3> : blend_columns<1>)(work, sums, pitch, taps, picture.row(y));
+      (layout.planes > 1 ? blend_columns<3> : blend_columns<1>)(work, sums, pitch, taps,
+                                                                picture.row(y));
   }
   return true;
 }

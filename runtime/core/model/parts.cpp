@@ -63,7 +63,8 @@ const char* check(const Library& library) {
   for (size_t place = 0; place < library.turning_blocks.size; ++place)
     if (library.turning_blocks.size + 1 != library.place_blocks.size ||
         library.turning_blocks[place] < 0 ||
-        library.turning_blocks[place] > library.place_blocks[place + 1] - library.place_blocks[place])
+        library.turning_blocks[place] >
+            library.place_blocks[place + 1] - library.place_blocks[place])
       return "the turning keypoints do not fit the places";
   for (size_t i = 0; i < library.photo_sizes.size; ++i)
     if (library.photo_sizes[i] < 1) return "a photo has no size";

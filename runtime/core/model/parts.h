@@ -77,14 +77,14 @@ struct Stored {
 struct Library {
   Span<uint8_t> codes;
   Span<int8_t> splits;
-  Span<uint32_t> poses;        // each a Pose
-  Span<uint8_t> photos;        // each keypoint's photo, counted within its place
-  Span<int32_t> place_blocks;  // [places + 1]: where each place's blocks start
-  Span<int32_t> place_photos;  // [places + 1]: where each trained place's photos start
-  Span<int16_t> photo_sizes;   // [photos][2]
-  Span<uint8_t> traits{};      // each a Traits, or none
+  Span<uint32_t> poses;            // each a Pose
+  Span<uint8_t> photos;            // each keypoint's photo, counted within its place
+  Span<int32_t> place_blocks;      // [places + 1]: where each place's blocks start
+  Span<int32_t> place_photos;      // [places + 1]: where each trained place's photos start
+  Span<int16_t> photo_sizes;       // [photos][2]
+  Span<uint8_t> traits{};          // each a Traits, or none
   Span<int32_t> turning_blocks{};  // [places], or none
-  Span<Stored> with_taught{};  // every place's part, if any has been taught
+  Span<Stored> with_taught{};      // every place's part, if any has been taught
 
   int trained_places() const { return static_cast<int>(place_blocks.size) - 1; }
   int places() const {

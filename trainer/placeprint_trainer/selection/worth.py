@@ -148,6 +148,30 @@ def order_by_worth(
 
     `places` is emptied on the way, so that no keypoint is held twice.
     """
+    others, masks = _sharing(places, look_alikes, vocabulary, workers)
+    shares = [mask.sum() / max(len(mask), 1) for mask in masks]
+    ordered = []
+    for index in range(len(places)):
+        place = places.pop(0)
+        rows = np.argsort(-place.worth, kind="stable")
+        # Copies of one place keep everything, and so stay each other's rivals.
+        copy = shares[index] > _COPY and any(shares[other] > _COPY for other in others[index])
+        ordered.append(
+            (
+                place.keypoints.take(rows if copy else rows[~masks[index][rows]]),
+                place.keypoints.take(masks[index] & (not copy)),
+            )
+        )
+    return [keypoints for keypoints, _ in ordered], [shared for _, shared in ordered]
+
+
+def _sharing(
+    places: Sequence[Weighed],
+    look_alikes: Sequence[Sequence[int]],
+    vocabulary: Vocabulary,
+    workers: Workers,
+) -> tuple[list[list[int]], list[NDArray[np.bool_]]]:
+    """For each place, those that it shares something with, and which keypoints lie on that."""
     # Without traits, since a sign counts as shared however often its letters repeat.
     library = pack_library([place.keypoints for place in places])._replace(
         traits=np.empty(0, np.uint8)
@@ -167,18 +191,4 @@ def order_by_worth(
         )
     )
     masks = workers.map("", lambda i: find_shared(places[i].keypoints, others[i], matcher), numbers)
-    shares = [mask.sum() / max(len(mask), 1) for mask in masks]
-    del matcher, library
-    ordered = []
-    for index in numbers:
-        place = places.pop(0)
-        rows = np.argsort(-place.worth, kind="stable")
-        # Copies of one place keep everything, and so stay each other's rivals.
-        copy = shares[index] > _COPY and any(shares[other] > _COPY for other in others[index])
-        ordered.append(
-            (
-                place.keypoints.take(rows if copy else rows[~masks[index][rows]]),
-                place.keypoints.take(masks[index] & (not copy)),
-            )
-        )
-    return [keypoints for keypoints, _ in ordered], [shared for _, shared in ordered]
+    return others, masks
