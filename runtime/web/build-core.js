@@ -16,38 +16,59 @@ function sourcesIn(folder) {
   return names.sort().map((name) => `${CORE}/${folder}/${name}`);
 }
 
-/** The kernels come first, so that the two builds differ in one short run of bytes. */
-function link(scratch, name, flags) {
+function link(scratch, small, name, flags) {
   const [kernels, file] = [`${scratch}/${name}.o`, `${scratch}/${name}.wasm`];
   // The threshold unrolls the filters' taps, which browsers will not do.
-  clang(`-O3 -mllvm -unroll-threshold=3000 -c${flags}`, `${CORE}/targets/wasm.cpp`, "-o", kernels);
+  clang(`-O3 -mllvm -unroll-threshold=600 -c${flags}`, `${CORE}/targets/wasm.cpp`, "-o", kernels);
   // -rdynamic exports all that is marked PP_API. The stack has the size of a small thread's.
   clang(
     "-O2 -s -mexec-model=reactor -rdynamic -Wl,-z,stack-size=1048576",
     kernels,
-    ...[".", "engine", "model", "pointing", "taught", "video"].flatMap(sourcesIn),
+    ...small,
+    ...["engine", "pointing"].flatMap(sourcesIn),
     ...[`${CORE}/targets/dispatch.cpp`, `${CORE}/bindings/wasm.cpp`, "-o", file],
   );
   return fs.readFileSync(file);
 }
 
-/** The standard module, and in a custom section the part that differs in the relaxed one. */
+/** Steps that make `to`: so many new bytes, and then so many of `from`'s from such a place. */
+function difference(from, to) {
+  const LEAST = 48;
+  const run = (bytes, at) => bytes.toString("latin1", at, at + LEAST);
+  const places = new Map();
+  for (let at = from.length - LEAST; at >= 0; at--) places.set(run(from, at), at);
+  const [steps, fresh] = [[], []];
+  for (let at = 0; at < to.length;) {
+    const first = at;
+    while (at < to.length && !places.has(run(to, at))) fresh.push(to[at++]);
+    const source = places.get(run(to, at)) ?? 0;
+    let copied = 0;
+    while (at + copied < to.length && from[source + copied] === to[at + copied]) copied++;
+    steps.push(at - first, copied, source);
+    at += copied;
+  }
+  return { steps, fresh };
+}
+
+/** The standard module, with a custom section from which src/core.ts makes the relaxed one. */
 function withRelaxedPart(standard, relaxed) {
-  let [head, tail] = [0, 0];
-  while (standard[head] === relaxed[head]) head++;
-  while (standard.at(-1 - tail) === relaxed.at(-1 - tail)) tail++;
-  const part = relaxed.subarray(head, relaxed.length - tail);
-  if (part.length > standard.length / 3)
-    throw new Error("The two builds of the kernels hold different functions. Inline the odd one.");
-  // src/core.ts reads these: where the standard part starts and ends, and two sizes.
-  const ends = new Uint32Array([head, standard.length - tail, standard.length, part.length]);
-  const content = Buffer.concat([Buffer.from("\x07relaxed"), part, Buffer.from(ends.buffer)]);
+  const { steps, fresh } = difference(standard, relaxed);
+  const numbers = new Uint32Array([...steps, steps.length, fresh.length, relaxed.length]);
+  const content = Buffer.concat(
+    ["\x07relaxed", fresh, numbers.buffer].map((part) => Buffer.from(part)),
+  );
   const size = [0, 7, 14, 21].map((shift) => ((content.length >> shift) & 127) | 128);
   return Buffer.concat([standard, Buffer.from([0, ...size, 0]), content]);
 }
 
 export function buildCore(file, scratch) {
   fs.mkdirSync(scratch, { recursive: true });
-  const standard = link(scratch, "standard", "");
-  fs.writeFileSync(file, withRelaxedPart(standard, link(scratch, "relaxed", " -mrelaxed-simd")));
+  // A frame spends next to no time in these, so they are compiled for size.
+  const small = [".", "model", "taught", "video"].flatMap(sourcesIn).map((source, number) => {
+    clang("-Oz -c", source, "-o", `${scratch}/${number}.o`);
+    return `${scratch}/${number}.o`;
+  });
+  const standard = link(scratch, small, "standard", "");
+  const relaxed = link(scratch, small, "relaxed", " -mrelaxed-simd");
+  fs.writeFileSync(file, withRelaxedPart(standard, relaxed));
 }

@@ -123,7 +123,7 @@ def train(
         intake.places = with_taught(intake.places, taught)
         job = _Job(intake.places, cache, options, settings, workers, marker)
         run, shared = _fit(job)
-        run, alike = calibrate(run, job.pictures, options.seed, workers)
+        run, alike = calibrate(run, shared, job.pictures, options.seed, workers)
         run = calibrate_taught(run, options.taught, taught)
         write_run(run, folder)
         write_origin(

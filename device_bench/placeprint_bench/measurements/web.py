@@ -20,7 +20,7 @@ from placeprint_bench.accuracy import labelled_photos
 from placeprint_bench.latency import decode_queries
 from placeprint_export.site import write_site
 
-_TURNS, _ROUNDS = 7, 4
+_TURNS, _ROUNDS = 5, 6
 
 
 def _write_frames(site: Path, frames: Sequence[Pixels]) -> None:

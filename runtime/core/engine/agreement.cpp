@@ -52,7 +52,7 @@ Agreement agreement_of(Span<Probe> probes, const Inliers& inliers) {
   const float printed = print.count / std::max(all.count, 1.0f);
 
   // One part has the very same pixels and the rest nothing in common: a logo or a dashboard.
-  const float overlay = ramp(inliers.likeness, 1.42f, 1.5f) * ramp(all.agreement(), 0.45f, 0.37f);
+  const float overlay = ramp(inliers.likeness, 1.42f, 1.5f) * ramp(all.agreement(), 0.49f, 0.41f);
   // The edge fits well, while the middle is in view and does not.
   const float margin = ramp(inliers.likeness, 0.95f, 1.1f) * ramp(inliers.off_centre, 0.24f, 0.3f) *
                        ramp(middle.count, 4, 10) * ramp(middle.agreement(), 0.32f, 0.22f);

@@ -12,6 +12,8 @@ constexpr float kUsualStrays = 370, kUsualDensity = 0.38f;
 constexpr float kLeastFactor = 0.55f, kMostFactor = 1.6f;
 constexpr int kViewsOfAKind = 3;  // fewer show one layout, which a look-alike may have too
 constexpr float kWariness = 0.45f;
+// Of the threshold: enough for a name, but not to end the ladder early or to outweigh a doubt.
+constexpr float kMostWitnessed = 1.25f;
 constexpr float kChance = 2.5f;  // the evidence that a view gathers from almost any frame
 
 // A building that is all windows has few rare matches. It is known by their kind.
@@ -51,7 +53,7 @@ Guards::Guards(const Model& model, const Look& look, int place, const Fit& fit)
   if (views >= kViewsOfAKind)
     by_kind_ = by_its_kind(look, lead, fit);
   else
-    witnessed_ = 1 + ramp(lead, 0.0035f, 0.007f);
+    witnessed_ = 1 + ramp(lead, 0.0035f, 0.007f) * (1 - sharp_);  // a shared part sways it too
 }
 
 void Guards::add_view(const Fit& fit) {
@@ -75,8 +77,10 @@ void Guards::apply(const Rung& rung, Verdict& verdict) const {
   const float known = by_kind_ * ramp(agreement, 0.16f, 0.3f);
   // Each further way of looking is one more chance of luck, so it has to agree well to count fully.
   const float share = rung.wary ? 1 - kWariness * ramp(agreement, 0.7f, 0.4f) : 1;
-  const float factor = witnessed_ * std::max(strays * partial, kLeastFactor) / views_;
-  verdict.matched = share * std::max(evidence_ * factor * threshold_ / bar, known);
+  const float own =
+      evidence_ * std::max(strays * partial, kLeastFactor) / views_ * threshold_ / bar;
+  const float witnessed = std::min(own * witnessed_, kMostWitnessed * threshold_);
+  verdict.matched = share * std::max({own, witnessed, known});
   verdict.unguarded = share * std::max(evidence_, known);
   if (!rated_) verdict.agreement.bonus = 0;
 }

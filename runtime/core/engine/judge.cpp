@@ -1,6 +1,7 @@
 #include "engine/judge.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/matching.h"
 
@@ -110,15 +111,17 @@ bool Judge::weigh(const Rung& rung, Look& look, const Fit& fit, const Guards& gu
   return true;
 }
 
-// Each place keeps the verdict that matched most, and not the most trusted: that would let one
-// lucky look undo what a fuller one had found against it.
+// Each place keeps the verdict that matched most, and not the most trusted, and takes on the doubts
+// of one that gathered more: a lucky look must not undo what a fuller one has found against it.
 void Judge::record(const Verdict& verdict) {
   const auto own = std::find_if(verdicts.begin(), verdicts.end(),
                                 [&](const Verdict& v) { return v.place == verdict.place; });
-  if (own == verdicts.end())
-    verdicts.push_back(verdict);
-  else if (verdict.matched >= own->matched)
-    *own = verdict;
+  if (own == verdicts.end()) return verdicts.push_back(verdict);
+  const Verdict other = verdict.matched >= own->matched ? std::exchange(*own, verdict) : verdict;
+  if (other.unguarded <= own->unguarded) return;
+  Agreement& kept = own->agreement;
+  kept.overlaid = std::max(kept.overlaid, other.agreement.overlaid);
+  kept.misprinted = std::max(kept.misprinted, other.agreement.misprinted);
 }
 
 }  // namespace placeprint

@@ -21,7 +21,7 @@ struct Leaf {
 
   // Several queries at once share each load of the codes.
 #ifdef __clang__
-  [[gnu::always_inline]]  // so that both WebAssembly builds have the same functions
+  [[gnu::always_inline]]  // with the same functions, the two WebAssembly builds differ little
 #endif
   void distances(const Query* const* queries, I16 (*out)[kLeafBlocks]) const {
     for (int first = 0; first < kLeafBlocks; first += kBlocksAtOnce) {

@@ -18,12 +18,16 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** The module with its relaxed SIMD kernels put in, if they run here. The answers are the same. */
 function fastest(binary: ArrayBuffer): BufferSource {
-  const [from, to, whole, size] = new Uint32Array(binary.slice(-16));
-  if (!(from <= to && to <= whole && whole + size < binary.byteLength)) return binary;
-  const [bytes, relaxed] = [new Uint8Array(binary), new Uint8Array(from + size + whole - to)];
-  relaxed.set(bytes.subarray(0, from));
-  relaxed.set(bytes.subarray(-16 - size, -16), from);
-  relaxed.set(bytes.subarray(to, whole), from + size);
+  const [count, added, size] = new Uint32Array(binary.slice(-12));
+  const end = binary.byteLength - 12 - 4 * count;
+  if (added > end || size > binary.byteLength) return binary;
+  const steps = new Uint32Array(binary.slice(end, -12));
+  const [bytes, relaxed] = [new Uint8Array(binary), new Uint8Array(size)];
+  for (let i = 0, at = 0, fresh = end - added; i < count; i += 3) {
+    relaxed.set(bytes.subarray(fresh, (fresh += steps[i])), at);
+    relaxed.set(bytes.subarray(steps[i + 2], steps[i + 2] + steps[i + 1]), (at += steps[i]));
+    at += steps[i + 1];
+  }
   return WebAssembly.validate(relaxed) ? relaxed : binary;
 }
 

@@ -6,7 +6,7 @@ outside the training folder is used.
 
 import collections
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -34,6 +34,9 @@ Pictures = Callable[[int, int], list[Pixels]]
 
 _TRIALS_IN_ALL, _MOST_PHOTOS = 400, 3
 _WEIGHED_PLACES = 120
+_SHARING, _SHARER = 0.05, 1.6
+"""A place that lost this share to a sign keeps its fringe, which strangers have too. So its bar is
+at least so many times the usual one."""
 
 
 class Trial(NamedTuple):
@@ -56,9 +59,12 @@ def engine_of(run: Run) -> Engine:
 
 
 def calibrate(
-    run: Run, pictures: Pictures, seed: int, workers: Workers
+    run: Run, shared: Sequence[float], pictures: Pictures, seed: int, workers: Workers
 ) -> tuple[Run, list[tuple[int, int]]]:
-    """The run with its bars, qualities, twins and trees' weight, and the pairs that look alike."""
+    """The run with its bars, qualities, twins and trees' weight, and the pairs that look alike.
+
+    `shared` is the share of each place's keypoints that went because other places have them too.
+    """
     threshold, count = run.settings.threshold, len(run.places)
     places = [replace(p, bar=own_bar(p.keypoints.traits, threshold)) for p in run.places]
     run = _with_tree_weight(replace(run, places=places), pictures, seed, workers)
@@ -90,7 +96,7 @@ def calibrate(
     # Where most places have look-alikes, the rest have only not met theirs yet.
     least = float(np.median(bars))
     for number, (place, trial) in enumerate(zip(places, trials, strict=True)):
-        bar = round(max(bars[number], least), 2)
+        bar = round(max(bars[number], least * (_SHARER if shared[number] > _SHARING else 1)), 2)
         places[number] = replace(place, bar=bar, quality=round(trial.quality * place.bar / bar))
 
     pairs = sorted(
