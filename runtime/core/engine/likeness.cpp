@@ -11,6 +11,7 @@ namespace {
 // The places compared in full grow with a look's keypoints, to a sixteenth at 1,200: a frame that
 // needs few keypoints has its place near the top.
 constexpr int kLeastChosen = 96, kKeypointsForAll = 16 * 1200;
+constexpr int kLeastWords = 80;
 constexpr int kLevels = 2048;  // of a rough likeness. Chance reaches about a fifth of the top one
 constexpr double kLevelUnit = 8.0 * kFullWord;
 
@@ -35,6 +36,7 @@ Comparer::Comparer(const Model& model, const Kernels& kernels)
       kernels_(kernels),
       by_word_(kWordParts * model.signatures.words),
       by_part_(by_word_.size()),
+      sampled_(by_word_.size()),
       sums_(model.index->pitch),
       rough_(model.index->pitch > 0 ? model.places() : 0),
       chosen_(model.places(), 1) {}
@@ -66,7 +68,11 @@ bool Comparer::compare(const Workspace& work, const PlaceSet& considered, const 
       std::count(considered.begin(), considered.end(), 1) <= count) {
     chosen_ = considered;
   } else if (!rough_.empty()) {
-    if (!kernels_.sift_index(*model_.index, by_part_.data(), stored.words, sums_.data(), stop))
+    // Reading the index is most of the cost, so a quick look reads only some of its words.
+    sampled_ = by_part_;
+    for (int word = 0, left = kLeastWords + work.measured / 3; word < stored.words; ++word)
+      if (int16_t& last = sampled_[2 * stored.words + word]; last < 0 && --left < 0) last = 0;
+    if (!kernels_.sift_index(*model_.index, sampled_.data(), stored.words, sums_.data(), stop))
       return false;
     for (int place = 0; place < places; ++place) {
       double best = 0;

@@ -34,7 +34,7 @@ class Comparer {
 
   const Model& model_;
   const Kernels& kernels_;
-  std::vector<int16_t> by_word_, by_part_, sums_, rough_;
+  std::vector<int16_t> by_word_, by_part_, sampled_, sums_, rough_;
   std::vector<uint8_t> chosen_;
 };
 
