@@ -67,7 +67,7 @@ def _budgets(recognizer: Recognizer, queries: list[Query]) -> Iterator[tuple[str
         ),
         "12 megapixels, grey": large,
         "12 megapixels, RGB": colour,
-        "12 megapixels, RGB, a turned view": np.rot90(colour),
+        "12 megapixels, RGB, transposed": colour.swapaxes(0, 1).copy().swapaxes(0, 1),
     }
     for name, pixels in hard.items():
         stream = run_stream(
