@@ -5,14 +5,18 @@ BIN := $(abspath $(VENV))/bin
 CORE := $(shell find runtime/core -type f)
 CXX_SOURCES := $(shell find runtime/core runtime/c tests -name '*.h' -o -name '*.c' -o -name '*.cpp')
 NODE_MODULES := runtime/web/node_modules/.package-lock.json
+WEB_SOURCES := $(shell find runtime/web/src runtime/web/guide -type f) $(wildcard runtime/web/*.js*) \
+  THIRD-PARTY-NOTICES.txt
+WEB_BUILT := export/placeprint_export/web/placeprint.d.ts
 
+.DELETE_ON_ERROR:
 .PHONY: demo install test lint lint-web format c install-c web dist test-install test-arm
 
-# The town's visitor guide needs the web files, so they are built if Node 20 or later is there.
-HAS_NODE = $(shell command -v npm >/dev/null && node -p 'parseInt(process.versions.node) >= 20')
+# The demo's guide and the browser tests need the web files, which take Node 20 or later to build.
+HAS_NODE := $(shell command -v npm >/dev/null && node -p 'parseInt(process.versions.node) >= 20')
+WEB_IF_POSSIBLE := $(if $(filter true,$(HAS_NODE)),web)
 
-demo: install
-	$(if $(filter true,$(HAS_NODE)),$(MAKE) web)
+demo: install $(WEB_IF_POSSIBLE)
 	$(BIN)/placeprint demo -o "$$(mktemp -d)/town"
 
 install: $(VENV)/.installed
@@ -22,7 +26,7 @@ $(VENV)/.installed: pyproject.toml $(CORE)
 	$(BIN)/pip install --quiet --editable ".[train,dev]"
 	touch $@
 
-test: install
+test: install $(WEB_IF_POSSIBLE)
 	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: install
@@ -50,9 +54,12 @@ $(NODE_MODULES): runtime/web/package-lock.json
 lint-web: $(NODE_MODULES)
 	cd runtime/web && npm run --silent check
 
-web: install $(NODE_MODULES)
+web: $(WEB_BUILT)
+
+$(WEB_BUILT): $(VENV)/.installed $(NODE_MODULES) $(WEB_SOURCES)
 	$(BIN)/pip install --quiet "ziglang>=0.17,<0.18"
 	PYTHON=$(BIN)/python node runtime/web/build.js
+	touch $@
 
 dist: web
 	rm -rf dist
