@@ -18,10 +18,9 @@ from placeprint_export.exporting import export_model
 from placeprint_trainer.run.model_file import encode_model
 from support import train_model, write_places
 
-FORMAT_1 = Path(__file__).parents[1] / "fixtures/format-1"
-MODEL = FORMAT_1 / "synthetic.places"
-DATA = MODEL.read_bytes()
-EXPECTED = json.loads((FORMAT_1 / "expected.json").read_text("utf-8"))
+FORMAT_1, FORMAT_2 = (Path(__file__).parents[1] / f"fixtures/format-{n}" for n in (1, 2))
+DATA = (FORMAT_1 / "synthetic.places").read_bytes()
+released = pytest.mark.parametrize("fixture", [FORMAT_1, FORMAT_2], ids=lambda path: path.name)
 
 
 def open_bytes(folder, data):
@@ -71,21 +70,25 @@ def refused_or_usable(folder, data):
         assert recognizer.recognize(FORMAT_1 / "first.png").place in (None, *recognizer.places)
 
 
-def assert_gives_the_expected_answers(path):
+def assert_gives_the_expected_answers(path, fixture):
     recognizer = Recognizer(path, math.inf)
-    assert recognizer.places == EXPECTED["places"]
-    for name, expected in EXPECTED["answers"].items():
-        result = recognizer.recognize(FORMAT_1 / name)
-        assert {"place": result.place, "reason": result.reason, "info": result.info} == expected
+    expected = json.loads((fixture / "expected.json").read_text("utf-8"))
+    assert recognizer.places == expected["places"]
+    for name, answer in expected["answers"].items():
+        result = recognizer.recognize(fixture / name)
+        found = vars(result) | {"spots": len(result.spots)}
+        assert {field: found[field] for field in answer} == answer
 
 
-def test_a_model_of_format_1_opens():
-    assert_gives_the_expected_answers(MODEL)
+@released
+def test_a_model_of_a_released_format_opens(fixture):
+    assert_gives_the_expected_answers(fixture / "synthetic.places", fixture)
 
 
-def test_a_run_folder_of_format_1_exports(tmp_path):
-    export_model(FORMAT_1 / "run", tmp_path / "again.places")
-    assert_gives_the_expected_answers(tmp_path / "again.places")
+@released
+def test_a_run_folder_of_a_released_format_exports(tmp_path, fixture):
+    export_model(fixture / "run", tmp_path / "again.places")
+    assert_gives_the_expected_answers(tmp_path / "again.places", fixture)
 
 
 def test_keypoints_of_format_1_stay_marked_as_the_first_extractor_s(tmp_path, latest):
