@@ -8,7 +8,7 @@ import zlib
 
 
 class Parts:
-    """A model of either format, taken apart."""
+    """A model of any format, taken apart."""
 
     def __init__(self, data):
         self.data = data

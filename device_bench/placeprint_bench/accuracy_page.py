@@ -57,7 +57,7 @@ def _caption(miss: Outcome) -> list[str]:
     lines = [f"{miss.path.parent.name}/{miss.path.name}", f"{miss.place or 'A stranger'} {answer}."]
     if result.candidates:
         lines.append(
-            "Evidence: " + ", ".join(f"{c.place} {c.score:.1f}" for c in result.candidates[:2])
+            "Scores: " + ", ".join(f"{c.place} {c.score:.1f}" for c in result.candidates[:2])
         )
     if miss.place is not None:
         lines.append(f"Lost at: {_stage(miss)}")

@@ -2,12 +2,15 @@
 
 import functools
 import math
+import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from onnx import load_from_string
 
+from placeprint import _core
 from placeprint.atomic import write_atomically
 from placeprint.errors import ModelError, OptionError
 from placeprint.forest import Forest
@@ -22,7 +25,11 @@ from placeprint_trainer.run.origin import bring_up_to_date
 from placeprint_trainer.settings import Rung
 from placeprint_trainer.views.textures import texture
 
-_CHECKED_PICTURES = 3
+_CHECKED_PICTURES, _CHECKED_CANDIDATES = 3, 200
+_DISAGREEMENT = (
+    "The runtime's scores differ from the trainer's, so no model was written. "
+    "Reinstall placeprint and onnxruntime, and train again."
+)
 
 
 def export_model(
@@ -53,6 +60,7 @@ def export_model(
     check_votes(run, cut, packed(cut.trees))
     settings = replace(run.settings, budget_ms=budget_ms or run.settings.budget_ms)
     model = Model(cut_model(replace(run, settings=settings), cut, packed(cut.trees)), path)
+    check_scorer(model)
     write_atomically(path, model.data)
     return model
 
@@ -81,7 +89,18 @@ def check_votes(run: Run, cut: Cut, packed_trees: bytes) -> None:
     for seed in range(_CHECKED_PICTURES):
         frame = as_frame(texture(np.random.default_rng(seed), 320, 240), 0)
         if len({tuple(engine.cues(frame)[1]) for engine in engines}) > 1:
-            raise ModelError(
-                "The runtime's scores differ from the trainer's, so no model was written. "
-                "Reinstall placeprint and onnxruntime, and train again."
-            )
+            raise ModelError(_DISAGREEMENT)
+
+
+def check_scorer(model: Model) -> None:
+    """The engine must walk the scorer exactly as onnxruntime does, with missing values too."""
+    rng, onnx = np.random.default_rng(0), zlib.decompress(_core.SCORER)
+    shape = _CHECKED_CANDIDATES, len(_core.MEASUREMENTS)
+    rows = np.where(rng.random(shape) < 0.2, np.nan, rng.lognormal(0, 2, shape)).astype(np.float32)
+    inputs = [
+        [*_core.MEASUREMENTS].index(name) for name in load_from_string(onnx).doc_string.split()
+    ]
+    forest, steps = Forest(onnx), np.floor(rows[:, inputs] * np.float32(_core.MEASUREMENT_STEPS))
+    expected = [forest(row[None])[0] / _core.LOG_ODDS_STEPS for row in steps]
+    if _core.log_odds(model.core, rows).tolist() != expected:
+        raise ModelError(_DISAGREEMENT)

@@ -5,6 +5,7 @@ target for each leaf, where ours vote for many places.
 """
 
 import zlib
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -21,14 +22,21 @@ _ALIAS = "PlaceprintBoostedProfileTrees"
 class BoostedProfileTrees(BaseEstimator):  # type: ignore[misc]
     """The ensemble in the guise of an estimator, which is what skl2onnx converts."""
 
-    def __init__(self, ensemble: Ensemble) -> None:
+    def __init__(self, ensemble: Ensemble, missing_at_most: Sequence[int]) -> None:
         self.ensemble = ensemble
+        self.missing_at_most = missing_at_most
 
 
-def pack_trees(ensemble: Ensemble, features: int) -> bytes:
-    """The ONNX model, compressed: its protobuf is very repetitive."""
+def pack_trees(
+    ensemble: Ensemble, features: int, missing_at_most: Sequence[int] = (), doc: str = ""
+) -> bytes:
+    """The ONNX model, compressed: its protobuf is very repetitive.
+
+    `missing_at_most` has, for each node of each tree, 1 if NaN goes the way of a low value.
+    """
     model = convert_sklearn(
-        BoostedProfileTrees(ensemble),
+        BoostedProfileTrees(ensemble, missing_at_most),
+        doc_string=doc,
         name="placeprint",
         initial_types=[(INPUT, FloatTensorType([1, features]))],
         target_opset={"": 17, "ai.onnx.ml": 3},
@@ -58,6 +66,7 @@ def _convert(scope: Any, operator: Any, container: Any) -> None:
     is_leaf = left == ids
     leaf, place, weight = np.concatenate([tree.votes for tree in trees]).T
     numbers = np.arange(len(trees))
+    missing = [*operator.raw_operator.missing_at_most]
     container.add_node(
         "TreeEnsembleRegressor",
         operator.input_full_names,
@@ -77,6 +86,7 @@ def _convert(scope: Any, operator: Any, container: Any) -> None:
         target_nodeids=leaf.tolist(),
         target_ids=place.tolist(),
         target_weights=weight.astype(float).tolist(),
+        **({"nodes_missing_value_tracks_true": missing} if missing else {}),
     )
 
 

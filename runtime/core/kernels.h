@@ -3,6 +3,7 @@
 #pragma once
 
 #include "frame.h"
+#include "model/edge_map.h"
 #include "model/parts.h"
 #include "stop.h"
 #include "workspace.h"
@@ -59,6 +60,8 @@ struct Kernels {
   Blob (*blob_at)(const Plane&, const Patch&);
   // Seeks a patch of one picture in another, from (x, y). Its sides are one pixel of the second.
   Flow (*follow_patch)(const Plane& before, const Patch&, const Plane& now, float x, float y);
+  // The cells of an edge map, row by row, from a picture that has been resampled to its grid.
+  void (*pool_edges)(const Plane&, int columns, int rows, EdgeCell* cells);
 };
 
 // The forms that this processor can run, fastest first. The last is the portable one.

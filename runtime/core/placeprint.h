@@ -161,7 +161,7 @@ typedef struct pp_point {
 
 typedef struct pp_candidate {
   int32_t place;
-  float score; /* the evidence for it, and 0 if it was not verified */
+  float score; /* rises with its probability: the model's threshold at 0.9, and 0 if unverified */
 } pp_candidate;
 
 /* One of the [[spots]] of a place's place.toml, counted from 0, where the frame shows it. */

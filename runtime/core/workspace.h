@@ -83,6 +83,15 @@ struct Patch {
   float x, y, across_x, across_y, down_x, down_y;
 };
 
+// The gradients in one cell of an edge map, which has so many samples along a side.
+constexpr int kEdgeSamples = 4;
+struct EdgeCell {
+  float strength;  // their mean length, in grey levels a sample
+  // Their mean, and the mean with each angle doubled, which is the same for both sides of a line.
+  // Both are over the strength.
+  float direction[4];
+};
+
 // A projected descriptor, laid out for the distance kernel.
 struct Query {
   int8_t weights[2 * kDimensions];  // each pair of values twice

@@ -77,19 +77,36 @@ class Session:
         self, place: int, confidence: float, scores: list[tuple[int, float]], seconds: float, /
     ) -> tuple[int, float, bool]: ...
     def cues(self) -> tuple[list[float], list[float]]: ...
+    def candidates(self) -> list[tuple[int, float, NDArray[np.float32]]]:
+        """Of the last frame: each one's place, evidence and measurements."""
+    def fitting_alone(self) -> list[int]:
+        """Those of their places that would each be named in a model with no other place."""
+
+MEASUREMENTS: dict[str, int]
+"""In their order, each with 1 if it may only raise the probability, -1 if only lower it, or 0."""
+MEASUREMENT_STEPS: float
+LOG_ODDS_STEPS: float
+SCORER: bytes
+"""The engine's own, as a model stores it."""
+SURE: float
+LIKELY: float
+WEAK_SCORE: float
+
+def log_odds(model: Model, measurements: NDArray[np.float32], /) -> NDArray[np.float32]: ...
+def strangers_of(mirrored: float, gathered: Sequence[float], /) -> tuple[float, float, float]: ...
+def strangers(model: Model, /) -> NDArray[np.float32]: ...
 
 TAUGHT_HEADER: int
 TAUGHT_SIDE: int
 MAX_TAUGHT_PHOTOS: int
 MAX_TAUGHT_BYTES: int
-ALIKE_SCORE: float
-WEAK_SCORE: float
-TWIN_SHARE: float
 
 _Keypoints: TypeAlias = tuple[
     NDArray[np.float32], NDArray[np.uint8], NDArray[np.int32], NDArray[np.bool_]
 ]
 """Poses, descriptors, how often each was sighted, and whether it lies on print."""
+_Photo: TypeAlias = tuple[tuple[int, int], _Keypoints, _Keypoints, NDArray[np.uint16]]
+"""Its size, its upright keypoints, those at their own angles, and its edge map."""
 
 def with_taught(model: Model, data: bytes) -> Model: ...
 def teach(
@@ -101,16 +118,10 @@ def teach(
     """The new model; the place, quality, plain, alike and twins; offset, lesson and header."""
 
 def forget(data: bytes, name: str) -> bytes: ...
-def read_lessons(
-    data: bytes,
-) -> list[tuple[str, str, list[str], int, list[tuple[tuple[int, int], _Keypoints, _Keypoints]]]]:
-    """Name, info, twins, quality and photos: size, upright keypoints, those at their own angles."""
+def read_lessons(data: bytes) -> list[tuple[str, str, list[str], int, list[_Photo]]]:
+    """Name, info, twins, quality and photos."""
 
 def taught_photos(model: Model, place: int) -> int: ...
-def bars(model: Model) -> list[float]: ...
-def own_bar(traits: NDArray[np.uint8], threshold: float) -> float: ...
-def tried_bar(bar: float, mirrored: float) -> float: ...
-def raised_bar(bar: float, gathered: Sequence[float], threshold: float) -> float: ...
 def working_size(width: int, height: int, side: float, enlargement: float) -> tuple[int, int]: ...
 def pack_blocks(rows: NDArray[np.int8]) -> NDArray[np.uint8]: ...
 def unpack_blocks(blocks: NDArray[np.uint8]) -> NDArray[np.int8]: ...
@@ -175,6 +186,7 @@ class Workspace:
         """The evidence, the inliers as rows of the queries, and the outline."""
     def rate(self, library: Library, background: Tree, place: int) -> NDArray[np.uint8]: ...
     def print_map(self) -> NDArray[np.bool_]: ...
+    def edge_map(self) -> NDArray[np.uint16]: ...
     def plane(self, octave: int = -1, layer: int = 0) -> NDArray[np.int16]:
         """A layer of the pyramid, or the picture itself, in 64ths of a grey level."""
     def keypoints(self) -> NDArray[np.float32]: ...

@@ -22,7 +22,9 @@ _PARTS = {
     "signatures": ("signatures", "signature_baselines", "place_signatures"),
     "background": ("background", "background_splits"),
     "library": ("library", "library_splits", "poses", "keypoint_photos", "place_blocks",
-                "place_photos", "photo_sizes", "traits", "turning_blocks", "bars"),
+                "place_photos", "photo_sizes", "traits", "turning_blocks", "strangers"),
+    "edge maps": ("edge_maps", "photo_edges"),
+    "scorer": ("scorer",),
 }  # fmt: skip
 
 

@@ -15,7 +15,7 @@ Reason: TypeAlias = Literal["matched", "unknown", "ambiguous", "too_few_keypoint
 class Candidate:
     place: str
     score: float
-    """The geometric evidence: about 1 for each good inlier, and 0 if it was not verified."""
+    """Rises with its probability, and is the model's `threshold` at 0.9. 0 if not verified."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Result:
     """The name, or None."""
     reason: Reason
     confidence: float = 0.0
-    """From 0 to 1: how sure it is that the first candidate is right."""
+    """From 0 to 1: the probability that the first candidate is right."""
     candidates: list[Candidate] = field(default_factory=list)
     """Best first, and filled even when `place` is None."""
     shortlist: list[str] = field(default_factory=list)

@@ -85,7 +85,14 @@ def train_some(photos, trained, name, places, folder, **options):
     return load(folder)
 
 
-@pytest.mark.parametrize("first", [25, 30, 35])
+@pytest.mark.parametrize("name", ["stockholm", "sheffield"])
+def test_the_other_half_of_the_places_gets_no_name(photos, trained, tmp_path, name):
+    half = list(files_by_place(photos / name / "train"))[::2]
+    counts = counts_of(train_some(photos, trained, name, half, tmp_path), photos / name / "test")
+    assert 100 * counts.unknown_named <= 4 * counts.unknown_photos > 0
+
+
+@pytest.mark.parametrize("first", range(0, 50, 5))
 def test_five_buildings_know_the_rest_of_their_city_for_strangers(photos, trained, tmp_path, first):
     five = list(files_by_place(photos / "stockholm/train"))[first : first + 5]
     recognizer = train_some(photos, trained, "stockholm", five, tmp_path)

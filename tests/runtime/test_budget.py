@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from placeprint import Recognizer, _core
 from placeprint.frames import as_frame
@@ -49,6 +51,24 @@ class Device:
 )
 def test_working_size(size, expected):
     assert _core.working_size(*size, 640, 2.5) == expected
+
+
+@given(st.floats(0.01, 30), st.floats(0.01, 30), st.integers(0, 7), st.floats(0.3, 3))
+def test_less_time_never_buys_more_work(recognizer, a, b, rung, slowness):
+    costs = [slowness * ms for ms in (1e-7, 4e-6, 8e-4, 4e-4, 5e-4)]
+    less, more = (_core.plan(recognizer.model.core, rung, costs, ms) for ms in sorted((a, b)))
+    assert less is None or all(own <= other for own, other in zip(less, more, strict=True))
+
+
+def test_more_time_never_names_fewer_frames(recognizer):
+    frames = [as_frame(grey(photograph(place, shot)), 640) for place in range(6) for shot in (2, 3)]
+    device, counts = Device(recognizer), []
+    whole = device.tick * device.readings_of(KNOWN)
+    for budget in whole * 2.0 ** np.arange(-1, 4):
+        answers = [device.ask(frame, budget)[0] for frame in frames * 2][len(frames) :]
+        assert all(place in (-1, number // 2) for number, place in enumerate(answers))
+        counts.append(sum(place >= 0 for place in answers))
+    assert counts == sorted(counts) and counts[0] < counts[-1] == len(frames)
 
 
 def test_a_budget_too_short_for_anything_does_nothing(recognizer):

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from safetensors.numpy import load, save
 
-from placeprint import ModelError, Recognizer
+from placeprint import ModelError, Recognizer, _core
 from placeprint_export.exporting import export_model
 from placeprint_trainer.run.model_file import encode_model
 from support import train_model, write_places
@@ -53,12 +53,13 @@ def latest(tmp_path_factory):
     pictures = {name: cv2.imread(str(FORMAT_1 / f"{name}.png")) for name in ("first", "second")}
     train_model(write_places(folder / "photos", pictures), folder)
     data = export_model(folder / "run", folder / "small.places", 130_000).data
-    return resealed(data, {"settings": manifest_of(data)["settings"] | {"tree_weight": 0.001}})
+    settings = manifest_of(data)["settings"] | {"tree_weight": 0.001}
+    return resealed(data, {"settings": settings}, scorer=np.frombuffer(_core.SCORER, np.uint8))
 
 
-@pytest.fixture(scope="module", params=[1, 2])
+@pytest.fixture(scope="module", params=[1, 2, 3])
 def data(request, latest):
-    return DATA if request.param == 1 else latest
+    return [DATA, (FORMAT_2 / "synthetic.places").read_bytes(), latest][request.param - 1]
 
 
 def refused_or_usable(folder, data):
@@ -93,7 +94,7 @@ def test_a_run_folder_of_a_released_format_exports(tmp_path, fixture):
 
 def test_keypoints_of_format_1_stay_marked_as_the_first_extractor_s(tmp_path, latest):
     again = export_model(FORMAT_1 / "run", tmp_path / "again.places").manifest
-    assert (again["format"], again["extractor"], manifest_of(latest)["extractor"]) == (2, 1, 2)
+    assert (again["format"], again["extractor"], manifest_of(latest)["extractor"]) == (3, 1, 2)
 
 
 def test_what_a_later_release_may_add_is_skipped_unless_it_is_required(tmp_path, latest):
@@ -140,7 +141,7 @@ def test_each_refusal_names_its_cause(tmp_path, latest):
         (b"", "not a placeprint model"),
         (save({"weights": np.zeros(3)}), "not a placeprint model"),
         (DATA + b"\n", "checksum"),
-        (resealed(latest, {"format": 3}), "format 3, which is newer"),
+        (resealed(latest, {"format": 4}), "format 4, which is newer"),
         (resealed(latest, {"places": ["a", "a"]}), "one name"),
         (
             resealed(latest, trees=np.frombuffer(zlib.compress(bytes(10**8)), np.uint8)),
@@ -155,7 +156,10 @@ def test_each_refusal_names_its_cause(tmp_path, latest):
         Recognizer(tmp_path / "missing")
 
 
-@pytest.mark.parametrize("name", [*sorted(load(DATA).keys() - {"checksum"}), "traits", "bars"])
+LATER_ARRAYS = "traits", "edge_maps", "photo_edges", "strangers", "scorer"
+
+
+@pytest.mark.parametrize("name", [*sorted(load(DATA).keys() - {"checksum"}), *LATER_ARRAYS])
 @given(
     st.sampled_from(["one", "all", "shorter", "longer", "flat", "wide", "type"]),
     st.integers(0, 10**6),

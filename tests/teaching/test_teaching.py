@@ -33,8 +33,7 @@ def test_taught_places_are_named_and_the_rest_is_as_before(pupil, device):
     assert names(pupil, [20, 21, 22]) == ["dock 20", "dock 21", "dock 22"] == pupil.places[6:]
     assert pupil.recognize(photograph(21, 1)).info == {"floor": 21}
     assert names(pupil, range(6)) == before
-    # The façades are built alike, and now and then one passes for another, trained or taught.
-    assert names(pupil, strangers).count(None) >= len(strangers) - 1
+    assert names(pupil, strangers) == [None] * len(strangers)
     assert device.read_bytes() == model
 
 
@@ -85,7 +84,7 @@ def test_taught_places_survive_any_change_of_model(pupil, own, tmp_path):
     for model in FORMAT_1, trees / "model.places", own.with_suffix(""):
         recognizer = Recognizer(model, math.inf, taught=own)
         assert names(recognizer, [20, 21]) == ["new", "old"], model
-        assert not {"new", "old"} & set(names(recognizer, range(110, 116))), model
+        assert names(recognizer, range(110, 116)) == [None] * 6, model
     assert names(Recognizer(trees / "model.places", math.inf, taught=own), [7]) == ["x"]
 
 

@@ -78,8 +78,3 @@ def test_workers_begin_only_so_many_items_ahead():
     next(outcomes)
     outcomes.close()
     assert 0 < len(begun) < 300
-
-
-def test_no_bar_lies_below_the_usual_one(town_folder):
-    bars = [place.bar for place in read_run(town_folder / "run").places]
-    assert bars.count(min(bars)) >= len(bars) / 2

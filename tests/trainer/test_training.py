@@ -9,14 +9,9 @@ from safetensors.numpy import load_file
 
 from placeprint_bench.town import facade, photograph, place_name
 from placeprint_trainer.calibration.tree_weight import fit_tree_weight
-from placeprint_trainer.engine import own_bar, raised_bar
 from placeprint_trainer.options import Ranking, Selection
+from placeprint_trainer.run.folder import read_run
 from support import assert_refused, cli, load, train_model, write_places
-
-
-def named(recognizer, strangers):
-    """The town's façades share their very parts, so a tiny model names a few in a hundred."""
-    return sum(recognizer.recognize(frame).place is not None for frame in strangers)
 
 
 @pytest.mark.parametrize("count", [1, 2])
@@ -31,7 +26,7 @@ def test_models_of_one_and_two_places(tmp_path, count, shortlist):
     assert [recognizer.recognize(photograph(i, 0)).place for i in range(count)] == ["0", "1"][
         :count
     ]
-    assert named(recognizer, (photograph(i, 0) for i in range(50, 90))) <= 2
+    assert [recognizer.recognize(photograph(i, 0)).place for i in range(50, 90)] == [None] * 40
 
 
 @pytest.mark.parametrize("select", Selection)
@@ -147,15 +142,13 @@ def test_holdout_tests_on_whole_files_that_were_not_trained_on(tmp_path):
     )
 
 
-def test_a_bar_rises_where_a_place_repeats_itself():
-    plain, usual, windows = (own_bar(np.full(9, rarity, np.uint8), 10) for rarity in (127, 76, 20))
-    assert (plain, usual, windows) == pytest.approx((8.5, 10, 13), rel=0.01)
-
-
-def test_a_bar_rises_where_many_look_alike_but_not_for_neighbours():
-    assert raised_bar(7, [], 6.5) == raised_bar(7, [40, 30, 3, 2], 6.5) == 7
-    assert raised_bar(7, [12, 11, 10, 2], 6.5) == pytest.approx(16)
-    assert raised_bar(7, [90, 90, 90], 6.5) == 26
+def test_training_notes_what_each_place_s_strangers_gather(tmp_path):
+    symmetric = np.hstack([facade(2)[:, :320], facade(2)[:, 319::-1]])
+    places = {"a": in_a_case(0), "b": in_a_case(1), "c": facade(3), "symmetric": symmetric}
+    train_model(write_places(tmp_path / "photos", places), tmp_path)
+    mirrored, first, third = np.transpose([p.strangers for p in read_run(tmp_path / "run").places])
+    assert mirrored[3] > 5 * mirrored[2] and first[0] == first[1] > 5 * first[2]
+    assert (third < first[2:].max() + 1).all()
 
 
 def test_the_trees_get_a_weight_only_if_they_rank_better():

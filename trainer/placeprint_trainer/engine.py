@@ -9,17 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from placeprint import _core
-from placeprint._core import ALIKE_SCORE as ALIKE_SCORE
 from placeprint._core import BLOCK, DIMENSIONS, EDGES, EXTRACTOR, FORMAT, LEAF, POSITION_RANGE
-from placeprint._core import TWIN_SHARE as TWIN_SHARE
+from placeprint._core import LIKELY as LIKELY
+from placeprint._core import SCORER as SCORER
+from placeprint._core import SURE as SURE
 from placeprint._core import WEAK_SCORE as WEAK_SCORE
-from placeprint._core import own_bar as own_bar
 from placeprint._core import pack_blocks as pack_blocks
 from placeprint._core import pack_poses as pack_poses
-from placeprint._core import raised_bar as raised_bar
 from placeprint._core import read_lessons as read_lessons
 from placeprint._core import signatures_by_part as signatures_by_part
-from placeprint._core import tried_bar as tried_bar
+from placeprint._core import strangers_of as strangers_of
 from placeprint._core import working_size as working_size
 from placeprint.frames import Frame, Pixels
 from placeprint.model import Model
@@ -72,6 +71,11 @@ def at_own_angles(count: int) -> tuple[Poses, NDArray[np.uint8]]:
     workspace.turn(-1)
     workspace.describe(count)
     return workspace.keypoints(), workspace.descriptors()
+
+
+def edge_map() -> NDArray[np.uint16]:
+    """That of the picture whose keypoints this thread found last. A thin strip has none."""
+    return _workspace().edge_map()
 
 
 def find_print(pixels: Pixels, size: tuple[int, int]) -> NDArray[np.bool_]:
@@ -204,6 +208,28 @@ def rarity_of(traits: NDArray[np.uint8]) -> NDArray[np.float64]:
     return traits % _core.PRINTED / (_core.PRINTED - 1)
 
 
+def with_less_rarity(traits: NDArray[np.uint8], share: NDArray[np.float64]) -> NDArray[np.uint8]:
+    """Each keypoint keeps its `share` of its rarity."""
+    rarity = traits % _core.PRINTED
+    return np.asarray(traits - rarity + (rarity * share).astype(np.uint8))
+
+
+class Verified(NamedTuple):
+    """A place that the engine has matched to a frame."""
+
+    place: int
+    evidence: float
+    measurements: NDArray[np.float32]
+    """In the order of `_core.MEASUREMENTS`, with NaN for those that are missing."""
+
+
+class Examined(NamedTuple):
+    result: Result
+    verified: list[Verified]
+    fitting_alone: list[int]
+    """The places that would each be named in a model with no other place."""
+
+
 class Engine:
     """The whole engine on a model's bytes, with no clock. Threads can share one."""
 
@@ -211,15 +237,26 @@ class Engine:
         self.model = Model(data)
         self._voter = voter
         self._sessions = Sessions(self.model, voter)
+        self._own = threading.local()
 
     def recognize(self, frame: Frame, only: NDArray[np.int32] | None = None) -> Result:
         """With `only`, as if the model had no other places."""
         scope = Scope(only, no_rivals=True)
         return self._sessions.run(frame, 0, math.inf, self.model.core.defaults[1], scope)
 
-    def bars_if_taught(self, taught: bytes) -> list[float]:
-        """Each place's bar, on a device that has this file of taught places."""
-        return _core.bars(_core.with_taught(self.model.core, taught))
+    def examine(self, frame: Frame, only: NDArray[np.int32] | None = None) -> Examined:
+        """The same, with what lies behind the result."""
+        if not hasattr(self._own, "session"):
+            self._own.session = self._sessions.open()
+        session: _core.Session = self._own.session
+        least = self.model.core.defaults[1]
+        found = session.recognize(*frame, math.inf, least, only, no_rivals=True)
+        verified = [Verified(*row) for row in session.candidates()]
+        return Examined(self._sessions.result_of(found, 0, 0), verified, session.fitting_alone())
+
+    def strangers_if_taught(self, taught: bytes) -> NDArray[np.float32]:
+        """(places, 3): what strangers gather, on a device that has this file of taught places."""
+        return _core.strangers(_core.with_taught(self.model.core, taught))
 
     def cues(self, frame: Frame) -> tuple[list[float], list[float]]:
         """For each place, the signatures' likeness and the trees' votes."""

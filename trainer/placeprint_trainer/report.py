@@ -85,8 +85,8 @@ class Report:
             [f"{a} and {b}" for a, b in self.alike],
         )
         yield from _section(
-            "Much of these shows in other places too, such as a sign or a case, and is ignored. "
-            "Photograph their own part closer:",
+            "Much of these shows in other places too, such as a sign or a case, and counts for "
+            "little. If one is missed, photograph its own part closer:",
             self.shared,
         )
         if self.single:

@@ -30,11 +30,13 @@ from placeprint_trainer.run.origin import write_origin
 from placeprint_trainer.selection.commonness import batch_ends
 from placeprint_trainer.selection.library import PlaceKeypoints
 from placeprint_trainer.selection.like_photos import align_photos
-from placeprint_trainer.selection.shared_parts import without_shared
+from placeprint_trainer.selection.shared_parts import demoted, lying_among
 from placeprint_trainer.selection.worth import (
     Candidates,
     Weighed,
+    detail_keypoints,
     keeps_all,
+    keeps_details,
     order_by_worth,
     place_candidates,
     turning_keypoints,
@@ -57,11 +59,21 @@ _GENERIC_PICTURES = 8
 """Synthetic pictures join them, so that one plain photo is enough to fit everything."""
 _NEGATIVE_PHOTOS = 100
 
-_Study = tuple[Signature, PlaceKeypoints, Signature, Marks]
-"""Of one place: its signatures, the keypoints and signatures at their own angles, and its marks."""
 Sample = list[tuple[int, PhotoFeatures[np.uint8]]]
 """Photos, each with its place."""
 Sampled = list[tuple[int, Projected]]
+
+
+@dataclass(frozen=True)
+class _Study:
+    """What is learned of one place by itself, besides its main keypoints."""
+
+    signatures: Signature
+    turning: PlaceKeypoints
+    turning_signatures: Signature
+    details: PlaceKeypoints
+    edge_maps: list[NDArray[np.uint16]]
+    marks: Marks
 
 
 @dataclass(frozen=True)
@@ -123,7 +135,7 @@ def train(
         intake.places = with_taught(intake.places, taught)
         job = _Job(intake.places, cache, options, settings, workers, marker)
         run, shared = _fit(job)
-        run, alike = calibrate(run, shared, job.pictures, options.seed, workers)
+        run, alike = calibrate(run, job.pictures, options.seed, workers)
         run = calibrate_taught(run, options.taught, taught)
         write_run(run, folder)
         write_origin(
@@ -143,7 +155,8 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
     vocabulary, sampled, turned = _learn_vocabulary(job)
     projector = vocabulary.projector()
     weighed, studies = _study_places(job, vocabulary, sampled)
-    signatures, turning, turning_signatures, marks = zip(*studies, strict=True)
+    signatures = [study.signatures for study in studies]
+    turning_signatures = [study.turning_signatures for study in studies]
     turning_baselines = signature_baselines(
         turning_signatures, turned, vocabulary.words(), job.settings.assignments
     )
@@ -168,28 +181,31 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
     )
     kept = slice(0 if alone else None)
     references = np.concatenate([vocabulary.codebook[kept], chosen])
+
+    def with_shared_last(index: int, more: PlaceKeypoints) -> PlaceKeypoints:
+        own = len(keypoints[index]) - len(shared[index])
+        return demoted(more, lying_among(more, shared[index]), own)
+
     places = [
         TrainedPlace(
             place.name,
             place.added | place.info,
             0,
-            job.settings.threshold,
-            keypoints[i],
-            signatures[i][kept, kept],
+            keypoints[i].followed_by(with_shared_last(i, study.details)),
+            study.signatures[kept, kept],
             baselines[i][kept],
-            without_shared(turning[i], shared[i]),
-            turning_signatures[i][kept, kept],
+            with_shared_last(i, study.turning),
+            study.turning_signatures[kept, kept],
             turning_baselines[i][kept],
-            marks[i],
+            np.concatenate(study.edge_maps),
+            np.array([len(cells) for cells in study.edge_maps], np.int32),
+            marks=study.marks,
         )
-        for i, place in enumerate(job.places)
+        for i, (place, study) in enumerate(zip(job.places, studies, strict=True))
     ]
     settings = replace(job.settings, tree_weight=float(alone))
     route = route_order([p.name for p in job.places if p.files]) if job.options.route else []
-    shares = [
-        len(gone) / max(len(gone) + len(own), 1)
-        for gone, own in zip(shared, keypoints, strict=True)
-    ]
+    shares = [len(some) / max(len(own), 1) for some, own in zip(shared, keypoints, strict=True)]
     return Run(settings, vocabulary, references, edges, ensemble, places, route=route), shares
 
 
@@ -245,12 +261,16 @@ def _study_places(
         candidates = place_candidates(own, groups, method, others, background, job.rng(2, index))
         marks = job.marker.mark(job.places[index], own, groups)
         upright = place_signatures(own, groups, codebook)
-        if not keeps_all(count):
-            none = candidates.keypoints.take(np.empty(0, np.intp))
-            return candidates, (upright, none, upright[:0], marks)
-        turned = [replace(photo, views=photo.turning) for photo in own]
-        turning = turning_keypoints(turned, groups, background)
-        return candidates, (upright, turning, place_signatures(turned, groups, codebook), marks)
+        turning = details = candidates.keypoints.take(np.empty(0, np.intp))
+        turning_signatures = upright[:0]
+        if keeps_all(count):
+            turned = [replace(photo, views=photo.turning) for photo in own]
+            turning = turning_keypoints(turned, groups, background)
+            turning_signatures = place_signatures(turned, groups, codebook)
+        if keeps_details(count):
+            details = detail_keypoints(own, groups, background)
+        edge_maps = [own[group.photos[0]].edge_map.copy() for group in groups]
+        return candidates, _Study(upright, turning, turning_signatures, details, edge_maps, marks)
 
     weighed: list[Weighed] = []
     studies: list[_Study] = []

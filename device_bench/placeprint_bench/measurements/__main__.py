@@ -5,6 +5,7 @@ from placeprint_bench.measurements import (
     instructions,
     interfaces,
     scale,
+    scorer,
     sets,
     sift,
     stress,
@@ -16,7 +17,8 @@ from placeprint_bench.measurements import (
 click.Group(
     commands=[
         sets.accuracy,
-        sets.few,
+        scorer.blind,
+        scorer.fit,
         sift.sift,
         stress.stress,
         scale.scale,

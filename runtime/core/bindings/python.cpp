@@ -164,29 +164,6 @@ struct OpenSession {
   }
 };
 
-// For the tests: the decision on upright strips of a 640 x 480 frame. The shortlist has the places
-// in their order, with these leads.
-using Strip = std::tuple<int, float, float, float, float, float>;
-nb::tuple decide_on(const OpenModel& model, const std::vector<Strip>& strips,
-                    const std::vector<float>& leads, double least) {
-  if (strips.empty()) require("there are no verdicts");
-  std::vector<Verdict> verdicts;
-  for (const auto& [place, matched, x, width, agreement, overlaid] : strips) {
-    Verdict& verdict = verdicts.emplace_back(Verdict{place, matched});
-    verdict.agreement.overall = agreement, verdict.agreement.overlaid = overlaid;
-    verdict.centre = {x, 240}, verdict.spread = {width / 3.5f, 100};
-    for (int i = 0; i < 4; ++i)
-      verdict.outline[i] = {x + (i % 3 ? width : -width) / 2, i < 2 ? 40.0f : 440.0f};
-  }
-  Shortlist shortlist{{}, leads};
-  for (size_t i = 0; i < leads.size(); ++i) shortlist.places.push_back(static_cast<int32_t>(i));
-  const Decision decision =
-      decide(verdicts, {}, shortlist, {320, 240}, model.model->settings, least);
-  nb::list places;
-  for (const Verdict& verdict : verdicts) places.append(verdict.place);
-  return nb::make_tuple(pp_reason_name(decision.reason), places, decision.clear);
-}
-
 }  // namespace
 
 NB_MODULE(_core, m) {
@@ -246,11 +223,24 @@ NB_MODULE(_core, m) {
            "min_confidence"_a, "only"_a.none(), "vicinity"_a.none(), "no_rivals"_a, "pointing"_a,
            "seconds"_a)
       .def("watch_result", &OpenSession::watch_result)
-      .def("cues", [](const OpenSession& self) {
-        const Cues& cues = self.session->cues();
-        return std::pair(cues.likeness, cues.votes);
+      .def("cues",
+           [](const OpenSession& self) {
+             const Cues& cues = self.session->cues();
+             return std::pair(cues.likeness, cues.votes);
+           })
+      .def("candidates",
+           [](const OpenSession& self) {
+             nb::list rows;
+             for (const Candidate& one : self.session->candidates())
+               rows.append(nb::make_tuple(
+                   one.place, one.evidence,
+                   copy_of<float>(one.measurements.data(), {one.measurements.size()})));
+             return rows;
+           })
+      .def("fitting_alone", [](const OpenSession& self) {
+        return fitting_alone(*self.model.model, self.session->candidates());
       });
-  m.def("decide", decide_on);
+  bind_decision(m);
   bind_kernels(m);
   bind_teaching(m);
 }

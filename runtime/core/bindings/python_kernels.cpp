@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "bindings/python.h"
+#include "engine/edges.h"
 #include "engine/matching.h"
 #include "engine/plan.h"
 #include "engine/queries.h"
@@ -276,6 +277,13 @@ void bind_workspace(nb::module_& m) {
              const PrintMap map = (Unlocked(), PrintMap(self.work.picture));
              return copy_of<bool>(map.cells.data(), {static_cast<size_t>(map.rows),
                                                      static_cast<size_t>(map.columns)});
+           })
+      .def("edge_map",
+           [](const Worker& self) {
+             if (self.work.octaves.empty()) return allocate<uint16_t>({0});
+             const std::vector<uint16_t> cells =
+                 (Unlocked(), EdgeComparer().map_of(self.kernels, self.work));
+             return copy_of<uint16_t>(cells.data(), {cells.size()});
            })
       .def("plane", &Worker::plane, "octave"_a = -1, "layer"_a = 0)
       .def("keypoints",

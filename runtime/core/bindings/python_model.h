@@ -61,6 +61,7 @@ struct OpenModel {
   }
 };
 
+void bind_decision(nb::module_& m);
 void bind_teaching(nb::module_& m);
 
 }  // namespace placeprint

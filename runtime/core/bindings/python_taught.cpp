@@ -1,6 +1,5 @@
-// Teaching, and the rules of calibration that it shares with the trainer.
+// Teaching, and reading what was taught.
 #include "bindings/python_model.h"
-#include "model/bars.h"
 #include "taught/file.h"
 
 namespace placeprint {
@@ -71,9 +70,10 @@ nb::list read_lessons(const nb::bytes& data) {
     nb::list photos;
     for (const Span<uint8_t> encoded : lesson.photos) {
       const TaughtPhoto photo = decode_photo(encoded);
-      photos.append(nb::make_tuple(std::pair(photo.size[0], photo.size[1]),
-                                   arrays_of(photo.keypoints[kUpright]),
-                                   arrays_of(photo.keypoints[kOwnAngles])));
+      photos.append(nb::make_tuple(
+          std::pair(photo.size[0], photo.size[1]), arrays_of(photo.keypoints[kUpright]),
+          arrays_of(photo.keypoints[kOwnAngles]),
+          copy_of<uint16_t>(photo.edge_map.data(), {photo.edge_map.size()})));
     }
     lessons.append(nb::make_tuple(lesson.name, lesson.info, lesson.twins, lesson.quality, photos));
   }
@@ -94,18 +94,6 @@ void bind_teaching(nb::module_& m) {
   m.def("taught_photos", [](const OpenModel& own, int place) {
     return pp_place_taught_photos(own.model.get(), place);
   });
-  m.def("bars", [](const OpenModel& own) {
-    return std::vector<float>(own.model->bars.begin(), own.model->bars.end());
-  });
-
-  m.attr("ALIKE_SCORE") = kAlikeScore;
-  m.attr("WEAK_SCORE") = kWeakScore;
-  m.attr("TWIN_SHARE") = kTwinShare;
-  m.def("own_bar", [](const In<uint8_t>& traits, double threshold) {
-    return own_bar({traits.data(), traits.size()}, threshold);
-  });
-  m.def("tried_bar", tried_bar);
-  m.def("raised_bar", raised_bar);
 }
 
 }  // namespace placeprint

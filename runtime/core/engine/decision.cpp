@@ -6,20 +6,18 @@
 namespace placeprint {
 namespace {
 
-constexpr float kSure = 2;  // times the threshold: evidence that a deeper look would not overturn
-// Only a place that agrees this well can tell a look-alike's misses from those of depth and light.
-constexpr float kExact = 0.65f;
-constexpr float kLevel = 0.85f;  // the share of its agreement from which another is as good
-// The next stop on a path shares the distant view, and little else. So a place that agrees no more
-// than by chance keeps only a share against one that agrees clearly better.
-constexpr float kChance = 0.18f, kClearly = 0.08f, kOutshone = 0.6f;
-constexpr float kGuess = 0.9f;     // of the threshold
-constexpr float kOutdone = 0.25f;  // the share of its evidence that such a look-alike keeps
+using namespace measured;
 
-bool within(pp_point point, const Verdict& verdict) {
+// Of the sum of two candidates' standard deviations. Inliers that are spread evenly over two
+// places that touch lie 1.7 apart, and those of one place seen by two candidates lie near 0.
+constexpr float kApart = 1.2f;
+constexpr float kMostLogOdds = 20;      // beyond it, a probability could round to 0 or 1
+constexpr double kOddsAtThreshold = 9;  // a probability of 0.9
+
+bool within(pp_point point, const Candidate& candidate) {
   for (int i = 0; i < 4; ++i) {
-    const pp_point a = verdict.outline[(i + 3) % 4], b = verdict.outline[i];
-    if (((b.x - a.x) * (point.y - a.y) < (b.y - a.y) * (point.x - a.x)) != verdict.mirrored)
+    const pp_point a = candidate.outline[(i + 3) % 4], b = candidate.outline[i];
+    if (((b.x - a.x) * (point.y - a.y) < (b.y - a.y) * (point.x - a.x)) != candidate.mirrored)
       return false;
   }
   return true;
@@ -29,117 +27,132 @@ float squared_gap(pp_point a, pp_point b) {
   return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
 }
 
-// Sets each verdict's score. Between look-alikes, only what differs is weighed.
-void score(std::vector<Verdict>& verdicts, Span<Probe> probes, float threshold) {
-  const auto own = [&](const Verdict& v) {
-    return Span<Probe>{probes.data + v.probes.first, v.probes.count};
+bool rivals(const Candidate& a, const Candidate& b) { return &a != &b && !side_by_side(a, b); }
+
+bool twins(const Model& model, const Candidate& a, const Candidate& b) {
+  const std::pair<int, int> pair = std::minmax(a.place, b.place);
+  return std::find(model.twins.begin(), model.twins.end(), pair) != model.twins.end();
+}
+
+double odds_of(const Model& model, const Candidate& candidate, const Measurements& measurements) {
+  if (candidate.inliers.count == 0) return 0;
+  return exponential(std::clamp(model.scorer->log_odds(measurements), -kMostLogOdds, kMostLogOdds));
+}
+
+// Its probability in a model that has no other place.
+double probability_alone(const Model& model, const Candidate& candidate) {
+  Measurements alone = candidate.measurements;
+  std::fill(alone.begin() + stranger_first, alone.end(), NAN);
+  const double odds = odds_of(model, candidate, alone);
+  return odds / (1 + odds);
+}
+
+void measure_against_rivals(Candidate& own, const std::vector<Candidate>& candidates) {
+  if (candidates.size() < 2) return;
+  constexpr float kNoRival = 25;  // the most that can be replaced
+  // The rivals that lead by their matches, by their probes and by their edges.
+  const Name leads[] = {plain_evidence, probes_agree, edge_agree};
+  const Candidate* leaders[3] = {};
+  float least_replaced = kNoRival;
+  float most = 0, first = 0, second = 0;
+  for (const Candidate& other : candidates) {
+    if (&other == &own) continue;
+    second = std::max(second, std::min(first, other.evidence));
+    first = std::max(first, other.evidence);
+    if (side_by_side(own, other)) continue;
+    most = std::max(most, other.evidence);
+    if (other.measurements[edge_agree] > own.measurements[edge_agree] / 2)
+      least_replaced = std::min(least_replaced, other.measurements[edge_replaced]);
+    for (int i = 0; i < 3; ++i) {
+      const auto rank = [&](const Candidate& c) {
+        return std::pair(c.measurements[leads[i]], c.place);
+      };
+      if (!std::isnan(rank(other).first) && (!leaders[i] || rank(other) > rank(*leaders[i])))
+        leaders[i] = &other;
+    }
+  }
+  Measurements& m = own.measurements;
+  const auto of = [&](int leader, Name name, float otherwise) {
+    return leaders[leader] != nullptr ? leaders[leader]->measurements[name] : otherwise;
   };
-  for (Verdict& verdict : verdicts) {
-    verdict.score = verdict.evidence();
-    verdict.outshone = false;
-    for (const Verdict& other : verdicts) {
-      if (&other == &verdict || std::min(verdict.evidence(), other.evidence()) < threshold ||
-          side_by_side(verdict, other))
-        continue;
-      if (other.agreement.overall >= kExact && other.evidence() > kOutdone * verdict.evidence() &&
-          told_apart(own(other), own(verdict), (other.spread.x + other.spread.y) / 6))
-        verdict.score = std::min(verdict.score, kOutdone * other.evidence());
-      verdict.outshone |= verdict.agreement.overall < kChance &&
-                          other.agreement.overall > verdict.agreement.overall + kClearly;
-    }
-    if (verdict.outshone) verdict.score *= kOutshone;
-  }
+  m[rival_evidence] = own.evidence / (1 + most);
+  m[rival_inliers] = m[inliers] / (1 + of(0, inliers, 0));
+  m[rival_probes] = m[probes_agree] - of(1, probes_agree, 0);
+  m[rival_misses] = of(1, probes_miss, 1) - m[probes_miss];
+  m[rival_edge_agree] = m[edge_agree] - of(2, edge_agree, 0);
+  const auto lead = [&](float theirs, float ours, float little) {
+    return m[edge_exactness] * (theirs - ours) / (theirs + ours + little);
+  };
+  m[rival_edge_contradict] = lead(of(2, edge_contradict, 1), m[edge_contradict], 0.01f);
+  m[rival_edge_replaced] = lead(least_replaced, m[edge_replaced], 1);
+  m[rival_field] = candidates.size() > 2 ? own.evidence / (1 + second) : NAN;
 }
 
-// The verdict that stands for the frame. They come strongest first.
-const Verdict& choose(const std::vector<Verdict>& verdicts, float beside, pp_point middle) {
-  const Verdict* best = &verdicts[0];
-  for (const Verdict& v : verdicts)
-    if (v.score >= beside && side_by_side(verdicts[0], v) &&
-        squared_gap(v.centre, middle) < squared_gap(best->centre, middle))
-      best = &v;
-  // Of the places that claim that part of the frame, the strongest stands for it.
-  return *std::find_if(verdicts.begin(), verdicts.end(),
-                       [&](const Verdict& v) { return &v == best || !side_by_side(*best, v); });
-}
-
-// The most that another place can claim against the first.
-float rival_of(const std::vector<Verdict>& verdicts, float beside, float threshold) {
-  const Verdict& best = verdicts[0];
-  float rival = 0;
-  for (size_t i = 1; i < verdicts.size(); ++i) {
-    const Verdict& v = verdicts[i];
-    float claim = v.score;
-    if (side_by_side(best, v)) {
-      if (v.score >= beside) continue;
-    } else if (best.agreement.overall < kExact || !(v.score < v.matched / 2)) {
-      // Neither doubt about one place nor a bonus for the other may settle it between them, unless
-      // the best fits exactly and the probes speak against its rival.
-      claim = std::max(claim, v.matched * best.agreement.trust() * (v.outshone ? kOutshone : 1));
-    }
-    claim *= v.unguarding() / best.unguarding();
-    // A rival that is truly in view needs a wider lead than one that chance made.
-    claim *= 1 + 0.3f * ramp(v.agreement.overall, kChance, 0.3f) *
-                     ramp(v.score, threshold / 2, threshold);
-    // Look-alikes that were not told apart are level, whichever happens to have more inliers.
-    if (v.score == v.evidence() && v.score >= kSure * threshold &&
-        v.agreement.overall >= kLevel * best.agreement.overall && v.agreement.bonus > 0 &&
-        !side_by_side(best, v))
-      claim = std::max(claim, std::min(2 * v.score, best.score));
-    rival = std::max(rival, claim);
-  }
-  return rival;
-}
-
-// Whether a place that the shortlist puts near the best one has no verdict. The second always
-// counts as near: among a few places, scores cannot show a tie.
-bool pending(const std::vector<Verdict>& verdicts, const Shortlist& shortlist, double close_share) {
-  const std::vector<int32_t>& places = shortlist.places;
-  const size_t own = std::find(places.begin(), places.end(), verdicts[0].place) - places.begin();
-  for (size_t i = 0; i < places.size(); ++i)
-    if (std::none_of(verdicts.begin(), verdicts.end(),
-                     [&](const Verdict& v) { return v.place == places[i]; }))
-      return i < 2 || own == places.size() || shortlist.leads[own] <= 0 ||
-             shortlist.leads[i] >= close_share * shortlist.leads[own];
-  return false;
+// Of the places that are named side by side, the most central stands for the frame.
+size_t most_central(const std::vector<Candidate>& candidates, pp_point middle, double least) {
+  size_t best = 0;
+  for (size_t i = 1; i < candidates.size() && candidates[i].probability >= least; ++i)
+    if (std::none_of(&candidates[0], &candidates[i],
+                     [&](const Candidate& better) { return rivals(better, candidates[i]); }) &&
+        squared_gap(candidates[i].centre, middle) < squared_gap(candidates[best].centre, middle))
+      best = i;
+  return best;
 }
 
 }  // namespace
 
-bool side_by_side(const Verdict& a, const Verdict& b) {
-  const bool apart = std::fabs(a.centre.x - b.centre.x) > 1.2f * (a.spread.x + b.spread.x) ||
-                     std::fabs(a.centre.y - b.centre.y) > 1.2f * (a.spread.y + b.spread.y);
+bool side_by_side(const Candidate& a, const Candidate& b) {
+  const bool apart = std::fabs(a.centre.x - b.centre.x) > kApart * (a.spread.x + b.spread.x) ||
+                     std::fabs(a.centre.y - b.centre.y) > kApart * (a.spread.y + b.spread.y);
   return apart && !(within(a.centre, b) && within(b.centre, a));
 }
 
-Decision decide(std::vector<Verdict>& verdicts, Span<Probe> probes, const Shortlist& shortlist,
-                pp_point middle, const Settings& settings, double min_confidence) {
-  const float threshold = static_cast<float>(settings.threshold);
-  score(verdicts, probes, threshold);
-  // Bars and strays guard against strangers. Between places, what fits best comes first.
-  const auto standing = [&](const Verdict& v) {
-    return std::pair(v.score >= kGuess * threshold, v.score * v.unguarding());
-  };
-  std::sort(verdicts.begin(), verdicts.end(), [&](const Verdict& a, const Verdict& b) {
-    return standing(a) != standing(b) ? standing(a) > standing(b) : a.place < b.place;
-  });
-  const float beside = std::min(kSure * threshold, std::max(threshold, verdicts[0].score / 2));
-  const auto chosen = verdicts.begin() + (&choose(verdicts, beside, middle) - verdicts.data());
-  std::rotate(verdicts.begin(), chosen, chosen + 1);
-  const Verdict& best = verdicts[0];
-  const float rival = rival_of(verdicts, beside, threshold),
-              share = best.score > 0 ? rival / best.score : 1;
+void score_candidates(const Model& model, std::vector<Candidate>& candidates) {
+  std::vector<double> odds;
+  for (Candidate& candidate : candidates) {
+    measure_against_rivals(candidate, candidates);
+    odds.push_back(odds_of(model, candidate, candidate.measurements));
+  }
+  // At most one of several rivals is right. A twin counts as being just as likely.
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    double all = 1 + odds[i];
+    for (size_t j = 0; j < candidates.size(); ++j)
+      if (rivals(candidates[i], candidates[j]))
+        all += twins(model, candidates[i], candidates[j]) ? std::max(odds[i], odds[j]) : odds[j];
+    const double p = candidates[i].probability = odds[i] / all;
+    candidates[i].score =
+        static_cast<float>(model.settings.threshold * std::sqrt(p / (1 - p) / kOddsAtThreshold));
+  }
+}
 
-  Decision decision;
-  const double support = settings.evidence_curve.at(best.score);
-  decision.confidence = std::min(support, settings.lead_curve.at(share));
-  if (decision.confidence >= min_confidence && decision.confidence > 0)
+std::vector<int32_t> fitting_alone(const Model& model, const std::vector<Candidate>& candidates) {
+  std::vector<int32_t> places;
+  for (const Candidate& candidate : candidates)
+    if (probability_alone(model, candidate) >= model.settings.min_confidence)
+      places.push_back(candidate.place);
+  return places;
+}
+
+Decision decide(const Model& model, std::vector<Candidate>& candidates, pp_point middle,
+                double min_confidence) {
+  std::sort(candidates.begin(), candidates.end(), [](const Candidate& a, const Candidate& b) {
+    return std::tuple(a.probability, a.evidence, b.place) >
+           std::tuple(b.probability, b.evidence, a.place);
+  });
+  const double named = std::max(min_confidence, model.settings.min_confidence);
+  const auto chosen = candidates.begin() + most_central(candidates, middle, named);
+  std::rotate(candidates.begin(), chosen, chosen + 1);
+  const Candidate& best = candidates[0];
+  const auto rival = std::find_if(candidates.begin(), candidates.end(),
+                                  [&](const Candidate& other) { return rivals(best, other); });
+  const double against = rival != candidates.end() ? rival->probability : 0;
+
+  Decision decision{PP_UNKNOWN, best.probability, best.inliers.count > 0 && within(middle, best)};
+  if (best.probability >= min_confidence && best.probability > against)
     decision.reason = PP_MATCHED;
-  else if (support >= min_confidence && rival >= threshold)
+  else if (against > 0 && probability_alone(model, best) >= min_confidence &&
+           probability_alone(model, *rival) >= min_confidence)
     decision.reason = PP_AMBIGUOUS;
-  decision.clear =
-      share < settings.clear_lead && !pending(verdicts, shortlist, settings.close_share);
-  decision.central = best.inliers.count > 0 && within(middle, best);
   return decision;
 }
 

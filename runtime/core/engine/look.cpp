@@ -85,15 +85,10 @@ void Look::share(const Look& other) {
   to_frame = other.to_frame;
 }
 
-float Look::lead_of(int place) const {
-  const std::vector<int32_t>& listed = shortlist.places;
-  if (listed.size() < 3 || listed[0] != place) return 0;
-  return cues.likeness[place] - cues.likeness[listed[1]];
-}
-
 void Look::turn(const Aspect& aspect) {
   set_aspect(work, aspect);
   cues.looks = 0;
+  nearest.clear();
   for (Searched& search : searches) search.place = -1, search.nearest.clear();
 }
 

@@ -38,16 +38,14 @@ struct Look {
   Warp to_frame{};  // from the picture
   Cues cues;
   Shortlist shortlist;
-  std::array<Searched, 6> searches;  // of the first places to be judged
+  std::array<Searched, 6> searches;  // of the first places to be checked
+  NearestPlaces nearest;
 
   // Starts over on the picture of another look, whose pyramid is shared and not copied.
   void share(const Look& other);
   void turn(const Aspect& aspect);
   // Null, if there is no room to remember another.
   Searched* search_of(int place, int margin);
-  // How far the signatures set a place above the next. A stranger's seldom reaches 0.004, whatever
-  // its geometry has gathered, so this is a second witness.
-  float lead_of(int place) const;
 };
 
 }  // namespace placeprint

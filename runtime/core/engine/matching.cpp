@@ -90,6 +90,24 @@ void collect_matches(Workspace& work, const Stored& place) {
 
 }  // namespace
 
+void NearestPlaces::add(const Workspace& work, int place) {
+  queries_.resize(std::max(queries_.size(), work.nearest.size()));
+  for (size_t query = 0; query < work.nearest.size(); ++query) {
+    Nearest& own = queries_[query];
+    const int16_t distance = work.nearest_distance[query];
+    if (own.place != place) own.second = std::min(own.second, std::max(own.first, distance));
+    if (distance < own.first) own.first = distance, own.place = place;
+  }
+}
+
+float NearestPlaces::exclusive_share(const Workspace& work, int query, int place) const {
+  const Nearest& own = queries_[query];
+  const int worst = worst_distance(work.rival[query]);
+  if (own.place != place || worst <= own.first) return 0;
+  return static_cast<float>(std::min<int>(own.second, worst) - own.first) /
+         static_cast<float>(worst - own.first);
+}
+
 bool find_rivals(const Kernels& kernels, Workspace& work, const Tree& background, int keypoints,
                  int margin, const Stop& stop) {
   const int first = static_cast<int>(work.rival.size());
@@ -136,20 +154,9 @@ bool match_place(const Kernels& kernels, Workspace& work, const Stored& place, i
   return true;
 }
 
-bool fit_the_rest(const Kernels& kernels, Workspace& work, const Stored& place, Fit& fit,
+bool fit_outliers(const Kernels& kernels, Workspace& work, const Stored& place, Fit& fit,
                   const Stop& stop) {
-  constexpr int kCells = 34;
-  constexpr float kCell = 40;
-  const auto cell = [](float position) {
-    return 1 + static_cast<int>((position - kLeastPosition) / kCell);
-  };
-  bool seen[kCells][kCells] = {};
-  const Matches& m = work.matches;
-  for (const int i : work.kept)
-    for (int n = 0; work.likeness[m.query[i]] > 1 && n < 9; ++n)
-      seen[cell(m.from_y[i]) + n / 3 - 1][cell(m.from_x[i]) + n % 3 - 1] = true;
-  for (int i = 0; i < m.count; ++i)
-    if (seen[cell(m.from_y[i])][cell(m.from_x[i])]) work.nearest[m.query[i]] = -1;
+  for (const int i : work.kept) work.nearest[work.matches.query[i]] = -1;
   collect_matches(work, place);
   return kernels.fit(work, place, fit, stop);
 }

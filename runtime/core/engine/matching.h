@@ -17,17 +17,34 @@ struct Searched {
   std::vector<int16_t> distances;
 };
 
+// For each of a look's queries, its distance to the nearest two of the places matched so far.
+class NearestPlaces {
+ public:
+  void clear() { queries_.clear(); }
+  // Takes in the workspace's last `match_place`.
+  void add(const Workspace& work, int place);
+  // The share of a match's likeness that is left if its rival is the nearest in any other place.
+  float exclusive_share(const Workspace& work, int query, int place) const;
+
+ private:
+  struct Nearest {
+    int32_t place = -1;
+    int16_t first = INT16_MAX, second = INT16_MAX;
+  };
+  std::vector<Nearest> queries_;
+};
+
 // Matches up to `keypoints` of the queries that have a rival to one place, and fits a map to the
 // matches. The workspace's `kept` then lists its inliers among the workspace's matches. Positions
 // are the picture's own, under any aspect.
 bool match_place(const Kernels& kernels, Workspace& work, const Stored& place, int keypoints,
                  int margin, Fit& fit, const Stop& stop, Searched* earlier = nullptr);
 
-// After that, fits another map to the matches that lie away from its good inliers in the photo.
-bool fit_the_rest(const Kernels& kernels, Workspace& work, const Stored& place, Fit& fit,
+// After that, fits another map to the matches that are not its inliers.
+bool fit_outliers(const Kernels& kernels, Workspace& work, const Stored& place, Fit& fit,
                   const Stop& stop);
 
-// Or fits one to the matches in the place's other photos.
+// And then one to the matches in the place's other photos.
 bool fit_other_photos(const Kernels& kernels, Workspace& work, const Stored& place, int photo,
                       Fit& fit, const Stop& stop);
 

@@ -70,15 +70,15 @@ void Narrowing::set(const Model& model, const Scope& scope) {
     if (kept[a] != kept[b]) considered[kept[a] ? b : a] = 0;
 }
 
-bool Narrowing::drop_distant(std::vector<Verdict>& verdicts) const {
-  if (distant_.empty() || verdicts.size() < 2 ||
-      keeps(verdicts[0].place) == keeps(verdicts[1].place))
+bool Narrowing::drop_distant(std::vector<Candidate>& candidates) const {
+  if (distant_.empty() || candidates.size() < 2 ||
+      keeps(candidates[0].place) == keeps(candidates[1].place))
     return false;
-  const size_t before = verdicts.size();
-  verdicts.erase(std::remove_if(verdicts.begin(), verdicts.end(),
-                                [&](const Verdict& v) { return distant_[v.place]; }),
-                 verdicts.end());
-  return verdicts.size() < before;
+  const size_t before = candidates.size();
+  candidates.erase(std::remove_if(candidates.begin(), candidates.end(),
+                                  [&](const Candidate& v) { return distant_[v.place]; }),
+                   candidates.end());
+  return candidates.size() < before;
 }
 
 void Narrowing::apply(pp_result& result, std::vector<pp_candidate>& candidates,

@@ -7,7 +7,8 @@
 
 #include <vector>
 
-#include "engine/decision.h"
+#include "engine/candidate.h"
+#include "engine/likeness.h"
 
 namespace placeprint {
 
@@ -34,7 +35,7 @@ class Narrowing {
 
   // After a frame that two places fit alike: drops those that are far away, if there are any and
   // one that stays in, since where the camera is tells them apart. True if it dropped one.
-  bool drop_distant(std::vector<Verdict>& verdicts) const;
+  bool drop_distant(std::vector<Candidate>& candidates) const;
 
   PlaceSet kept, considered;
 

@@ -28,7 +28,7 @@ double step_ms(const Step& step, const Rung& rung, const Frame& frame, const Pro
   if (rung.guided) units[PP_DETECT] += 2 * units[PP_DETECT] + 1e5;
   if (!rung.coarse && !progress.fine)
     units[PP_DETECT] += detect_units(step.picture, Octaves::kFinest);
-  const bool choice = !rung.aspects.empty() && rung.aspects[0].angle != Aspect::kOwnAngle;
+  const bool choice = rung.aspects.size() > 1;
   const double trials = choice ? static_cast<double>(rung.aspects.size()) + 1 : 0;
   const int added = std::max(step.keypoints - progress.described, 0);
   units[PP_DESCRIBE] = added + trials * step.trial_keypoints / 2;

@@ -15,6 +15,14 @@ constexpr size_t kGuides = 48;                   // the best inliers, which prob
 constexpr float kReach = 50, kStiffness = 0.3f;  // pixels; the map's own weight against theirs
 constexpr float kMiddle = 0.28f;
 
+struct Tally {
+  float count = 0, worth = 0, misses = 0;
+
+  // A few probes say little either way.
+  float agreement() const { return worth / (count + 4); }
+  float missing() const { return misses / (count + 2); }
+};
+
 }  // namespace
 
 float off_centre(const Stored& place, int photo, float x, float y) {
@@ -97,8 +105,10 @@ void Prober::follow_depth(const Workspace& work, const Fit& fit) {
       slip_x[i] += near * near * own_x, slip_y[i] += near * near * own_y, total[i] += near * near;
     }
   }
-  for (size_t i = 0; i < count; ++i)
+  for (size_t i = 0; i < count; ++i) {
     visible_[i].patch.x += slip_x[i] / total[i], visible_[i].patch.y += slip_y[i] / total[i];
+    visible_[i].apart = total[i] < 2 * kStiffness;
+  }
 }
 
 // By chance a rank is uniform, so log(count / rank) has a mean of 1.
@@ -116,18 +126,19 @@ void Prober::rank(const Stored& place, const Fit& fit, int pitch) {
   for (int i = 0; i < count; ++i) {
     const int keypoint = visible_[i].keypoint;
     const Pose pose{place.poses[keypoint]};
-    probes.push_back({{visible_[i].patch.x, visible_[i].patch.y},
-                      1 - static_cast<float>(log_steps(2.0f * nearer[i] - 1)) / most,
-                      nearer[i] > 2 || own[i] > far,
-                      place.traits != nullptr && Traits{place.traits[keypoint]}.printed(),
-                      off_centre(place, fit.photo, pose.x(), pose.y()) < kMiddle});
+    probes_.push_back({1 - static_cast<float>(log_steps(2.0f * nearer[i] - 1)) / most,
+                       nearer[i] > 2 || own[i] > far,
+                       place.traits != nullptr && Traits{place.traits[keypoint]}.printed(),
+                       off_centre(place, fit.photo, pose.x(), pose.y()) < kMiddle,
+                       visible_[i].apart});
   }
 }
 
 bool Prober::probe(const Kernels& kernels, const Workspace& work, const Projection& projection,
                    const Stored& place, const Fit& fit, int count, const Stop& stop) {
-  probes.clear();
+  probes_.clear();
   if (!list_visible(work, place, fit, stop)) return false;
+  in_view_ = visible_.size();
   thin_out(count);
   count = static_cast<int>(visible_.size());
   if (count < 4) return true;
@@ -149,6 +160,41 @@ bool Prober::probe(const Kernels& kernels, const Workspace& work, const Projecti
   kernels.distances(queries_.data(), count, codes_.data(), stored, distances_.data());
   rank(place, fit, stored);
   return true;
+}
+
+void Prober::measure(const Stored& place, Measurements& out) const {
+  Tally all, middle, apart, print;
+  for (const Probe& probe : probes_) {
+    const auto add = [&](Tally& tally, bool counts) {
+      if (counts) tally.count += 1, tally.worth += probe.worth, tally.misses += probe.misses;
+    };
+    add(all, true), add(middle, probe.central), add(apart, probe.apart), add(print, probe.printed);
+  }
+  // Where there are few probes of a kind, the rest stand in for them.
+  const auto of_kind = [&](const Tally& own) {
+    return (own.worth + 4 * all.agreement()) / (own.count + 4);
+  };
+  out[measured::found_share] =
+      out[measured::inliers] /
+      (std::min(static_cast<float>(in_view_), out[measured::keypoints]) + 10);
+  out[measured::probes] = all.count;
+  out[measured::probes_agree] = all.agreement();
+  out[measured::probes_evidence] = all.worth / std::sqrt(all.count + 4);
+  out[measured::probes_agree_middle] = of_kind(middle);
+  out[measured::probes_agree_apart] = of_kind(apart);
+  out[measured::probes_miss] = all.missing();
+  out[measured::probes_unmet] = out.sharpness() * (1 - all.agreement());
+  out[measured::probes_unmet_middle] = out.sharpness() * (1 - of_kind(middle));
+  if (place.traits == nullptr) return;
+  out[measured::printed] = print.count / std::max(all.count, 1.0f);
+  out[measured::print_unmet] = out.sharpness() * out[measured::printed] * print.missing();
+}
+
+bool Prober::sees_print() const {
+  size_t printed = 0, missed = 0;
+  for (const Probe& probe : probes_)
+    printed += probe.printed, missed += probe.printed && probe.misses;
+  return 5 * printed > probes_.size() || missed >= 2;
 }
 
 }  // namespace placeprint

@@ -8,30 +8,32 @@
 #include <vector>
 
 #include "kernels.h"
+#include "model/measurements.h"
 
 namespace placeprint {
 
 constexpr int kMaxProbes = 256;
-
-struct Probe {
-  pp_point at;            // in the picture
-  float worth;            // 1 if no other probe is nearer its keypoint, and 0 on average by chance
-  bool misses;            // others are nearer, or it lies far beyond the probes that fit best
-  bool printed, central;  // its keypoint lies on print; in the middle of the photo
-};
 
 class Prober {
  public:
   // Up to `count` probes of the fit that the workspace's kept matches gave. False if stopped.
   bool probe(const Kernels& kernels, const Workspace& work, const Projection& projection,
              const Stored& place, const Fit& fit, int count, const Stop& stop);
-
-  std::vector<Probe> probes;
+  // Of those probes.
+  void measure(const Stored& place, Measurements& out) const;
+  bool sees_print() const;
 
  private:
+  struct Probe {
+    float worth;  // 1 if no other probe is nearer its keypoint, and 0 on average by chance
+    bool misses;  // others are nearer, or it lies far beyond the probes that fit best
+    bool printed, central;  // its keypoint lies on print; in the middle of the photo
+    bool apart;             // no inlier lies near it
+  };
   struct Visible {
     int keypoint, turn;
     Patch patch;
+    bool apart = false;
   };
   bool list_visible(const Workspace& work, const Stored& place, const Fit& fit, const Stop& stop);
   void thin_out(size_t count);
@@ -39,6 +41,8 @@ class Prober {
   void follow_depth(const Workspace& work, const Fit& fit);
   void rank(const Stored& place, const Fit& fit, int pitch);
 
+  std::vector<Probe> probes_;
+  size_t in_view_ = 0;  // stored keypoints
   std::vector<Visible> visible_;
   std::vector<uint8_t> codes_;
   std::vector<Query> queries_;

@@ -30,7 +30,7 @@ Session::Session(const Model& model, const pp_hooks& hooks, const Kernels& kerne
       listed_(shortlist_length(model)),
       timer_(hooks_),
       shortlister_(model, kernels, hooks_),
-      judge_(model, kernels) {
+      verifier_(model, kernels) {
   if (hooks.clock != nullptr) warm_up();
 }
 
@@ -62,14 +62,15 @@ const pp_result& Session::recognize(const Request& request) {
   narrowing_.set(model_, request.scope);
   result_ = {};
   decision_ = {};
-  thorough_ = sure_ = shortlister_.vote_failed = false;
+  thorough_ = shortlister_.vote_failed = false;
   level_.progress = {};
   level_.cues.votes.clear();
   shortlist_.places.clear();
   level_.shortlist.places.clear();
-  judge_.clear({static_cast<float>(request.full_width), static_cast<float>(request.full_height)});
+  verifier_.clear(
+      {static_cast<float>(request.full_width), static_cast<float>(request.full_height)});
   report(climb());
-  narrowing_.apply(result_, candidates_, shortlist_.places);
+  narrowing_.apply(result_, reported_, shortlist_.places);
   point();
   if (result_.cut != 0) timer_.costs.doubt_unmeasured();
   timer_.close();
@@ -93,30 +94,36 @@ pp_reason Session::climb() {
     thorough_ |= result_.cut == 0 && &target->look == &level_ && rung.screened > 0;
     if (timer_.lap(PP_DECIDE, 0, settled(rung)) || !finished) break;
   }
-  if (result_.cut != 0)
-    return decision_.reason == PP_MATCHED && decision_.clear && (thorough_ || sure_)
-               ? PP_MATCHED
-               : PP_OUT_OF_TIME;
+  if (result_.cut != 0) return decision_.reason == PP_MATCHED ? PP_MATCHED : PP_OUT_OF_TIME;
   return result_.keypoints == 0 ? PP_TOO_FEW_KEYPOINTS : decision_.reason;
+}
+
+// By evidence, which says whose pose is best known. Null if none has a pose.
+const Candidate* Session::strongest_candidate() const {
+  const Candidate* best = nullptr;
+  for (const Candidate& one : verifier_.candidates)
+    if (one.evidence > 0 && (best == nullptr || std::pair(one.evidence, best->place) >
+                                                    std::pair(best->evidence, one.place)))
+      best = &one;
+  return best;
 }
 
 // Nothing, if the rung has nothing to add to this frame.
 std::optional<Session::Target> Session::aim(const Rung& rung) {
   const Crop whole = request_.whole();
-  const Verdict* likeliest = nullptr;
-  float hint = 0;
-  for (const Verdict& verdict : judge_.verdicts)
-    if (const float own = hint_of(verdict, model_.settings); own > hint)
-      hint = own, likeliest = &verdict;
-  if (hint < rung.hint) return std::nullopt;
+  const Candidate* strongest = strongest_candidate();
+  double likeliest = 0;
+  for (const Candidate& one : verifier_.candidates)
+    likeliest = std::max(likeliest, one.probability);
+  if (likeliest < rung.likely) return std::nullopt;
 
   if (rung.guided) {
-    if (likeliest == nullptr) return std::nullopt;
+    if (strongest == nullptr) return std::nullopt;
     const std::optional<Guide> guide = guide_for(
-        whole, level_.progress.picture, likeliest->warp,
-        model_.library[likeliest->place].photo_sizes + 2 * likeliest->photo, likeliest->centre);
+        whole, level_.progress.picture, strongest->warp,
+        model_.library[strongest->place].photo_sizes + 2 * strongest->photo, strongest->centre);
     other_.progress = {};
-    return guide ? std::optional<Target>({other_, guide->crop, guide, likeliest->place})
+    return guide ? std::optional<Target>({other_, guide->crop, guide, strongest->place})
                  : std::nullopt;
   }
   if (rung.zoom > 1) {
@@ -131,23 +138,17 @@ std::optional<Session::Target> Session::aim(const Rung& rung) {
   return Target{other_, whole};
 }
 
-// Decides on the verdicts so far, and says whether a further rung is not worth its time.
+// Decides on the candidates so far, and says whether a further rung is not worth its time.
 bool Session::settled(const Rung& rung) {
-  if (judge_.verdicts.empty()) return false;
-  const Settings& settings = model_.settings;
+  if (verifier_.candidates.empty()) return false;
   const pp_point middle{(request_.full_width - 1) / 2.0f, (request_.full_height - 1) / 2.0f};
-  for (Verdict& verdict : judge_.verdicts)
-    verdict.backing = 1 + ramp(level_.lead_of(verdict.place), 0.001f, 0.007f);
-  decision_ = decide(judge_.verdicts, span_of(judge_.probes), shortlist_, middle, settings,
-                     request_.min_confidence);
-  if (thorough_ && decision_.reason == PP_AMBIGUOUS && narrowing_.drop_distant(judge_.verdicts))
+  score_candidates(model_, verifier_.candidates);
+  decision_ = decide(model_, verifier_.candidates, middle, request_.min_confidence);
+  if (thorough_ && decision_.reason == PP_AMBIGUOUS &&
+      narrowing_.drop_distant(verifier_.candidates))
     return settled(rung);
-  const Verdict& best = judge_.verdicts[0];
-  const bool agrees = best.agreement.overall >= rung.agreement;
-  sure_ = level_.progress.fine || (agrees && !best.agreement.printed);
-  const bool unrivalled =
-      decision_.reason == PP_MATCHED && decision_.clear && decision_.central && sure_;
-  return best.score >= rung.sure * settings.threshold && agrees && (thorough_ || unrivalled);
+  return decision_.reason == PP_MATCHED && decision_.confidence >= rung.sure &&
+         (thorough_ || decision_.central);
 }
 
 bool Session::take(const Rung& rung, const Step& step, const Target& target) {
@@ -165,19 +166,19 @@ bool Session::take(const Rung& rung, const Step& step, const Target& target) {
   Step done = step;
   done.keypoints = look.progress.described;
   const int added = done.keypoints - static_cast<int>(look.work.rival.size());
-  const int leader =
-      &look == &level_ && !judge_.verdicts.empty() ? judge_.verdicts[0].place : target.place;
-  const bool verified = judge_.verify(rung, step, look, leader, timer_.stop);
-  return timer_.lap(PP_VERIFY, verify_units(added, done, rung), verified) && judge_kept(rung, look);
+  const Candidate* strongest = strongest_candidate();
+  const int leader = &look == &level_ && strongest != nullptr ? strongest->place : target.place;
+  const bool verified = verifier_.verify(rung, step, look, leader, timer_.stop);
+  return timer_.lap(PP_VERIFY, verify_units(added, done, rung), verified) && check_kept(rung, look);
 }
 
-// The likeliest places that the caller asks about are judged, however many others rank above them.
-bool Session::judge_kept(const Rung& rung, Look& look) {
+// The likeliest places that the caller asks about are checked, however many others rank above them.
+bool Session::check_kept(const Rung& rung, Look& look) {
   if (!narrowing_.has_rivals()) return true;
   bool finished = shortlister_.rank(look.cues, narrowing_.kept, 2, kept_, timer_.stop);
   for (const int place : kept_.places)
-    if (finished && !judge_.was_finalist(place))
-      finished = judge_.judge(rung, look, place, timer_.stop);
+    if (finished && !verifier_.was_finalist(place))
+      finished = verifier_.check(rung, look, place, timer_.stop);
   return timer_.lap(PP_VERIFY, 0, finished);
 }
 
@@ -232,7 +233,7 @@ bool Session::shortlist(Look& look, bool vote, size_t length) {
 // Tries each aspect on a few keypoints, and takes that under which some place stands out most.
 // None is found if the level one does best.
 bool Session::choose_aspect(const Rung& rung, const Step& step, Look& look, bool& found) {
-  if (rung.aspects[0].angle == Aspect::kOwnAngle) {  // which leaves no choice
+  if (rung.aspects.size() == 1) {
     look.turn(rung.aspects[0]);
     return found = true;
   }
@@ -252,28 +253,28 @@ bool Session::choose_aspect(const Rung& rung, const Step& step, Look& look, bool
 }
 
 void Session::report(pp_reason reason) {
-  const std::vector<Verdict>& verdicts = judge_.verdicts;
-  candidates_.clear();
-  // A place that gave way to the best scores no higher than it.
-  for (const Verdict& verdict : verdicts)
-    candidates_.push_back(
-        {verdict.place,
-         std::min(verdict.score, candidates_.empty() ? INFINITY : candidates_.back().score)});
-  for (size_t i = 0; verdicts.empty() && i < std::min<size_t>(shortlist_.places.size(), 3); ++i)
-    candidates_.push_back({shortlist_.places[i], 0});
+  const std::vector<Candidate>& candidates = verifier_.candidates;
+  reported_.clear();
+  // A place beside the most central one scores no higher than it.
+  for (const Candidate& candidate : candidates)
+    reported_.push_back(
+        {candidate.place,
+         std::min(candidate.score, reported_.empty() ? INFINITY : reported_.back().score)});
+  for (size_t i = 0; candidates.empty() && i < std::min<size_t>(shortlist_.places.size(), 3); ++i)
+    reported_.push_back({shortlist_.places[i], 0});
 
   result_.size = sizeof result_;
   result_.place = -1;
   result_.reason = reason;
   result_.confidence = reason == PP_OUT_OF_TIME ? 0 : decision_.confidence;
-  result_.candidates = candidates_.data();
-  result_.candidate_count = static_cast<int32_t>(candidates_.size());
+  result_.candidates = reported_.data();
+  result_.candidate_count = static_cast<int32_t>(reported_.size());
   result_.shortlist = shortlist_.places.data();
   result_.shortlist_count = static_cast<int32_t>(shortlist_.places.size());
   result_.timings_ms = timer_.timings_ms.data();
-  if (verdicts.empty()) return;
-  const Verdict& best = verdicts[0];
-  result_.inliers = judge_.inliers.data() + best.inliers.first;
+  if (candidates.empty()) return;
+  const Candidate& best = candidates[0];
+  result_.inliers = verifier_.inliers.data() + best.inliers.first;
   result_.inlier_count = static_cast<int32_t>(best.inliers.count);
   if (reason != PP_MATCHED) return;
   result_.place = best.place;
@@ -283,9 +284,11 @@ void Session::report(pp_reason reason) {
 // Says where each named place lies.
 void Session::point() {
   located_.clear();
-  if (result_.place < 0) return judge_expected();
-  locator_.locate(judge_, result_.confidence, result_.cut == 0 ? request_.min_confidence : 1,
-                  level_, request_.whole(), request_.precise, located_, timer_.stop);
+  if (result_.place < 0) return check_expected();
+  locator_.locate(
+      verifier_,
+      result_.cut == 0 ? std::max(request_.min_confidence, model_.settings.min_confidence) : 1,
+      level_, request_.whole(), request_.precise, located_, timer_.stop);
   located_.erase(std::remove_if(located_.begin(), located_.end(),
                                 [&](const Located& one) { return !narrowing_.keeps(one.place); }),
                  located_.end());
@@ -293,17 +296,18 @@ void Session::point() {
                   result_);
 }
 
-// These verdicts are for a route. They come after the decision, and so have no say in it.
-void Session::judge_expected() {
+// These places are for a route. They come after the decision, and so have no say in it.
+void Session::check_expected() {
   if (level_.work.rival.empty() || level_.progress.described == 0 || result_.cut != 0) return;
   const ptrdiff_t inliers =
-      result_.inliers != nullptr ? result_.inliers - judge_.inliers.data() : 0;
+      result_.inliers != nullptr ? result_.inliers - verifier_.inliers.data() : 0;
   const std::vector<Rung>& rungs = model_.settings.rungs;
   const Rung& rung = *std::max_element(
       rungs.begin(), rungs.end(), [](const Rung& a, const Rung& b) { return a.probes < b.probes; });
   for (const int place : request_.expected)
-    if (narrowing_.keeps(place) && !judge_.judge(rung, level_, place, timer_.stop)) break;
-  if (result_.inliers != nullptr) result_.inliers = judge_.inliers.data() + inliers;
+    if (narrowing_.keeps(place) && !verifier_.check(rung, level_, place, timer_.stop)) break;
+  if (request_.expected.size > 0) score_candidates(model_, verifier_.candidates);
+  if (result_.inliers != nullptr) result_.inliers = verifier_.inliers.data() + inliers;
   timer_.lap(PP_VERIFY, 0, true);
 }
 

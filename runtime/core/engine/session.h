@@ -1,8 +1,9 @@
 // One frame's way from pixels to a result, a rung at a time and within its budget.
 #pragma once
 
-#include "engine/judge.h"
+#include "engine/decision.h"
 #include "engine/narrowing.h"
+#include "engine/verifier.h"
 #include "pointing/locator.h"
 #include "pointing/pointer.h"
 
@@ -15,7 +16,7 @@ struct Request {
   Scope scope{};
   Camera camera{};
   bool precise = false;
-  Span<int32_t> expected{};  // get a verdict too, if no place is named
+  Span<int32_t> expected{};  // are checked too, if no place is named
 
   Crop whole() const {
     return {frame, Warp::resizing(frame.width, frame.height, full_width, full_height)};
@@ -35,7 +36,7 @@ class Session {
   const Costs& costs() const { return timer_.costs; }
   bool vote_failed() const { return shortlister_.vote_failed; }
   // Of the last frame.
-  const std::vector<Verdict>& verdicts() const { return judge_.verdicts; }
+  const std::vector<Candidate>& candidates() const { return verifier_.candidates; }
   const std::vector<Located>& located() const { return located_; }
   const Cues& cues() const { return level_.cues; }
 
@@ -49,10 +50,11 @@ class Session {
   };
 
   pp_reason climb();
+  const Candidate* strongest_candidate() const;
   std::optional<Target> aim(const Rung& rung);
   bool settled(const Rung& rung);
   void report(pp_reason reason);
-  void judge_expected();
+  void check_expected();
   void point();
   void warm_up();
   // These return false when the deadline came first.
@@ -60,7 +62,7 @@ class Session {
   bool see(const Rung& rung, const Step& step, const Target& target);
   bool describe(Look& look, int keypoints);
   bool shortlist(Look& look, bool vote, size_t length);
-  bool judge_kept(const Rung& rung, Look& look);
+  bool check_kept(const Rung& rung, Look& look);
   bool choose_aspect(const Rung& rung, const Step& step, Look& look, bool& found);
 
   const Model& model_;
@@ -69,7 +71,7 @@ class Session {
   const size_t listed_;
   Timer timer_;
   Shortlister shortlister_;
-  Judge judge_;
+  Verifier verifier_;
   Look level_, other_;  // the whole frame held level; and turned, mirrored or in part
   Workspace unwarped_;  // what a guided look's picture is drawn from
   Locator locator_{model_, kernels_};
@@ -81,8 +83,7 @@ class Session {
   Shortlist shortlist_, kept_;
   Decision decision_;
   bool thorough_ = false;  // a long shortlist has been screened
-  bool sure_ = false;      // the probes vouch for the best place, so it stands without one
-  std::vector<pp_candidate> candidates_;
+  std::vector<pp_candidate> reported_;
   std::vector<Located> located_;
   pp_result result_{};
 };

@@ -21,9 +21,11 @@ namespace {
 #include "kernels/geometry.h"
 #include "kernels/blob.h"
 #include "kernels/flow.h"
+#include "kernels/edges.h"
 }  // namespace
 // clang-format on
 
-const Kernels kKernels = {
-    kName,   shrink,  resample,   detect, describe, describe_patch,  project, distances,
-    measure, compare, sift_index, search, fit,      average_squares, blob_at, follow_patch};
+const Kernels kKernels = {kName,          shrink,    resample,  detect,          describe,
+                          describe_patch, project,   distances, measure,         compare,
+                          sift_index,     search,    fit,       average_squares, blob_at,
+                          follow_patch,   pool_edges};

@@ -10,7 +10,7 @@
 
 namespace placeprint {
 
-constexpr int kFormat = 2;
+constexpr int kFormat = 3;
 
 class Container {
  public:

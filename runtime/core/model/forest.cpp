@@ -68,6 +68,7 @@ enum Column {
   kIsLeaf,
   kAtMost,
   kOver,
+  kMissingAtMost,
   kVoteTree,
   kVoteLeaf,
   kVotePlace,
@@ -75,9 +76,11 @@ enum Column {
   kColumns
 };
 constexpr Bytes kAttributes[kColumns] = {
-    "n_targets",      "nodes_treeids",  "nodes_nodeids",     "nodes_featureids",
-    "nodes_values",   "nodes_modes",    "nodes_truenodeids", "nodes_falsenodeids",
-    "target_treeids", "target_nodeids", "target_ids",        "target_weights"};
+    "n_targets",         "nodes_treeids",      "nodes_nodeids",
+    "nodes_featureids",  "nodes_values",       "nodes_modes",
+    "nodes_truenodeids", "nodes_falsenodeids", "nodes_missing_value_tracks_true",
+    "target_treeids",    "target_nodeids",     "target_ids",
+    "target_weights"};
 
 // Every number in an ensemble is whole and small, so floats hold them all.
 bool read_attribute(Bytes attribute, std::vector<float>* columns) {
@@ -113,6 +116,7 @@ bool read_columns(Bytes model, std::vector<float>* columns) {
         return key != nested(5) || read_attribute(bytes, columns);
       }))
     return false;
+  if (columns[kMissingAtMost].empty()) columns[kMissingAtMost].resize(columns[kTree].size());
   for (int c = kTree; c < kColumns; ++c)
     if (columns[c].empty() ||
         columns[c].size() != columns[c < kVoteTree ? kTree : kVoteTree].size())
@@ -122,7 +126,7 @@ bool read_columns(Bytes model, std::vector<float>* columns) {
 
 }  // namespace
 
-const char* Forest::open(Span<uint8_t> packed, int features, int places) {
+const char* Forest::open(Span<uint8_t> packed, int targets) {
   if (!inflate(packed, static_cast<size_t>(std::min(kMaxUnpacked, kMaxGrowth * packed.size + 4096)),
                onnx_))
     return "the trees are cut short, or unpack to more than their limit";
@@ -130,9 +134,13 @@ const char* Forest::open(Span<uint8_t> packed, int features, int places) {
   const auto at = [&](Column column, size_t row) {
     return static_cast<int32_t>(columns[column][row]);
   };
-  if (!read_columns({reinterpret_cast<const char*>(onnx_.data()), onnx_.size()}, columns) ||
-      at(kTargets, 0) != places)
-    return "the trees are not one ensemble over its places";
+  const Bytes model{reinterpret_cast<const char*>(onnx_.data()), onnx_.size()};
+  if (!read_columns(model, columns) || at(kTargets, 0) != targets)
+    return "the trees are not one ensemble with the right number of outputs";
+  each_field(model, [&](uint64_t key, uint64_t, Bytes bytes) {
+    if (key == nested(6)) doc_ = bytes;
+    return true;
+  });
 
   const char* tangled = "the trees point to what they do not have";
   const size_t count = columns[kTree].size(), votes = columns[kVoteTree].size();
@@ -142,16 +150,18 @@ const char* Forest::open(Span<uint8_t> packed, int features, int places) {
     if (roots_.empty() || tree + 1 != static_cast<int32_t>(roots_.size()) ||
         id != index - roots_.back())
       return tangled;
-    Node node{-1, columns[kThreshold][row], {static_cast<int32_t>(vote), 0}};
+    Node node{
+        -1, columns[kThreshold][row], !at(kMissingAtMost, row), {static_cast<int32_t>(vote), 0}};
     if (at(kIsLeaf, row)) {
       for (; vote < votes && at(kVoteTree, vote) == tree && at(kVoteLeaf, vote) == id; ++vote) {
-        if (at(kVotePlace, vote) < 0 || at(kVotePlace, vote) >= places) return tangled;
+        if (at(kVotePlace, vote) < 0 || at(kVotePlace, vote) >= targets) return tangled;
         votes_.push_back({at(kVotePlace, vote), columns[kVoteWeight][vote]});
       }
       node.next[1] = static_cast<int32_t>(vote);
     } else {
       node.feature = at(kFeature, row);
-      if (node.feature < 0 || node.feature >= features) return tangled;
+      if (node.feature < 0) return tangled;
+      features_ = std::max(features_, node.feature + 1);
       // Children come after their parent, so every walk ends.
       for (int side = 0; side < 2; ++side) {
         const int32_t next = node.next[side] = roots_.back() + at(side ? kOver : kAtMost, row);
@@ -164,12 +174,15 @@ const char* Forest::open(Span<uint8_t> packed, int features, int places) {
   return votes_.size() == votes ? nullptr : tangled;
 }
 
-bool Forest::vote(const float* profiles, float* votes, const Stop& stop) const {
+bool Forest::vote(const float* values, float* votes, const Stop& stop) const {
   for (size_t tree = 0; tree < roots_.size(); ++tree) {
     if (tree % 16 == 0 && stop.reached()) return false;
     const Node* node = &nodes_[roots_[tree]];
-    while (node->feature >= 0)
-      node = &nodes_[node->next[profiles[node->feature] > node->threshold]];
+    while (node->feature >= 0) {
+      const float value = values[node->feature];
+      node =
+          &nodes_[node->next[(value > node->threshold) | (std::isnan(value) & node->missing_over)]];
+    }
     for (int32_t i = node->next[0]; i < node->next[1]; ++i)
       votes[votes_[i].place] += votes_[i].weight;
   }

@@ -1,6 +1,7 @@
-// The boosted trees: the model's ONNX ensemble, checked and walked.
+// Boosted trees in ONNX, checked and walked: those of the shortlist, and the scorer's.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "model/parts.h"
@@ -12,19 +13,23 @@ class Forest {
  public:
   // Null, or what is wrong. Only one TreeEnsembleRegressor passes, since whoever is handed `onnx`
   // would run any other graph too, such as one that loops for ever or reads a file.
-  const char* open(Span<uint8_t> packed, int features, int places);
+  const char* open(Span<uint8_t> packed, int targets);
 
   // Chin and Suter's equation 13, added to `votes`. Weights are whole numbers, so the order of the
   // sum is free.
-  bool vote(const float* profiles, float* votes, const Stop& stop) const;
+  bool vote(const float* values, float* votes, const Stop& stop) const;
 
   const std::vector<uint8_t>& onnx() const { return onnx_; }
+  const std::string& doc() const { return doc_; }
+  // How many values `vote` reads.
+  int features() const { return features_; }
 
  private:
   struct Node {
     int32_t feature;  // or -1 for a leaf
     float threshold;
-    int32_t next[2];  // the nodes for at most it and for over it; or a leaf's run of votes
+    bool missing_over;  // the side that NaN takes
+    int32_t next[2];    // the nodes for at most it and for over it; or a leaf's run of votes
   };
   struct Vote {
     int32_t place;
@@ -32,6 +37,8 @@ class Forest {
   };
 
   std::vector<uint8_t> onnx_;
+  std::string doc_;
+  int features_ = 0;
   std::vector<int32_t> roots_;
   std::vector<Node> nodes_;
   std::vector<Vote> votes_;

@@ -6,7 +6,8 @@
 namespace placeprint {
 namespace {
 
-// What a model may list under "requires". Arrays and keys that are not known here are skipped.
+// What a model may list under "requires". Only format 2 has bars, and they are no longer read.
+// Arrays and keys that are not known here are skipped.
 constexpr std::string_view kSections[] = {"rungs", "bars", "traits", "turning"};
 
 }  // namespace
@@ -22,6 +23,11 @@ void Model::set_signatures(const Signatures& all) {
   signatures = all;
   signature_scales = scales_of(all);
   index = std::make_shared<SignatureIndex>(index_of(all));
+}
+
+void Model::set_strangers(Span<Strangers> all) {
+  strangers = all;
+  usual_stranger = placeprint::usual_stranger(all);
 }
 
 Fault Model::read_manifest() {
@@ -89,7 +95,10 @@ const char* Model::read_arrays() {
   signatures = {file.array<int16_t>("signatures"), static_cast<int>(baselines.size), words};
   if (file.has("traits")) library.traits = file.array<uint8_t>("traits");
   if (file.has("turning_blocks")) library.turning_blocks = file.array<int32_t>("turning_blocks");
-  if (file.has("bars")) bars = file.array<float>("bars");
+  if (file.has("edge_maps")) {
+    library.edge_cells = file.array<uint16_t>("edge_maps");
+    library.edge_starts = file.array<int32_t>("photo_edges");
+  }
   for (const char* cause :
        {check(projection), check(references), check_tree(codes, splits), check(library)})
     if (cause != nullptr) return cause;
@@ -105,17 +114,31 @@ const char* Model::read_arrays() {
     return "the places do not divide up the signatures";
   if (!std::all_of(baselines.begin(), baselines.end(), [](float b) { return std::fabs(b) <= 1; }))
     return "the baselines do not fit the signatures";
-  if ((bars.size != 0 && bars.size != names.size()) ||
-      !std::all_of(bars.begin(), bars.end(), [](float bar) { return bar >= 1e-3f && bar <= 1e6f; }))
-    return "the bars do not fit the places";
   if (const char* cause = marks.read(file, library)) return cause;
   set_signatures(signatures);
 
-  if (settings.tree_weight > 0)
-    return trees.size > 0 ? forest.open(trees, kProfileSize * references.chosen(), places())
-                          : nullptr;
-  references = references.words_alone();
-  return nullptr;
+  if (const char* cause = read_decision()) return cause;
+
+  if (settings.tree_weight == 0) references = references.words_alone();
+  if (settings.tree_weight == 0 || trees.size == 0) return nullptr;
+  if (const char* cause = forest.open(trees, places())) return cause;
+  return forest.features() <= kProfileSize * references.chosen()
+             ? nullptr
+             : "the trees ask for a profile that there is not";
+}
+
+const char* Model::read_decision() {
+  if (file.has("strangers")) {
+    const Span<float> values = file.array<float>("strangers");
+    if (values.size * sizeof(float) != names.size() * sizeof(Strangers) ||
+        std::any_of(values.begin(), values.end(), [](float v) { return v < 0 || v > 1e6f; }))
+      return "the strangers' evidence does not fit the places";
+    set_strangers({reinterpret_cast<const Strangers*>(values.data), names.size()});
+  }
+  if (!file.has("scorer")) return scorer = Scorer::standard(), nullptr;
+  const auto own = std::make_shared<Scorer>();
+  scorer = own;
+  return own->open(file.array<uint8_t>("scorer"));
 }
 
 }  // namespace placeprint

@@ -8,8 +8,10 @@
 #include "model/container.h"
 #include "model/forest.h"
 #include "model/marks.h"
+#include "model/scorer.h"
 #include "model/settings.h"
 #include "model/signatures.h"
+#include "model/strangers.h"
 
 namespace placeprint {
 
@@ -26,6 +28,8 @@ struct Model {
   Fault open(Span<uint8_t> bytes);
   // Derives their scales and their index.
   void set_signatures(const Signatures& all);
+  // Derives the usual one.
+  void set_strangers(Span<Strangers> all);
   int places() const { return library.places(); }
   bool upright() const { return extractor > 1; }
 
@@ -45,12 +49,15 @@ struct Model {
   std::shared_ptr<const SignatureIndex> index;
   Tree background{};
   Library library;
-  Span<float> bars;  // the evidence that each place needs; without them, the threshold
+  Span<Strangers> strangers;  // [places], or none
+  float usual_stranger = NAN;
+  std::shared_ptr<const Scorer> scorer;
   Marks marks;
 
  private:
   Fault read_manifest();
   const char* read_arrays();
+  const char* read_decision();
   std::vector<int16_t> reordered_signatures_;  // format 1 has each word's parts together
 };
 

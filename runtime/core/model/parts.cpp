@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/edge_map.h"
+
 namespace placeprint {
 namespace {
 
@@ -12,6 +14,18 @@ const char* check_blocks(Span<uint8_t> codes, Span<int8_t> splits) {
   for (size_t i = 0; i < splits.size; i += 2)
     if (splits[i] < 0 || splits[i] >= kDimensions) return "a kd-tree cuts a missing dimension";
   return nullptr;
+}
+
+bool edge_maps_fit(const Library& library) {
+  const Span<int32_t>& starts = library.edge_starts;
+  if (starts.size != library.photo_sizes.size / 2 + 1 ||
+      !partitions(starts, library.edge_cells.size, 0, EdgeGrid::kMostCells))
+    return false;
+  for (size_t photo = 0; photo + 1 < starts.size; ++photo)
+    if (const int cells = starts[photo + 1] - starts[photo];
+        cells != 0 && cells != EdgeGrid(&library.photo_sizes[2 * photo]).cells())
+      return false;
+  return true;
 }
 
 bool valid_words(int words) { return words >= 0 && words <= kMaxReferences && words % kLeaf == 0; }
@@ -68,6 +82,8 @@ const char* check(const Library& library) {
       return "the turning keypoints do not fit the places";
   for (size_t i = 0; i < library.photo_sizes.size; ++i)
     if (library.photo_sizes[i] < 1) return "a photo has no size";
+  if (library.edge_starts.size > 0 && !edge_maps_fit(library))
+    return "the edge maps do not fit the photos";
   for (int place = 0; place < library.places(); ++place) {
     const int photos = library.place_photos[place + 1] - library.place_photos[place];
     const int end = library.place_blocks[place + 1] * kBlock;

@@ -70,8 +70,16 @@ struct Stored {
   const uint8_t* traits;  // or null
   int photo_count = 1;
   int turning_blocks = 0;  // the last ones are a kd-tree apart, of keypoints at their own angles
+  const uint16_t* edge_cells = nullptr;
+  const int32_t* edge_starts = nullptr;  // [photo_count + 1], into those; or null
 
   int keypoints() const { return tree.blocks * kBlock; }
+  // Empty if the photo has none.
+  Span<uint16_t> edge_map(int photo) const {
+    if (edge_starts == nullptr) return {};
+    return {edge_cells + edge_starts[photo],
+            static_cast<size_t>(edge_starts[photo + 1] - edge_starts[photo])};
+  }
 };
 
 struct Library {
@@ -84,7 +92,9 @@ struct Library {
   Span<int16_t> photo_sizes;       // [photos][2]
   Span<uint8_t> traits{};          // each a Traits, or none
   Span<int32_t> turning_blocks{};  // [places], or none
-  Span<Stored> with_taught{};      // every place's part, if any has been taught
+  Span<uint16_t> edge_cells{};
+  Span<int32_t> edge_starts{};  // [photos + 1]: where each photo's edge map starts; or none
+  Span<Stored> with_taught{};   // every place's part, if any has been taught
 
   int trained_places() const { return static_cast<int>(place_blocks.size) - 1; }
   int places() const {
@@ -100,7 +110,9 @@ struct Library {
             photo_sizes.data + 2 * place_photos[place],
             traits.size > 0 ? traits.data + first * kBlock : nullptr,
             place_photos[place + 1] - place_photos[place],
-            turning_blocks.size > 0 ? turning_blocks[place] : 0};
+            turning_blocks.size > 0 ? turning_blocks[place] : 0,
+            edge_cells.data,
+            edge_starts.size > 0 ? edge_starts.data + place_photos[place] : nullptr};
   }
 };
 

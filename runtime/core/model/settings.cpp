@@ -25,21 +25,9 @@ struct Reader {
     require(value == std::floor(value), name);
     return static_cast<int>(value);
   }
-  Curve curve(const char* name) const {
-    Curve curve;
-    for (const Json point : json[name]) {
-      Json::Iterator at = point.begin();
-      const double x = (*at).number(), y = (*++at).number();
-      require(std::fabs(x) <= 1e9 && y >= 0 && y <= 1, name);
-      require(curve.points.empty() || x > curve.points.back().x, name);
-      curve.points.push_back({x, y});
-    }
-    require(!curve.points.empty() && curve.points.size() <= 64, name);
-    return curve;
-  }
 };
 
-Rung read_rung(const Reader& own) {
+Rung read_rung(const Reader& own, int format) {
   Rung rung;
   rung.keypoints = own.whole("keypoints", 1, 4096);
   rung.screened = own.whole("screened", 0, 256);
@@ -49,7 +37,6 @@ Rung read_rung(const Reader& own) {
   rung.coarse = own.json["coarse"].is_true();
   rung.guided = own.json["guided"].is_true();
   if (own.json["own_angles"].is_true()) rung.aspects.push_back({Aspect::kOwnAngle});
-  rung.wary = own.json["wary"].is_true();
   rung.vote = own.json["vote"].is_true();
   for (const Json turn : own.json["turns"]) {
     own.require(turn.number() >= 0 && turn.number() < 360 && rung.aspects.size() < 24, "turns");
@@ -62,9 +49,9 @@ Rung read_rung(const Reader& own) {
   rung.zoom = own.real("zoom", 1, 16);
   rung.x = own.real("x", 0, 1);
   rung.y = own.real("y", 0, 1);
-  rung.hint = own.real("hint");
-  rung.sure = own.real("sure");
-  rung.agreement = own.real("agreement", -1, 1);
+  // Format 2 measures these two in evidence.
+  rung.likely = format > 2 ? own.real("likely", 0, 1) : rung.guided ? kLikely : 0;
+  rung.sure = format > 2 ? own.real("sure", 0, 1) : own.json["own_angles"].is_true() ? 1 : kSure;
   return rung;
 }
 
@@ -75,23 +62,15 @@ void read_passes(const Reader& own, Settings& settings) {
   quick.places = own.whole("quick_places", 1, 256);
   quick.margin = own.whole("margin", 0, 256);
   quick.probes = 128;
+  quick.sure = kSure;
   Rung deep = quick;
   quick.vote = true;
-  quick.sure = 2;
   deep.keypoints = own.whole("deep_keypoints", 1, 4096);
   deep.screened = own.whole("deep_places", 1, 256);
   settings.rungs = {quick, deep};
 }
 
 }  // namespace
-
-double Curve::at(double x) const {
-  if (x <= points[0].x) return points[0].y;
-  for (size_t i = 1; i < points.size(); ++i)
-    if (const Point &a = points[i - 1], &b = points[i]; x < b.x)
-      return a.y + (b.y - a.y) * (x - a.x) / (b.x - a.x);
-  return points.back().y;
-}
 
 Fault Settings::read(Json json, int format) {
   Fault fault;
@@ -103,19 +82,15 @@ Fault Settings::read(Json json, int format) {
   screening_margin = own.whole("screening_margin", 0, 256);
   assignments = own.whole("assignments", 1, 8);
   tree_weight = own.real("tree_weight", 0, 1000);
-  close_share = own.real("close_share");
-  clear_lead = own.real("clear_lead");
   threshold = own.real("threshold", 1e-3);
   min_confidence = own.real("min_confidence", 0, 1);
   budget_ms = own.real("budget_ms");
-  evidence_curve = own.curve("evidence_curve");
-  lead_curve = own.curve("lead_curve");
   if (format == 1) {
     read_passes(own, *this);
     return fault;
   }
   for (const Json rung : json["rungs"])
-    if (rungs.size() <= 32) rungs.push_back(read_rung({rung, fault}));
+    if (rungs.size() <= 32) rungs.push_back(read_rung({rung, fault}, format));
   own.require(!rungs.empty() && rungs.size() <= 32, "rungs");
   return fault;
 }

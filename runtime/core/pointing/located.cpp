@@ -16,17 +16,17 @@ Box Box::within(const Box& other) const {
           std::min(bottom, other.bottom)};
 }
 
-Located::Located(const Model& model, const Verdict& verdict, double sureness)
-    : place(verdict.place),
-      photo(verdict.photo),
-      score(verdict.score),
-      confidence(sureness),
-      mirrored(verdict.mirrored),
-      printed(verdict.agreement.printed),
+Located::Located(const Model& model, const Candidate& candidate)
+    : place(candidate.place),
+      photo(candidate.photo),
+      score(candidate.score),
+      confidence(candidate.probability),
+      mirrored(candidate.mirrored),
+      printed(candidate.printed),
       edge(Box::of(model.library[place].photo_sizes[2 * photo],
                    model.library[place].photo_sizes[2 * photo + 1])),
-      seen(verdict.warp.inverse().apply(verdict.centre.x, verdict.centre.y)),
-      warp(verdict.warp.with_unit_depth(seen)) {}
+      seen(candidate.warp.inverse().apply(candidate.centre.x, candidate.centre.y)),
+      warp(candidate.warp.with_unit_depth(seen)) {}
 
 bool Located::move_to(const Warp& other) {
   const Slope s = other.slope(seen.x, seen.y);

@@ -28,7 +28,7 @@ struct Box {
 };
 
 struct Located {
-  Located(const Model& model, const Verdict& verdict, double confidence);
+  Located(const Model& model, const Candidate& candidate);
 
   // Takes another map, unless no camera would see the photo that way.
   bool move_to(const Warp& other);

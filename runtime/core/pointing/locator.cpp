@@ -5,31 +5,22 @@
 namespace placeprint {
 namespace {
 
-// A further place is one more chance of a wrong name, so its evidence counts for less.
-constexpr float kFurtherWorth = 0.75f;
 // A place within this share of the look's picture gets one of its own, if the frame holds more.
 constexpr float kSmall = 0.4f;
 constexpr size_t kTied = 64;  // inliers, which come best first
 
 }  // namespace
 
-double Locator::confidence_in(const Verdict& verdict, const std::vector<Verdict>& verdicts) const {
-  float rival = 0;
-  for (const Verdict& other : verdicts)
-    if (&other != &verdict && !side_by_side(verdict, other)) rival = std::max(rival, other.score);
-  return std::min(model_.settings.evidence_curve.at(kFurtherWorth * verdict.score),
-                  model_.settings.lead_curve.at(rival / (kFurtherWorth * verdict.score)));
-}
-
-// A verdict's map is fitted loosely, since places have depth. If this one has none, most inliers
+// A candidate's map is fitted loosely, since places have depth. If this one has none, most inliers
 // agree with a tight fit. `pixel` is one of the picture's, in the frame.
-void Locator::tighten(const Judge& judge, const Verdict& verdict, float pixel, Located& place) {
+void Locator::tighten(const Verifier& verifier, const Candidate& candidate, float pixel,
+                      Located& place) {
   const Warp to_photo = place.warp.inverse();
   const float unit = pixel / place.warp.slope(place.seen.x, place.seen.y).zoom();
   ties_.clear();
-  for (size_t n = 0; n < std::min(verdict.inliers.count, kTied); ++n) {
-    const pp_point seen = judge.inliers[verdict.inliers.first + n];
-    const Pose stored = judge.origins[verdict.inliers.first + n];
+  for (size_t n = 0; n < std::min(candidate.inliers.count, kTied); ++n) {
+    const pp_point seen = verifier.inliers[candidate.inliers.first + n];
+    const Pose stored = verifier.origins[candidate.inliers.first + n];
     const float firm = 1 / (0.2f + 0.1f * unit * unit + 0.03f * stored.sigma() * stored.sigma());
     ties_.push_back({{stored.x(), stored.y()}, to_photo.apply(seen.x, seen.y), firm, 0, firm});
   }
@@ -39,23 +30,20 @@ void Locator::tighten(const Judge& judge, const Verdict& verdict, float pixel, L
   if (agreeing >= 6 + ties_.size() * 0.35f) place.move_to(place.warp * correction);
 }
 
-void Locator::locate(const Judge& judge, double confidence, double least, const Look& look,
-                     const Crop& whole, bool precise, std::vector<Located>& places,
-                     const Stop& stop) {
-  const std::vector<Verdict>& verdicts = judge.verdicts;
+void Locator::locate(const Verifier& verifier, double least, const Look& look, const Crop& whole,
+                     bool precise, std::vector<Located>& places, const Stop& stop) {
+  const std::vector<Candidate>& candidates = verifier.candidates;
   named_.clear();
-  for (const Verdict& verdict : verdicts) {
-    const auto beside = [&](const Verdict* other) { return side_by_side(verdict, *other); };
-    if (verdict.inliers.count == 0 || named_.size() == kMostPlaces) continue;
-    if (!named_.empty()) {
-      if (verdict.score < model_.settings.threshold ||
-          !std::all_of(named_.begin(), named_.end(), beside))
-        continue;
-      if ((confidence = confidence_in(verdict, verdicts)) < least) continue;
-    }
-    named_.push_back(&verdict);
-    places.emplace_back(model_, verdict, confidence);
-    if (!stop.reached()) tighten(judge, verdict, look.to_frame.slope(0, 0).zoom(), places.back());
+  for (const Candidate& candidate : candidates) {
+    const auto beside = [&](const Candidate* other) { return side_by_side(candidate, *other); };
+    if (candidate.inliers.count == 0 || named_.size() == kMostPlaces) continue;
+    if (!named_.empty() &&
+        (candidate.probability < least || !std::all_of(named_.begin(), named_.end(), beside)))
+      continue;
+    named_.push_back(&candidate);
+    places.emplace_back(model_, candidate);
+    if (!stop.reached())
+      tighten(verifier, candidate, look.to_frame.slope(0, 0).zoom(), places.back());
   }
 
   const Plane& picture = look.work.picture;

@@ -1,7 +1,7 @@
-// From a frame's verdicts to the places that it shows, each with a refined map.
+// From a frame's candidates to the places that it shows, each with a refined map.
 #pragma once
 
-#include "engine/judge.h"
+#include "engine/verifier.h"
 #include "pointing/blobs.h"
 
 namespace placeprint {
@@ -13,21 +13,20 @@ class Locator {
   Locator(const Model& model, const Kernels& kernels)
       : model_(model), kernels_(kernels), fitter_(model, kernels) {}
 
-  // The first verdict is named, with `confidence`. Others that lie beside it need `least`. Once the
-  // deadline has come, maps stay as the verdicts have them.
-  void locate(const Judge& judge, double confidence, double least, const Look& look,
-              const Crop& whole, bool precise, std::vector<Located>& places, const Stop& stop);
+  // The first candidate is named. Others that lie beside it need a probability of `least`. Once the
+  // deadline has come, maps stay as the candidates have them.
+  void locate(const Verifier& verifier, double least, const Look& look, const Crop& whole,
+              bool precise, std::vector<Located>& places, const Stop& stop);
 
  private:
-  void tighten(const Judge& judge, const Verdict& verdict, float pixel, Located& place);
-  double confidence_in(const Verdict& verdict, const std::vector<Verdict>& verdicts) const;
+  void tighten(const Verifier& verifier, const Candidate& candidate, float pixel, Located& place);
 
   const Model& model_;
   const Kernels& kernels_;
   BlobFitter fitter_;
   Levels levels_;
   std::vector<Tie> ties_;
-  std::vector<const Verdict*> named_;
+  std::vector<const Candidate*> named_;
 };
 
 }  // namespace placeprint

@@ -13,6 +13,7 @@ namespace {
 constexpr std::string_view kMagic = "PPTAUGHT";
 constexpr size_t kFormatAt = 8, kChecksumAt = 12, kSizeAt = 16, kSealAt = 28;
 constexpr std::string_view kKindTags[kKinds] = {"UPR2", "OWN2", "OWN1"};
+constexpr std::string_view kEdgeTag = "edge";
 constexpr size_t kKeypointBytes = 4 + 1 + kSiftSize / 2, kMaxKeypoints = 4096;
 constexpr int kValueStep = 11;  // a 4-bit code c stands for the descriptor value 11c
 
@@ -66,12 +67,17 @@ Fault check_photo(Span<uint8_t> photo) {
   if (photo.size < 4) return damaged("a photo has no size");
   for (const uint64_t side : {read(photo.data, 2), read(photo.data + 2, 2)})
     if (side < 1 || side > kTaughtSide) return damaged("a photo's size is out of range");
-  return each_chunk({photo.data + 4, photo.size - 4}, [](std::string_view tag, Span<uint8_t> rows) {
-    if (kind_of(tag) == kKinds) return unknown(tag);
-    const bool whole =
-        rows.size % kKeypointBytes == 0 && rows.size / kKeypointBytes <= kMaxKeypoints;
-    return unless(whole ? nullptr : "a photo's keypoints are malformed");
-  });
+  const int16_t size[] = {static_cast<int16_t>(read(photo.data, 2)),
+                          static_cast<int16_t>(read(photo.data + 2, 2))};
+  return each_chunk(
+      {photo.data + 4, photo.size - 4}, [&](std::string_view tag, Span<uint8_t> rows) {
+        if (tag == kEdgeTag && rows.size != 2 * static_cast<size_t>(EdgeGrid(size).cells()))
+          return damaged("a photo's edge map does not fit its size");
+        if (kind_of(tag) == kKinds) return unknown(tag);
+        const bool whole =
+            rows.size % kKeypointBytes == 0 && rows.size / kKeypointBytes <= kMaxKeypoints;
+        return unless(whole ? nullptr : "a photo's keypoints are malformed");
+      });
 }
 
 Fault read_lesson(Span<uint8_t> content, Lesson& lesson) {
@@ -209,6 +215,9 @@ Bytes encode(const TaughtPhoto& photo) {
     }
     write_chunk(out, kKindTags[kind], rows);
   }
+  Bytes cells;
+  for (const uint16_t cell : photo.edge_map) write(cells, cell, 2);
+  write_chunk(out, kEdgeTag, cells);
   return out;
 }
 
@@ -217,6 +226,9 @@ TaughtPhoto decode_photo(Span<uint8_t> checked) {
                      static_cast<int16_t>(read(checked.data + 2, 2))},
                     {}};
   each_chunk({checked.data + 4, checked.size - 4}, [&](std::string_view tag, Span<uint8_t> rows) {
+    if (tag == kEdgeTag) photo.edge_map.resize(rows.size / 2);
+    for (size_t i = 0; tag == kEdgeTag && i < photo.edge_map.size(); ++i)
+      photo.edge_map[i] = static_cast<uint16_t>(read(rows.data + 2 * i, 2));
     if (kind_of(tag) == kKinds) return Fault{};
     KeypointSet& set = photo.keypoints[kind_of(tag)] = {};
     for (const uint8_t* row = rows.begin(); row < rows.end(); row += kKeypointBytes) {

@@ -17,7 +17,7 @@ void reorder(std::vector<T>& values, const std::vector<int32_t>& order) {
 
 void PackedPlace::add(const Stored& trained) {
   for (int photo = 0; photo < trained.photo_count; ++photo)
-    add_photo(trained.photo_sizes + 2 * photo);
+    add_photo(trained.photo_sizes + 2 * photo, trained.edge_map(photo));
   for (int i = 0; i < trained.keypoints(); ++i) {
     values_.resize(values_.size() + kDimensions);
     read_codes(trained.tree.codes, i, &values_[values_.size() - kDimensions]);
@@ -27,7 +27,9 @@ void PackedPlace::add(const Stored& trained) {
   }
 }
 
-int PackedPlace::add_photo(const int16_t* size) {
+int PackedPlace::add_photo(const int16_t* size, Span<uint16_t> edge_map) {
+  edge_cells_.insert(edge_cells_.end(), edge_map.begin(), edge_map.end());
+  edge_starts_.push_back(static_cast<int32_t>(edge_cells_.size()));
   sizes_.insert(sizes_.end(), size, size + 2);
   return photos() - 1;
 }

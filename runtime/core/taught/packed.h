@@ -10,7 +10,7 @@ class PackedPlace {
   // Starts from a trained place's keypoints and photos.
   void add(const Stored& trained);
   // Returns the photo's number.
-  int add_photo(const int16_t* size);
+  int add_photo(const int16_t* size, Span<uint16_t> edge_map = {});
   void add(const KeypointSet& projected, int photo);
   // Builds the kd-tree. Nothing can be added after that.
   void pack();
@@ -18,9 +18,16 @@ class PackedPlace {
   void rate(const Kernels& kernels, const Tree& background, KeypointSet& set);
 
   int photos() const { return static_cast<int>(sizes_.size() / 2); }
-  Span<uint8_t> traits() const { return span_of(traits_); }
   Stored stored() const {
-    return {tree_.tree(), poses_.data(), photos_.data(), sizes_.data(), traits_.data(), photos()};
+    return {tree_.tree(),
+            poses_.data(),
+            photos_.data(),
+            sizes_.data(),
+            traits_.data(),
+            photos(),
+            0,
+            edge_cells_.data(),
+            edge_starts_.data()};
   }
 
  private:
@@ -29,6 +36,8 @@ class PackedPlace {
   std::vector<uint32_t> poses_;
   std::vector<uint8_t> photos_, traits_;
   std::vector<int16_t> sizes_;
+  std::vector<uint16_t> edge_cells_;
+  std::vector<int32_t> edge_starts_{0};
 };
 
 }  // namespace placeprint

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "engine/matching.h"
-#include "model/bars.h"
 #include "model/traits.h"
 
 namespace placeprint {
@@ -114,10 +113,11 @@ std::shared_ptr<const Anchor> TaughtPlace::add(Studio& studio, const TaughtPhoto
 
   const auto anchor = std::make_shared<Anchor>();
   std::copy_n(photo.size, 2, anchor->size);
+  anchor->edge_map = photo.edge_map;
   anchor->packed = studio.rated(keypoints, photo.size);
   studio.show(projected(sampled.mirrored(photo.size[0], model.upright())), kStrangerKeypoints,
               photo.size);
-  anchor->mirrored = studio.evidence(anchor->packed.stored());
+  anchor->mirrored = studio.match(anchor->packed.stored()).evidence;
   studio.show(anchor->keypoints = keypoints, kFrameKeypoints, photo.size);
   anchor->as_frame = studio.sign(model.settings.assignments);
   views.push_back(
@@ -125,14 +125,13 @@ std::shared_ptr<const Anchor> TaughtPlace::add(Studio& studio, const TaughtPhoto
   return anchor;
 }
 
-double TaughtPlace::bar(double threshold) const {
-  double mirrored = 0, anchors = 0;
+Strangers TaughtPlace::strangers() const {
+  float mirrored = 0, anchors = 0;
   for (const std::shared_ptr<const View>& view : views)
-    if (view->anchor) mirrored += (view->anchor->mirrored - mirrored) / ++anchors;
-  std::vector<double> chances;
-  for (const auto& [_, evidence] : gathered) chances.push_back(evidence);
-  const double tried = tried_bar(own_bar(packed->traits(), threshold), mirrored);
-  return raised_bar(tried, chances, threshold);
+    if (view->anchor) mirrored += view->anchor->mirrored, ++anchors;
+  std::vector<float> others;
+  for (const auto& [_, evidence] : gathered) others.push_back(evidence);
+  return strangers_of(anchors > 0 ? mirrored / anchors : NAN, others);
 }
 
 void TaughtPlace::finish(Studio& studio) {
@@ -161,7 +160,8 @@ void TaughtPlace::finish(Studio& studio) {
       view = std::make_shared<View>(std::move(finished));
     }
     if (view->anchor && surplus-- > 0) continue;
-    const int photo = view->anchor ? place.add_photo(size) : view->trained_photo;
+    const int photo =
+        view->anchor ? place.add_photo(size, span_of(view->anchor->edge_map)) : view->trained_photo;
     place.add(view->keypoints.best(static_cast<size_t>(share * kKeypoints)), photo);
     place.add(view->turning.best(static_cast<size_t>(share * kTurning)), photo);
   }

@@ -16,6 +16,7 @@ constexpr size_t kStrangerKeypoints = 1200;  // as many as the deepest rung desc
 struct Anchor {
   int16_t size[2];
   KeypointSet keypoints;
+  std::vector<uint16_t> edge_map;
   PackedPlace packed;
   Signature as_frame;
   float mirrored;  // the evidence that its mirror image draws from it
@@ -42,8 +43,7 @@ class TaughtPlace {
   // Brings `packed`, and the views' signatures, up to date.
   void finish(Studio& studio);
 
-  // The evidence that it needs, once it is finished.
-  double bar(double threshold) const;
+  Strangers strangers() const;
 
   std::string name, info;
   int photos = 0;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/judge.h"
 #include "engine/matching.h"
 #include "engine/queries.h"
 #include "engine/summary.h"
@@ -46,11 +45,6 @@ Fit Studio::match(const Stored& place) {
   find_rivals(kernels, work, model.background, kMaxQueries, kMargin, {});
   match_place(kernels, work, place, kMaxQueries, kMargin, fit, {});
   return fit;
-}
-
-float Studio::evidence(const Stored& place) {
-  const Fit fit = match(place);
-  return fit.evidence * against_strays(work);
 }
 
 PackedPlace Studio::rated(KeypointSet& set, const int16_t* size) const {

@@ -21,8 +21,6 @@ struct Studio {
   // Of the queries. A stored signature has one assignment, and a frame's the model's own number.
   Signature sign(int assignments);
   Fit match(const Stored& place);
-  // Of such a match, as the judge counts it before the probes.
-  float evidence(const Stored& place);
   // The set, which gets its rarities, as a place with one photo.
   PackedPlace rated(KeypointSet& set, const int16_t* size) const;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/edges.h"
 #include "engine/plan.h"
 #include "engine/queries.h"
 #include "model/traits.h"
@@ -89,6 +90,7 @@ TaughtPhoto study(const Kernels& kernels, Workspace& work, const Frame& frame) {
     }
     kernels.detect(work, Octaves::kCoarse, {});
     kernels.detect(work, Octaves::kFinest, {});
+    if (&view == kViews) photo.edge_map = EdgeComparer().map_of(kernels, work);
     take(kUpright, 0);
     take(kOwnAngles, Aspect::kOwnAngle);
   }

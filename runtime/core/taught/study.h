@@ -20,6 +20,7 @@ constexpr int kTaughtSide = 640;  // of a taught photo's working picture, as a s
 struct TaughtPhoto {
   int16_t size[2];
   std::array<KeypointSet, kKinds> keypoints;
+  std::vector<uint16_t> edge_map{};  // or none
 };
 
 // Finds the keypoints of the photo, and of views of it from nearer, further and aside.

@@ -88,7 +88,7 @@ void Taught::learn(Span<Lesson> lessons) {
   for (auto& [_, place] : places_) place.finish(studio);
 }
 
-// Matches each new view to the places that are most like it, for their bars and its own.
+// Matches each new view to the places that are most like it, to see what strangers gather.
 void Taught::meet_strangers(Studio& studio, size_t first_anchor) {
   if (first_anchor == anchors_.size()) return;
   std::vector<int16_t> rows;
@@ -115,12 +115,12 @@ void Taught::meet_strangers(Studio& studio, size_t first_anchor) {
                                               trained_.signatures, trained_.signature_scales);
     for (size_t n = 0; n < likeness.size(); ++n) likeness[n] -= trained_.baselines[n];
     for (const int signature : likeliest(likeness, place, owner))
-      note(place, owner(signature), studio.evidence(trained_.library[owner(signature)]));
+      note(place, owner(signature), studio.match(trained_.library[owner(signature)]).evidence);
 
     likeness = likenesses(studio.kernels, anchor.as_frame.data(), anchors, scales);
     likeness.resize(i);
     for (const int n : likeliest(likeness, place, [&](int n) { return anchors_[n].place; })) {
-      const float evidence = studio.evidence(anchors_[n].anchor->packed.stored());
+      const float evidence = studio.match(anchors_[n].anchor->packed.stored()).evidence;
       note(place, anchors_[n].place, evidence);
       note(anchors_[n].place, place, evidence);
     }
@@ -131,21 +131,18 @@ void Taught::extend(Model& model) {
   if (places_.empty()) return;
   const auto arrays = std::make_shared<Arrays>();
   arrays_ = arrays;
-  const double threshold = trained_.settings.threshold;
-  for (int place = 0; place < trained_.places(); ++place) {
+  for (int place = 0; place < trained_.places(); ++place)
     arrays->library.push_back(trained_.library[place]);
-    arrays->bars.push_back(trained_.bars.size > 0 ? trained_.bars[place]
-                                                  : static_cast<float>(threshold));
-  }
   arrays->library.resize(count_);
-  arrays->bars.resize(count_);
+  arrays->strangers.assign(trained_.strangers.begin(), trained_.strangers.end());
+  arrays->strangers.resize(count_);
   model.names.resize(count_);
   model.info.resize(count_, "{}");
   for (const auto& [number, place] : places_) {
     arrays->library[number] = place.packed->stored();
     model.names[number] = place.name;
     model.info[number] = updated(model.info[number], place.info);
-    arrays->bars[number] = std::max(arrays->bars[number], static_cast<float>(place.bar(threshold)));
+    arrays->strangers[number] = harder(arrays->strangers[number], place.strangers());
     for (const std::string& name : place.twins)
       if (const int twin = number_of(name); twin >= 0 && twin != number)
         model.twins.push_back(std::minmax(twin, number));
@@ -153,7 +150,7 @@ void Taught::extend(Model& model) {
   std::sort(model.twins.begin(), model.twins.end());
   model.twins.erase(std::unique(model.twins.begin(), model.twins.end()), model.twins.end());
   model.library.with_taught = span_of(arrays->library);
-  model.bars = span_of(arrays->bars);
+  model.set_strangers(span_of(arrays->strangers));
   // As many places are screened as in two models, so that neither kind costs the other its chance.
   for (Rung& rung : model.settings.rungs)
     rung.screened += std::min({rung.screened, trained_.places(), count_ - trained_.places()});

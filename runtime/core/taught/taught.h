@@ -37,7 +37,8 @@ class Taught {
     std::vector<uint8_t> references;
     std::vector<int16_t> signatures;
     std::vector<int32_t> place_signatures;
-    std::vector<float> baselines, bars;
+    std::vector<float> baselines;
+    std::vector<Strangers> strangers;
   };
 
   Studio studio() const;

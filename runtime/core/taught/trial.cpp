@@ -3,37 +3,41 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/queries.h"
-#include "model/bars.h"
-#include "taught/studio.h"
-
 namespace placeprint {
 namespace {
 
 constexpr size_t kPhotos = 3;
-constexpr int kKeypoints = 600;
 // About the middle of the picture: from further off, to one side and a little askew.
 constexpr Warp kCareless{{1.9f, 0.15f, 0, -0.15f, 1.6f, 0, 0.0008f, 0, 1}};
 
-float careless_score(const Model& model, const Kernels& kernels, int place, const Frame& frame) {
-  const FramePlan plan =
-      working_size(frame.width, frame.height, model.settings.side, model.settings.enlargement);
+// The grey pixels of a careless view, row by row.
+std::vector<uint8_t> careless_view(const Kernels& kernels, const Frame& frame,
+                                   const FramePlan& plan) {
   const FramePlan source{plan.width * 2 / 3 + 2, plan.height * 2 / 3 + 2, kMaxRows};
   const float x = static_cast<float>(plan.width) / 2, y = static_cast<float>(plan.height) / 2;
-  Workspace original;
-  Studio studio{model, kernels, {}};
-  Workspace& work = studio.work;
+  Workspace original, view;
   kernels.shrink(original, frame, source, {});
-  kernels.resample(work, original.picture,
+  kernels.resample(view, original.picture,
                    Warp::resizing(plan.width, plan.height, source.width, source.height) *
                        Warp::plain(1, x, 1, y) * kCareless * Warp::plain(1, -x, 1, -y),
                    plan, {});
-  kernels.detect(work, model.upright() ? Octaves::kCoarse : Octaves::kChained, {});
-  if (model.upright()) kernels.detect(work, Octaves::kFinest, {});
-  set_aspect(work, {model.upright() ? 0 : Aspect::kOwnAngle});
-  describe_queries(kernels, work, model.projection, kKeypoints, {});
-  return studio.evidence(model.library[place]) * static_cast<float>(model.settings.threshold) /
-         model.bars[place];
+  std::vector<uint8_t> pixels;
+  for (int row = 0; row < plan.height; ++row)
+    for (int column = 0; column < plan.width; ++column)
+      pixels.push_back(static_cast<uint8_t>(view.picture.row(row)[column] >> kPixelBits));
+  return pixels;
+}
+
+float careless_score(Session& session, int32_t place, const Frame& frame) {
+  const Settings& settings = session.model().settings;
+  const FramePlan plan =
+      working_size(frame.width, frame.height, settings.side, settings.enlargement);
+  const std::vector<uint8_t> pixels = careless_view(session.kernels(), frame, plan);
+  const Frame view{pixels.data(), plan.width, plan.height, 1, plan.width, 1, 0};
+  // Asking for certainty keeps the ladder from stopping at the first look that is good enough.
+  const pp_result& found =
+      session.recognize({view, plan.width, plan.height, INFINITY, 1, {&place, 1, nullptr, true}});
+  return found.candidate_count > 0 ? found.candidates[0].score : 0;
 }
 
 void note(std::vector<int32_t>& places, int32_t place) {
@@ -51,21 +55,18 @@ Trial::Trial(const Model& model, const Kernels& kernels, int place,
   others.reserve(1);
   Session session(model, {}, kernels);
   for (size_t i = 0; i < photos.size(); i += (photos.size() + kPhotos - 1) / kPhotos) {
-    quality = std::max(quality, careless_score(model, kernels, place, photos[i].frame));
+    quality = std::max(quality, careless_score(session, place, photos[i].frame));
     Request request = photos[i];
     request.budget_ms = INFINITY, request.min_confidence = model.settings.min_confidence;
     Request without = request;
     without.scope = {others.data(), static_cast<int>(others.size()), nullptr, true};
-    const pp_result& strange = session.recognize(without);
-    for (int n = 0; n < strange.candidate_count; ++n)
-      if (strange.candidates[n].score >= kAlikeScore * threshold)
-        note(alike, strange.candidates[n].place);
-    if (strange.candidate_count == 0 || strange.candidates[0].score < threshold) continue;
-    const pp_result& whole = session.recognize(request);
-    for (int n = 0; whole.reason == PP_AMBIGUOUS && n < whole.candidate_count; ++n)
-      if (const pp_candidate& rival = whole.candidates[n];
-          rival.place != place && rival.score >= kTwinShare * whole.candidates[0].score)
-        note(alike, rival.place), note(twins, rival.place);
+    session.recognize(without);
+    const std::vector<int32_t> mistaken = fitting_alone(model, session.candidates());
+    if (mistaken.empty()) continue;
+    for (const int32_t other : mistaken) note(alike, other);
+    if (session.recognize(request).reason != PP_AMBIGUOUS) continue;
+    for (const int32_t other : fitting_alone(model, session.candidates()))
+      if (other != place) note(alike, other), note(twins, other);
   }
   plain = quality < kWeakScore * threshold;
 }

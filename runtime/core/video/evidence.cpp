@@ -7,16 +7,16 @@ namespace {
 
 constexpr float kKept = 0.8f;        // of the sums, from frame to frame
 constexpr float kMemorySeconds = 2;  // after a gap as long as this, nothing is
-constexpr float kLeastFrames = 1.5f;
-constexpr float kAgreement = 0.3f;  // the least mean: look-alikes stay below it
-constexpr float kRival = 0.6f;      // the most that another place has of its strength
+constexpr float kLeastFrames = 2;
+constexpr float kLeastMean = 0.67f;  // a probability of 0.8
+constexpr float kRival = 0.6f;       // the most that another place has of its strength
 
 }  // namespace
 
 int Evidence::add(Span<Clue> clues, double gap) {
   const float kept = std::clamp(1 - static_cast<float>(gap) / kMemorySeconds, 0.0f, kKept);
   frames_ = kept * frames_ + 1;
-  for (Clue& sum : sums_) sum.strength *= kept, sum.agreement *= kept;
+  for (Clue& sum : sums_) sum.strength *= kept;
   sums_.erase(std::remove_if(sums_.begin(), sums_.end(),
                              [](const Clue& sum) { return sum.strength < 0.05f; }),
               sums_.end());
@@ -24,10 +24,9 @@ int Evidence::add(Span<Clue> clues, double gap) {
   for (const Clue& clue : clues) {
     auto sum = std::find_if(sums_.begin(), sums_.end(),
                             [&](const Clue& s) { return s.place == clue.place; });
-    if (sum == sums_.end()) sum = sums_.insert(sum, {clue.place, 0, 0});
+    if (sum == sums_.end()) sum = sums_.insert(sum, {clue.place, 0});
     // One strong frame must not speak for those after it.
-    sum->strength += std::min(clue.strength, 1.0f),
-        sum->agreement += std::min(clue.agreement, 2 * kAgreement);
+    sum->strength += std::min(clue.strength, 1.0f);
     if (best == nullptr || clue.strength > best->strength) best = &clue;
   }
   if (best == nullptr || frames_ < kLeastFrames || best->strength < 0.4f) return -1;
@@ -38,9 +37,7 @@ int Evidence::add(Span<Clue> clues, double gap) {
       own = sum;
     else
       rival = std::max(rival, sum.strength);
-  // Agreement makes up for what strength lacks, and the more fully as frames add up.
-  const bool borne_out = own.agreement >= kAgreement * frames_ &&
-                         own.strength + own.agreement >= frames_ + kAgreement / frames_;
+  const bool borne_out = own.strength >= kLeastMean * frames_;
   return borne_out && rival <= kRival * own.strength ? own.place : -1;
 }
 

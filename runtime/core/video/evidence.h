@@ -2,7 +2,7 @@
 //
 // Frames are not independent: a look-alike scores about the same on each, so a sum would name it in
 // the end. What more frames give is a surer mean. So the mean has a lower bar than a single frame,
-// but there is a bar, and the probes must agree better than they do for look-alikes.
+// but there is a bar.
 #pragma once
 
 #include <vector>
@@ -14,8 +14,7 @@ namespace placeprint {
 // What one frame says of one place.
 struct Clue {
   int place;
-  float strength;   // its score, as a share of the threshold
-  float agreement;  // of its probes, or 0 if that is not known
+  float strength;  // its score as a share of the threshold: the root of its odds over 9
 };
 
 class Evidence {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "tables.h"
+
 namespace placeprint {
 namespace {
 
@@ -11,18 +13,22 @@ constexpr float kLost = -3;    // a stop with less is forgotten
 constexpr float kNamed = 2;    // the lead that names a stop
 constexpr float kOnward = 1.5f,
                 kBack = 4.5f;  // the cost of going on to the next stop, and of turning round
-constexpr float kChance = 0.5f, kSlope = 8;  // the clue that says nothing, and what more is worth
-constexpr float kMostAgainst = -0.7f;        // between two stops, a frame shows neither
-constexpr double kFrameSeconds = 0.5;        // frames closer than this share one say
+// The strength that says nothing, a probability of 0.03: the scorer expects most candidates to be
+// wrong, and on a route the few near stops are not.
+constexpr float kChance = 0.06f;
+constexpr float kMostAgainst = -0.7f;  // between two stops, a frame shows neither
+constexpr double kFrameSeconds = 0.5;  // frames closer than this share one say
 // A look-alike may score a little over chance for ever. So a place must be named outright now and
 // then.
 constexpr double kUnnamedSeconds = 20;
 
+// The logarithm of how much a frame raises a place's odds.
 float say_of(int place, Span<Clue> clues) {
+  constexpr float kPerStep = static_cast<float>(2 * kLn2 / 64);
   for (const Clue& clue : clues)
     if (clue.place == place)
-      return std::max(kMostAgainst,
-                      kSlope * (std::min(clue.strength, 1.5f) + 0.5f * clue.agreement - kChance));
+      return std::clamp(kPerStep * static_cast<float>(log_steps(clue.strength / kChance)),
+                        kMostAgainst, kCertain);
   return kMostAgainst;
 }
 

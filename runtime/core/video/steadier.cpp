@@ -6,7 +6,7 @@ namespace placeprint {
 namespace {
 
 constexpr double kBeyondDoubt = 0.98;  // a confidence that needs no second frame
-constexpr float kTrace = 0.5f;         // the strength from which a frame still hints at a place
+constexpr float kTrace = 0.33f;        // the strength of a probability of 0.5
 
 }  // namespace
 
@@ -16,16 +16,17 @@ void Steadier::clear() {
   place = last_named_ = -1, last_frame_ = -INFINITY;
 }
 
-int Steadier::update(int named, double sureness, double least, Span<Clue> clues, double seconds) {
+int Steadier::update(int named, double sureness, double least, Span<Clue> clues, bool add_up,
+                     double seconds) {
   const double gap = std::min(seconds - last_frame_, 1e3);
   last_frame_ = seconds;
-  const int added_up = evidence_.add(clues, gap);
+  const int added_up = evidence_.add(add_up ? clues : Span<Clue>{}, gap);
   const bool lone = named >= 0 && named != last_named_ && named != place && sureness < kBeyondDoubt;
   last_named_ = named;
   if (lone && route_.out_of_reach(named)) named = -1;
-  // Both ways name a place just as a frame at the threshold does, so a stricter caller has neither.
-  const Settings& settings = model_.settings;
-  if (named < 0) sureness = settings.evidence_curve.at(settings.threshold);
+  // A name from added-up frames or from the route has the model's least confidence, so a caller
+  // who asks for more gets neither.
+  if (named < 0) sureness = model_.settings.min_confidence;
   const bool weak_will_do = sureness + 1e-9 >= least;
   if (named < 0 && weak_will_do) named = added_up;
   if (named >= 0)

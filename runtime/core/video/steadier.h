@@ -15,7 +15,9 @@ class Steadier {
 
   void clear();
   // Takes a frame that shows `named`, or -1. Returns the place that it speaks for, or -1.
-  int update(int named, double sureness, double least, Span<Clue> clues, double seconds);
+  // Without `add_up`, the clues are only for the route.
+  int update(int named, double sureness, double least, Span<Clue> clues, bool add_up,
+             double seconds);
   Span<int32_t> expected() const { return route_.expected(); }
 
   double hold = 2;

@@ -9,10 +9,16 @@ namespace {
 // One sign of a series differs from the next in too little for the flow to notice.
 constexpr double kCheckSeconds = 0.45;
 constexpr int kCheckFrames = 12, kPrintCheckFrames = 4;
+constexpr size_t kManyInliers = 40;
 constexpr double kUnvouchedSeconds = 0.9;  // that flow alone may carry a place
 
 bool covers(const Located& place, pp_point point) {
   return place.edge.holds(place.warp.inverse().apply(point.x, point.y));
+}
+
+// Much of the frame fits the place, and yet it is unlikely: it shows a look-alike, and not a blur.
+bool refuted(const Candidate& candidate) {
+  return candidate.inliers.count >= kManyInliers && candidate.probability < 0.5;
 }
 
 pp_point middle_of(const Located& place) { return place.warp.apply(place.seen.x, place.seen.y); }
@@ -57,11 +63,12 @@ const pp_sighting& Watch::see(Request request, double seconds) {
   report(request);
 
   const int named = steadier_.update(result_.place, result_.confidence, request.min_confidence,
-                                     span_of(clues_), seconds);
-  for (const Verdict& verdict : session_.verdicts())
-    if (result_.place < 0 && verdict.place == named && verdict.inliers.count > 0) {
-      track_for(named).start_if_exact({model_, verdict, steadier_.confidence}, request.whole(),
-                                      seconds, timer_.stop);
+                                     span_of(clues_), true, seconds);
+  for (const Candidate& candidate : session_.candidates())
+    if (result_.place < 0 && candidate.place == named && candidate.inliers.count > 0) {
+      Located found(model_, candidate);
+      found.confidence = steadier_.confidence;
+      track_for(named).start_if_exact(found, request.whole(), seconds, timer_.stop);
       report(request);
     }
   timer_.close();
@@ -74,8 +81,8 @@ const pp_sighting& Watch::take(const pp_result& result, double seconds) {
   for (Track& track : tracks_) track.place.reset();
   for (int i = 0; i < result.candidate_count; ++i)
     if (const pp_candidate& one = result.candidates[i]; one.score > 0)
-      clues_.push_back({one.place, one.score / static_cast<float>(model_.settings.threshold), 0});
-  steadier_.update(result.place, result.confidence, 0, span_of(clues_), seconds);
+      clues_.push_back({one.place, one.score / static_cast<float>(model_.settings.threshold)});
+  steadier_.update(result.place, result.confidence, 0, span_of(clues_), false, seconds);
   return tell(result, false);
 }
 
@@ -110,18 +117,12 @@ void Watch::recognize(Request request) {
   timer_.book(result_.timings_ms);
   recognized_ = seconds_, tracked_frames_ = 0;
   // A frame of a place that is left out must not speak for its look-alike.
-  const std::vector<Verdict>& verdicts = session_.verdicts();
-  const bool telling = result_.cut == 0 && !verdicts.empty() && narrowing_.keeps(verdicts[0].place);
-  for (const Verdict& v : verdicts)
-    if (telling && v.inliers.count > 0 && narrowing_.keeps(v.place)) {
-      // Those that the route asked for have no score yet.
-      const float score = v.score > 0 ? v.score : v.evidence();
-      // What has been found against a place is no weakness that more frames could make up for.
-      const bool doubted =
-          std::max(v.agreement.overlaid, v.agreement.misprinted) > 0.05f || score < v.evidence();
-      clues_.push_back({v.place, score / static_cast<float>(model_.settings.threshold),
-                        doubted ? 0 : v.agreement.overall});
-    }
+  const std::vector<Candidate>& candidates = session_.candidates();
+  const bool telling =
+      result_.cut == 0 && !candidates.empty() && narrowing_.keeps(candidates[0].place);
+  for (const Candidate& v : candidates)
+    if (telling && v.inliers.count > 0 && narrowing_.keeps(v.place))
+      clues_.push_back({v.place, v.score / static_cast<float>(model_.settings.threshold)});
 
   for (Track& track : tracks_)
     if (track.place && !survives(track)) track.place.reset();
@@ -143,8 +144,8 @@ bool Watch::survives(const Track& track) const {
     return true;
   for (const Located& other : found)
     if (covers(own, middle_of(other)) || covers(other, middle_of(own))) return false;
-  for (const Verdict& verdict : session_.verdicts())
-    if (verdict.place == own.place && verdict.agreement.misprinted > 0.3f) return false;
+  for (const Candidate& candidate : session_.candidates())
+    if (candidate.place == own.place && refuted(candidate)) return false;
   return !own.printed && result_.reason != PP_AMBIGUOUS && (own.exact || !track.disturbed) &&
          seconds_ - track.vouched <= kUnvouchedSeconds;
 }

@@ -8,7 +8,7 @@ export type Info = Record<string, unknown>;
 
 export interface Candidate {
   place: string;
-  /** The geometric evidence: about 1 for each good inlier, and 0 if it was not verified. */
+  /** Rises with its probability, and is the model's `threshold` at 0.9. 0 if not verified. */
   score: number;
 }
 

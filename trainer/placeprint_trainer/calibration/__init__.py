@@ -1,1 +1,1 @@
-"""Stage 5: what is enough to name a place, found by running the engine."""
+"""Stage 5: what strangers gather from each place, found by running the engine."""

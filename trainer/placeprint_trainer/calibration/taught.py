@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from placeprint.taught_file import TaughtFile
 from placeprint_trainer.calibration.trials import engine_of
 from placeprint_trainer.photos.taught import TaughtPlace
@@ -15,14 +17,15 @@ def calibrate_taught(run: Run, paths: Sequence[Path], taught: dict[str, TaughtPl
         return run
     engine, places, twins = engine_of(run), list(run.places), set(run.twins)
     for path in paths:
-        bars = TaughtFile(path).read(engine.bars_if_taught) or []
-        for number, bar in enumerate(bars[: len(places)]):
-            places[number] = replace(places[number], bar=max(places[number].bar, round(bar, 2)))
+        strangers = TaughtFile(path).read(engine.strangers_if_taught)
+        for number, row in enumerate([] if strangers is None else strangers[: len(places)]):
+            place = places[number]
+            places[number] = replace(place, strangers=np.fmax(place.strangers, row))
     for name, own in taught.items():
-        if (place := engine.model.number_of(name)) is None:
+        if (first := engine.model.number_of(name)) is None:
             continue
-        places[place] = replace(places[place], quality=places[place].quality or own.quality)
+        places[first] = replace(places[first], quality=places[first].quality or own.quality)
         for twin in map(engine.model.number_of, own.twins):
-            if twin is not None and twin != place:
-                twins.add((min(place, twin), max(place, twin)))
+            if twin is not None and twin != first:
+                twins.add((min(first, twin), max(first, twin)))
     return replace(run, places=places, twins=sorted(twins))

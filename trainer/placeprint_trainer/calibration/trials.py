@@ -4,9 +4,9 @@ Left out, a place's photo is a stranger of the very kind that the model will mee
 outside the training folder is used.
 """
 
-import collections
 import itertools
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,19 +14,11 @@ import numpy as np
 
 from placeprint.frames import Frame, Pixels, as_frame
 from placeprint_trainer.calibration.tree_weight import fit_tree_weight
-from placeprint_trainer.engine import (
-    ALIKE_SCORE,
-    TWIN_SHARE,
-    Engine,
-    own_bar,
-    raised_bar,
-    tried_bar,
-    working_size,
-)
+from placeprint_trainer.engine import Engine, strangers_of, working_size
 from placeprint_trainer.parallel import Workers
 from placeprint_trainer.run.contents import Run
 from placeprint_trainer.run.cut import cut_model, default_cut
-from placeprint_trainer.settings import Rung
+from placeprint_trainer.settings import LEVEL_LOOKS, Rung, never_stopping
 from placeprint_trainer.views.synthetic import render_view, visitor_move
 
 Pictures = Callable[[int, int], list[Pixels]]
@@ -34,21 +26,21 @@ Pictures = Callable[[int, int], list[Pixels]]
 
 _TRIALS_IN_ALL, _MOST_PHOTOS = 400, 3
 _WEIGHED_PLACES = 120
-_SHARING, _SHARER = 0.05, 1.6
-"""A place that lost this share to a sign keeps its fringe, which strangers have too. So its bar is
-at least so many times the usual one."""
 
 
 class Trial(NamedTuple):
-    """What one place's photos drew from the model, as scores."""
+    """What one place's photos drew from the model."""
 
     quality: float
-    """From the place itself, in careless views that it was not trained on."""
+    """The place's own score, in careless views that it was not trained on."""
     mirrored: float
-    """From the place itself, in a mirror."""
+    """The evidence for the place itself, in a mirror."""
     others: dict[int, float]
-    """From each other place that came up in its absence."""
+    """The evidence for each other place that came up in its absence."""
+    alike: set[int]
+    """Those of them that it was taken for."""
     twins: set[int]
+    """And those that it was not told from even when it was there."""
 
 
 def engine_of(run: Run) -> Engine:
@@ -59,95 +51,67 @@ def engine_of(run: Run) -> Engine:
 
 
 def calibrate(
-    run: Run, shared: Sequence[float], pictures: Pictures, seed: int, workers: Workers
+    run: Run, pictures: Pictures, seed: int, workers: Workers
 ) -> tuple[Run, list[tuple[int, int]]]:
-    """The run with its bars, qualities, twins and trees' weight, and the pairs that look alike.
-
-    `shared` is the share of each place's keypoints that went because other places have them too.
-    """
-    threshold, count = run.settings.threshold, len(run.places)
-    places = [replace(p, bar=own_bar(p.keypoints.traits, threshold)) for p in run.places]
-    run = _with_tree_weight(replace(run, places=places), pictures, seed, workers)
-    engine, photos = engine_of(run), int(np.clip(_TRIALS_IN_ALL // count, 1, _MOST_PHOTOS))
-    # The ladder stops as soon as it is sure, so a place's quality comes from one full look.
-    deep = engine_of(replace(run, settings=replace(run.settings, rungs=(Rung(1200, vote=True),))))
-    numbers = {place.name: number for number, place in enumerate(places)}
+    """The run with its strangers, qualities, twins and trees' weight, and the like pairs."""
+    run, count = _with_tree_weight(run, pictures, seed, workers), len(run.places)
+    level = replace(run.settings, rungs=never_stopping(LEVEL_LOOKS))
+    engine = engine_of(replace(run, settings=level))
+    photos = int(np.clip(_TRIALS_IN_ALL // count, 1, _MOST_PHOTOS))
 
     def attempt(place: int) -> Trial:
-        return _trial(
-            engine,
-            deep,
-            numbers,
-            place,
-            pictures(place, photos),
-            np.random.default_rng([seed, 5, place]),
-            threshold,
-        )
+        rng = np.random.default_rng([seed, 5, place])
+        return _trial(engine, place, pictures(place, photos), rng)
 
     trials = workers.map("Calibrating", attempt, range(count))
-    gathered = collections.defaultdict(list)
-    for trial in trials:
-        for other, score in trial.others.items():
-            gathered[other].append(score * places[other].bar / threshold)
-    bars = [
-        raised_bar(tried_bar(p.bar, t.mirrored * p.bar / threshold), gathered[number], threshold)
-        for number, (p, t) in enumerate(zip(places, trials, strict=True))
+    # Likeness is mutual, so a pair counts for both, whichever of the two was shown.
+    gathered: list[dict[int, float]] = [{} for _ in trials]
+    for place, trial in enumerate(trials):
+        for other, evidence in trial.others.items():
+            most = max(evidence, gathered[place].get(other, 0))
+            gathered[place][other] = gathered[other][place] = most
+    twins = {(min(a, b), max(a, b)) for a, trial in enumerate(trials) for b in trial.twins}
+    alike = {(min(a, b), max(a, b)) for a, trial in enumerate(trials) for b in trial.alike}
+    places = [
+        replace(
+            place,
+            quality=round(trial.quality),
+            strangers=np.array(strangers_of(trial.mirrored, [*others.values()]), np.float32),
+        )
+        for place, trial, others in zip(run.places, trials, gathered, strict=True)
     ]
-    # Where most places have look-alikes, the rest have only not met theirs yet.
-    least = float(np.median(bars))
-    for number, (place, trial) in enumerate(zip(places, trials, strict=True)):
-        bar = round(max(bars[number], least * (_SHARER if shared[number] > _SHARING else 1)), 2)
-        places[number] = replace(place, bar=bar, quality=round(trial.quality * place.bar / bar))
-
-    pairs = sorted(
-        (-score, min(a, b), max(a, b))
-        for a, t in enumerate(trials)
-        for b, score in t.others.items()
+    return (
+        replace(run, places=places, twins=sorted(twins)),
+        sorted(alike, key=lambda pair: (-gathered[pair[0]][pair[1]], pair)),
     )
-    alike = list(
-        dict.fromkeys((a, b) for score, a, b in pairs if -score >= ALIKE_SCORE * threshold)
-    )
-    twins = sorted({(min(a, b), max(a, b)) for a, trial in enumerate(trials) for b in trial.twins})
-    return replace(run, places=places, twins=twins), alike
 
 
-def _trial(
-    engine: Engine,
-    deep: Engine,
-    numbers: dict[str, int],
-    place: int,
-    photos: list[Pixels],
-    rng: np.random.Generator,
-    threshold: float,
-) -> Trial:
+def _trial(engine: Engine, place: int, photos: list[Pixels], rng: np.random.Generator) -> Trial:
     if not photos:  # it was taught on a device
-        return Trial(0, 0, {}, set())
-    rest = np.delete(np.arange(len(numbers), dtype=np.int32), place)
+        return Trial(0, math.nan, {}, set(), set())
+    rest = np.delete(np.arange(len(engine.model.places), dtype=np.int32), place)
     others: dict[int, float] = {}
+    alike: set[int] = set()
     twins: set[int] = set()
     for frame in (as_frame(photo, 0) for photo in photos):
-        found = engine.recognize(frame, rest).candidates
-        for candidate in found:
-            number = numbers[candidate.place]
-            others[number] = max(others.get(number, 0), candidate.score)
-        if (
-            found
-            and found[0].score >= threshold
-            and (whole := engine.recognize(frame)).reason == "ambiguous"
-        ):
-            twins |= {
-                numbers[c.place]
-                for c in whole.candidates
-                if c.score >= TWIN_SHARE * whole.candidates[0].score
-            }
+        without = engine.examine(frame, rest)
+        for other, evidence, _ in without.verified:
+            others[other] = max(others.get(other, 0), evidence)
+        alike.update(without.fitting_alone)
+        if without.fitting_alone and (whole := engine.examine(frame)).result.reason == "ambiguous":
+            twins.update(whole.fitting_alone)
     alone = np.array([place], np.int32)
 
     def score(frame: Frame) -> float:
-        return max((c.score for c in deep.recognize(frame, alone).candidates), default=0.0)
+        return max((c.score for c in engine.recognize(frame, alone).candidates), default=0.0)
+
+    def evidence_in_a_mirror(photo: Pixels) -> float:
+        found = engine.examine(as_frame(photo[:, ::-1], 0), alone)
+        return max((own.evidence for own in found.verified), default=0.0)
 
     quality = np.median([score(_visit(photos[n % len(photos)], rng)) for n in range(3)])
-    mirrored = np.mean([score(as_frame(np.ascontiguousarray(p[:, ::-1]), 0)) for p in photos])
-    return Trial(float(quality), float(mirrored), others, twins - {place})
+    mirrored = np.mean([evidence_in_a_mirror(photo) for photo in photos])
+    return Trial(float(quality), float(mirrored), others, alike, twins - {place})
 
 
 def _with_tree_weight(run: Run, pictures: Pictures, seed: int, workers: Workers) -> Run:

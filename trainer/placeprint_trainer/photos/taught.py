@@ -14,7 +14,7 @@ from placeprint.errors import ModelError
 from placeprint.taught_file import TaughtFile
 from placeprint_trainer.engine import Poses, print_map_of, read_lessons
 from placeprint_trainer.photos.intake import Place
-from placeprint_trainer.views.keypoints import PHOTO_KEYPOINTS, PhotoFeatures, View
+from placeprint_trainer.views.keypoints import PHOTO_KEYPOINTS, PhotoFeatures, View, no_keypoints
 
 _VIEWS = 5
 
@@ -38,12 +38,14 @@ def read_taught(paths: Sequence[Path]) -> dict[str, TaughtPlace]:
             place.info |= json.loads(info or "{}")
             place.twins.update(twins)
             place.quality = max(place.quality, quality)
-            for size, upright, turning in photos:
+            for size, upright, turning, edge_map in photos:
                 place.photos[upright[1].tobytes()] = PhotoFeatures(
                     size,
                     _as_views(*upright[:3]),
                     _as_views(*turning[:3]),
+                    no_keypoints(),
                     print_map_of(upright[0][upright[3]], size),
+                    edge_map,
                     np.empty(0, np.uint8),
                 )
     return places

@@ -20,8 +20,6 @@ class TrainedPlace:
     name: str
     info: dict[str, Any]
     quality: int
-    bar: float
-    """The evidence that it needs to be named."""
     keypoints: PlaceKeypoints
     """In order of worth."""
     signatures: Signature
@@ -32,6 +30,13 @@ class TrainedPlace:
     """Keypoints at their own angles, in order of worth. Only a model with room holds them."""
     turning_signatures: Signature
     turning_baselines: NDArray[np.float32]
+    edge_cells: NDArray[np.uint16]
+    """Its photos' edge maps, end to end."""
+    edge_counts: NDArray[np.int32]
+    """(photos,): the cells of each. A photo with no edge map has 0."""
+    strangers: NDArray[np.float32] = field(default_factory=lambda: np.full(3, np.nan, np.float32))
+    """The evidence that its mirror image, and the first and third of the other places, gathered
+    from it. Each is NaN if it was not measured."""
     marks: Marks = field(default_factory=Marks)
 
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import asdict, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from placeprint_trainer.engine import (
     BLOCK,
     DIMENSIONS,
     FORMAT,
+    SCORER,
     Signature,
     pack_blocks,
     pack_tree,
@@ -36,6 +37,8 @@ _ENTRY_BYTES = 100
 """And for the header's entry of an array that only some models have."""
 _TREE_SHARE, _LONE_TREE_SHARE, _SIGNATURE_SHARE = 0.12, 0.45, 0.35
 """Of the bytes above the least: for trees, for trees that rank alone, for further signatures."""
+_EDGE_SHARE, _SCORER_SHARE = 0.2, 0.15
+"""The most for edge maps, and for the scorer. A model with no room for that gets the engine's."""
 _IDLE_TREE_SHARE = 0.01
 """For trees whose vote has no weight."""
 _ROOMY, _LEAST_TURNING, _TURNING_SHARE = 30_000, 9_000, 0.15
@@ -50,6 +53,9 @@ TreeBytes = Callable[[int], int]
 
 class Cut(NamedTuple):
     trees: int
+    scorer: bool
+    edge_maps: list[int]
+    """For each place, how many of its leading photos keep theirs."""
     signatures: list[int]
     """For each place."""
     blocks: list[int]
@@ -80,7 +86,7 @@ def least_size(run: Run, tree_bytes: TreeBytes) -> int:
     marks = mark_arrays([place.marks for place in run.places], run.route)
     shared += sum(array.nbytes + _ENTRY_BYTES for array in marks.values())
     own = sum(
-        16 + 4 * len(place.keypoints.photo_sizes) + place.signatures[:1].nbytes + 4
+        12 + 4 * len(place.keypoints.photo_sizes) + place.signatures[:1].nbytes + 4
         + BLOCK_BYTES * min(LEAST_BLOCKS, -(-len(place.keypoints) // BLOCK))
         for place in run.places
     )  # fmt: skip
@@ -88,13 +94,18 @@ def least_size(run: Run, tree_bytes: TreeBytes) -> int:
 
 
 def plan_cut(run: Run, size: int, tree_bytes: TreeBytes) -> Cut:
-    """Spend what `size` has above the least on trees, further signatures and then keypoints."""
+    """Spend what `size` has above the least on trees, edge maps, signatures and keypoints."""
     spare = size - least_size(run, tree_bytes)
     fused = len(run.places[0].signatures) > 0
     share = _TREE_SHARE if run.settings.tree_weight else _IDLE_TREE_SHARE
     allowed = tree_bytes(1) + spare * (share if fused else _LONE_TREE_SHARE)
     trees = _largest(1, len(run.ensemble.trees), lambda count: tree_bytes(count) <= allowed)
     spare -= tree_bytes(trees) - tree_bytes(1)
+
+    scorer_bytes = len(SCORER) + _ENTRY_BYTES
+    scorer = scorer_bytes <= _SCORER_SHARE * spare
+    edge_maps, edge_bytes = _choose_edge_maps(run, int(_EDGE_SHARE * spare))
+    spare -= scorer * scorer_bytes + edge_bytes
 
     views = np.array([len(place.keypoints.photo_sizes) for place in run.places])
     each = run.places[0].signatures[:1].nbytes + 4
@@ -105,7 +116,25 @@ def plan_cut(run: Run, size: int, tree_bytes: TreeBytes) -> Cut:
     spare -= each * sum(turning_signatures) + BLOCK_BYTES * sum(turning_blocks)
     spare -= 4 * len(turning) * roomy
     upright = [(p.signatures, p.keypoints) for p in run.places]
-    return Cut(trees, *_spend(spare, upright, views, each, 1), turning_signatures, turning_blocks)
+    signatures, blocks = _spend(spare, upright, views, each, 1)
+    return Cut(trees, scorer, edge_maps, signatures, blocks, turning_signatures, turning_blocks)
+
+
+def _choose_edge_maps(run: Run, allowed: int) -> tuple[list[int], int]:
+    """Every place's first comes before any second. Returns their bytes too."""
+    maps = sorted(
+        (photo, place, 2 * cells)
+        for place, own in enumerate(run.places)
+        for photo, cells in enumerate(own.edge_counts.tolist())
+    )
+    counts, size = [0] * len(run.places), 2 * _ENTRY_BYTES + 4 * (len(maps) + 1)
+    size += _ENTRY_BYTES + sum(place.strangers.nbytes for place in run.places)
+    for photo, place, own in maps:
+        if size + own > allowed:
+            break
+        size += own
+        counts[place] = photo + 1 if own else counts[place]
+    return counts, size if any(counts) else 0
 
 
 def _spend(
@@ -167,15 +196,15 @@ def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
         "place_signatures": starts_of([n + m for _, n, m in kept]),
         "background": background.codes,
         "background_splits": background.splits,
-        "bars": np.array([place.bar for place in places], np.float32),
         **library._asdict(),
         "turning_blocks": np.array(cut.turning_blocks if any(cut.turning_blocks) else [], np.int32),
         **mark_arrays([place.marks for place in places], run.route),
+        **_decision_arrays(run, cut),
     }
     manifest = {
         "format": FORMAT,
         "extractor": run.extractor,
-        "requires": ["rungs", "bars", "traits", "turning"],
+        "requires": ["rungs", "traits", "turning"],
         "places": [place.name for place in places],
         "info": {str(index): place.info for index, place in enumerate(places) if place.info},
         "quality": [place.quality for place in places],
@@ -183,6 +212,21 @@ def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
         "settings": asdict(replace(run.settings, rungs=rungs)),
     }
     return encode_model(manifest, arrays)
+
+
+def _decision_arrays(run: Run, cut: Cut) -> dict[str, NDArray[Any]]:
+    """Those that the cut has room for. The scorer does without any that are missing."""
+    arrays: dict[str, NDArray[Any]] = {}
+    if cut.scorer:
+        arrays["scorer"] = np.frombuffer(SCORER, np.uint8)
+    if any(cut.edge_maps):
+        kept = list(zip(run.places, cut.edge_maps, strict=True))
+        counts = [p.edge_counts * (np.arange(len(p.edge_counts)) < n) for p, n in kept]
+        cells = [p.edge_cells[: p.edge_counts[:n].sum()] for p, n in kept]
+        arrays["edge_maps"] = np.concatenate(cells)
+        arrays["photo_edges"] = starts_of(np.concatenate(counts).tolist())
+        arrays["strangers"] = np.stack([place.strangers for place in run.places])
+    return arrays
 
 
 def default_cut(run: Run) -> Cut:

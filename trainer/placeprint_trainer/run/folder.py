@@ -17,16 +17,17 @@ from placeprint_trainer.run.contents import Run, TrainedPlace
 from placeprint_trainer.run.marks import Marks
 from placeprint_trainer.run.tensors import Tensors, read_tensors, write_tensors
 from placeprint_trainer.selection.library import PlaceKeypoints, starts_of
-from placeprint_trainer.settings import decode_settings
+from placeprint_trainer.settings import LADDER, TWO_PASSES, decode_settings
 from placeprint_trainer.shortlist.ensemble import Ensemble, Tree
 from placeprint_trainer.vocabulary import Vocabulary
 
-FORMAT = 2
+FORMAT = 3
 RUN_FILE = "run.safetensors"
 CACHE_FOLDER = "keypoints"
 UNFINISHED = "unfinished.txt"
 """Stays behind when a training is killed or fails, beside whatever run was there before."""
-_SHORTLISTING = ("signatures", "baselines", "turning_signatures", "turning_baselines")
+_PLACE_ARRAYS = ("signatures", "baselines", "turning_signatures", "turning_baselines",
+                 "edge_cells", "edge_counts", "strangers")  # fmt: skip
 _LOCK = ".lock"
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", _LOCK}
 
@@ -69,7 +70,7 @@ def write_run(run: Run, folder: Path) -> None:
     manifest = {
         "format": FORMAT,
         "settings": asdict(run.settings),
-        "places": [[place.name, place.info, place.quality, place.bar] for place in run.places],
+        "places": [[place.name, place.info, place.quality] for place in run.places],
         "twins": run.twins,
         "extractor": run.extractor,
         "marks": [vars(place.marks) for place in run.places],
@@ -84,7 +85,7 @@ def write_run(run: Run, folder: Path) -> None:
     _join(tensors, "keypoints", [vars(place.keypoints) for place in run.places])
     _join(tensors, "turning", [vars(place.turning) for place in run.places])
     _join(
-        tensors, "places", [{name: getattr(p, name) for name in _SHORTLISTING} for p in run.places]
+        tensors, "places", [{name: getattr(p, name) for name in _PLACE_ARRAYS} for p in run.places]
     )
     _join(tensors, "trees", [tree._asdict() for tree in run.ensemble.trees])
     write_tensors(folder / RUN_FILE, tensors)
@@ -104,9 +105,8 @@ def read_run(folder: Path) -> Run:
                 f"{folder}: has format {manifest['format']}, which is newer than this "
                 f"placeprint's {FORMAT}. Upgrade placeprint."
             )
-        settings = decode_settings(manifest["settings"])
-        if manifest["format"] == 1:
-            _migrate(manifest, tensors)
+        for migrate in (_from_format_1, _from_format_2)[manifest["format"] - 1 :]:
+            migrate(manifest, tensors)
         columns = (_split(tensors, group) for group in ("keypoints", "turning", "places"))
         marked = manifest.get("marks", [{}] * len(manifest["places"]))
         places = [
@@ -114,18 +114,17 @@ def read_run(folder: Path) -> Run:
                 name,
                 info,
                 quality,
-                bar,
                 PlaceKeypoints(**own),
                 turning=PlaceKeypoints(**turning),
                 marks=Marks(**marks),
                 **rest,
             )
-            for (name, info, quality, bar), marks, own, turning, rest in zip(
+            for (name, info, quality), marks, own, turning, rest in zip(
                 manifest["places"], marked, *columns, strict=True
             )
         ]
         return Run(
-            settings,
+            decode_settings(manifest["settings"]),
             Vocabulary(**_named(tensors, "vocabulary")),
             tensors["references"],
             tensors["profile_edges"],
@@ -139,13 +138,29 @@ def read_run(folder: Path) -> Run:
         raise RunError(f"{folder / RUN_FILE}: is damaged ({cause(error)}). Train again.") from error
 
 
-def _migrate(manifest: dict[str, Any], tensors: Tensors) -> None:
-    """Format 1 has one bar for all, and keypoints of extractor 1, which all turn."""
-    rows = [[*row, manifest["settings"]["threshold"]] for row in manifest["places"]]
-    manifest |= {"places": rows, "twins": [], "extractor": 1}
+def _from_format_1(manifest: dict[str, Any], tensors: Tensors) -> None:
+    """It has keypoints of extractor 1, which all turn."""
+    manifest |= {"twins": [], "extractor": 1}
+    starts = starts_of([0] * len(manifest["places"]))
     for name in [name for name in tensors if name.startswith(("keypoints.", "places."))]:
         empty = name.replace("keypoints.", "turning.").replace("places.", "places.turning_")
-        tensors[empty], tensors[f"starts.{empty}"] = tensors[name][:0], starts_of([0] * len(rows))
+        tensors[empty], tensors[f"starts.{empty}"] = tensors[name][:0], starts
+
+
+def _from_format_2(manifest: dict[str, Any], tensors: Tensors) -> None:
+    """It has no edge maps and no strangers' evidence. Its bars and its rungs are not of use."""
+    manifest["places"] = [row[:3] for row in manifest["places"]]
+    rungs = TWO_PASSES if manifest["extractor"] == 1 else LADDER
+    manifest["settings"]["rungs"] = [asdict(rung) for rung in rungs]
+    missing = [
+        {
+            "edge_cells": np.empty(0, np.uint16),
+            "edge_counts": np.zeros(photos, np.int32),
+            "strangers": np.full(3, np.nan, np.float32),
+        }
+        for photos in np.diff(tensors["starts.keypoints.photo_sizes"])
+    ]
+    _join(tensors, "places", missing)
 
 
 def _join(tensors: Tensors, group: str, records: Sequence[Tensors]) -> None:

@@ -33,6 +33,11 @@ class PlaceKeypoints:
             self.traits[rows] if len(self.traits) else self.traits,
         )
 
+    def followed_by(self, more: "PlaceKeypoints") -> "PlaceKeypoints":
+        """Both lie in the same photos."""
+        columns = ("descriptors", "poses", "photos", "traits")
+        return replace(self, **{c: np.concatenate([vars(self)[c], vars(more)[c]]) for c in columns})
+
 
 class PackedLibrary(NamedTuple):
     """Named as in the model file."""

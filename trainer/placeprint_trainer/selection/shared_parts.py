@@ -1,12 +1,13 @@
 """Signs, logos, watermarks and display cases: what several places share must not decide."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from placeprint_trainer.engine import Matcher
+from placeprint_trainer.engine import Matcher, with_less_rarity
 from placeprint_trainer.selection.library import PlaceKeypoints
 
 SHARERS = 2
@@ -16,6 +17,8 @@ _LEAST_EVIDENCE = 24
 _TRIED_KEYPOINTS, _MOST_PARTNERS = 800, 8
 _ROUNDS = 3
 """A place is matched by one map at a time, so each round can find one more shared thing."""
+_AMPLE = 400
+"""Keypoints of its own, with which a place is found without the shared ones."""
 _REACH = 10
 """Pixels around a shared inlier, and four sigmas more, within which a keypoint sees the thing."""
 
@@ -71,11 +74,22 @@ def find_shared(
     return shared
 
 
-def without_shared(keypoints: PlaceKeypoints, shared: PlaceKeypoints) -> PlaceKeypoints:
-    """Other keypoints of the same photos, but for those that lie among the shared ones."""
-    kept = np.ones(len(keypoints), bool)
+def lying_among(keypoints: PlaceKeypoints, shared: PlaceKeypoints) -> NDArray[np.bool_]:
+    """Which of other keypoints of the same photos lie among the shared ones."""
+    near = np.zeros(len(keypoints), bool)
     for photo in np.unique(shared.photos):
         own, known = keypoints.photos == photo, KDTree(shared.poses[shared.photos == photo, :2])
         poses = keypoints.poses[own]
-        kept[own] = known.query(poses[:, :2])[0] >= _REACH + 4 * poses[:, 2]
-    return keypoints.take(kept)
+        near[own] = known.query(poses[:, :2])[0] < _REACH + 4 * poses[:, 2]
+    return near
+
+
+def demoted(keypoints: PlaceKeypoints, shared: NDArray[np.bool_], own: int) -> PlaceKeypoints:
+    """The shared keypoints go last and count as common, but stay to pin the pose down.
+
+    They keep more of their worth the fewer keypoints the place has of its `own`. One sign of a
+    series has hardly any: it is found by what the series shares, and told apart by its edge map.
+    """
+    share = np.where(shared, max(1 - own / _AMPLE, 0), 1)
+    lessened = replace(keypoints, traits=with_less_rarity(keypoints.traits, share))
+    return lessened.take(np.argsort(shared, kind="stable"))

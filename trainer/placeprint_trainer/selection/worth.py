@@ -13,7 +13,12 @@ from placeprint_trainer.selection.boosted_keypoints import boost_keypoints
 from placeprint_trainer.selection.commonness import find_commonness
 from placeprint_trainer.selection.library import PlaceKeypoints, pack_library, rated
 from placeprint_trainer.selection.like_photos import Group
-from placeprint_trainer.selection.shared_parts import find_partners, find_shared, in_company
+from placeprint_trainer.selection.shared_parts import (
+    demoted,
+    find_partners,
+    find_shared,
+    in_company,
+)
 from placeprint_trainer.selection.spots import find_candidates, sample_sightings
 from placeprint_trainer.views.keypoints import PhotoFeatures
 from placeprint_trainer.vocabulary import Vocabulary
@@ -23,12 +28,11 @@ CANDIDATES = 1600
 _KEPT_IN_ALL, _LEAST_KEPT = 6_400_000, 640
 """Many places keep only the best of them, so that training fits into memory."""
 _TURNING = 320
+_MOST_WITH_DETAILS = 200
 _COMMON_POWER = 0.75
 """On the divisor of equation 3. At the paper's 1, rare but unsteady keypoints crowd in."""
 _LEAST_RARITY = 0.5
 """One of many like windows proves little, but still pins the pose."""
-_COPY = 0.95
-"""A place that shares more of its keypoints than this has nothing of its own."""
 _BOOSTED = 100
 _BOOSTING_VIEWS = 40
 
@@ -53,6 +57,11 @@ def keeps_all(places: int) -> bool:
     return places * CANDIDATES <= _KEPT_IN_ALL
 
 
+def keeps_details(places: int) -> bool:
+    """Whether a model of so many places has room for details, at its default size or near it."""
+    return places <= _MOST_WITH_DETAILS
+
+
 def place_candidates(
     photos: Sequence[PhotoFeatures[np.int8]],
     groups: Sequence[Group],
@@ -72,6 +81,22 @@ def turning_keypoints(
     """The steadiest of a place's keypoints at their own angles. They only have to give a pose."""
     keypoints, _ = find_candidates(photos, groups, int(_TURNING * len(groups) ** 0.5))
     return _with_traits(keypoints, photos, groups, background)
+
+
+def detail_keypoints(
+    photos: Sequence[PhotoFeatures[np.int8]], groups: Sequence[Group], background: KdTree
+) -> PlaceKeypoints:
+    """The finest keypoints of each stored photo, with every photo's best before any second."""
+    anchors = [photos[group.photos[0]] for group in groups]
+    counts = [len(photo.details.poses) for photo in anchors]
+    keypoints = PlaceKeypoints(
+        np.concatenate([photo.details.descriptors for photo in anchors]),
+        np.concatenate([photo.details.poses for photo in anchors]),
+        np.repeat(np.arange(len(anchors)), counts).astype(np.uint8),
+        np.array([photo.size for photo in anchors], np.int32),
+    )
+    order = np.argsort(np.concatenate([np.arange(count) for count in counts]), kind="stable")
+    return _with_traits(keypoints.take(order[:CANDIDATES]), photos, groups, background)
 
 
 def _with_traits(
@@ -144,25 +169,17 @@ def order_by_worth(
     vocabulary: Vocabulary,
     workers: Workers,
 ) -> tuple[list[PlaceKeypoints], list[PlaceKeypoints]]:
-    """Each place's keypoints, best first, and those that went for being shared.
+    """Each place's keypoints, best first, and those of them that other places show too.
 
     `places` is emptied on the way, so that no keypoint is held twice.
     """
-    others, masks = _sharing(places, look_alikes, vocabulary, workers)
-    shares = [mask.sum() / max(len(mask), 1) for mask in masks]
-    ordered = []
-    for index in range(len(places)):
+    ordered, shared = [], []
+    for mask in _sharing(places, look_alikes, vocabulary, workers):
         place = places.pop(0)
         rows = np.argsort(-place.worth, kind="stable")
-        # Copies of one place keep everything, and so stay each other's rivals.
-        copy = shares[index] > _COPY and any(shares[other] > _COPY for other in others[index])
-        ordered.append(
-            (
-                place.keypoints.take(rows if copy else rows[~masks[index][rows]]),
-                place.keypoints.take(masks[index] & (not copy)),
-            )
-        )
-    return [keypoints for keypoints, _ in ordered], [shared for _, shared in ordered]
+        ordered.append(demoted(place.keypoints.take(rows), mask[rows], int((~mask).sum())))
+        shared.append(place.keypoints.take(mask))
+    return ordered, shared
 
 
 def _sharing(
@@ -170,8 +187,8 @@ def _sharing(
     look_alikes: Sequence[Sequence[int]],
     vocabulary: Vocabulary,
     workers: Workers,
-) -> tuple[list[list[int]], list[NDArray[np.bool_]]]:
-    """For each place, those that it shares something with, and which keypoints lie on that."""
+) -> list[NDArray[np.bool_]]:
+    """For each place, which keypoints lie on something that it shares with others."""
     # Without traits, since a sign counts as shared however often its letters repeat.
     library = pack_library([place.keypoints for place in places])._replace(
         traits=np.empty(0, np.uint8)
@@ -190,5 +207,4 @@ def _sharing(
             numbers,
         )
     )
-    masks = workers.map("", lambda i: find_shared(places[i].keypoints, others[i], matcher), numbers)
-    return others, masks
+    return workers.map("", lambda i: find_shared(places[i].keypoints, others[i], matcher), numbers)

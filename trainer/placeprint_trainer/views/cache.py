@@ -72,7 +72,7 @@ class KeypointCache:
             )
             for number, (pixels, _) in enumerate(pictures)
         ]
-        found = [view for photo in photos for view in (*photo.views, *photo.turning)]
+        found = [view for photo in photos for view in (*photo.views, *photo.turning, photo.details)]
         arrays: Tensors = {
             "sizes": np.array([photo.size for photo in photos], np.int32),
             "sources": np.array([astuple(source) for _, source in pictures], np.float64),
@@ -82,7 +82,11 @@ class KeypointCache:
             "descriptors": np.concatenate([view.descriptors for view in found]),
         }
         for number, photo in enumerate(photos):
-            arrays |= {f"print.{number}": photo.print_map, f"jpeg.{number}": photo.jpeg}
+            arrays |= {
+                f"print.{number}": photo.print_map,
+                f"edges.{number}": photo.edge_map,
+                f"jpeg.{number}": photo.jpeg,
+            }
         write_tensors(self._path(file), arrays)
         return True
 
@@ -96,10 +100,23 @@ class KeypointCache:
                 tuple(View(next(poses), next(descriptors), move) for move in moves)[: 1 + views]
                 for _ in range(2)
             )
-            print_map, jpeg = (arrays[f"{kind}.{len(photos)}"] for kind in ("print", "jpeg"))
+            details = View(next(poses), next(descriptors), np.eye(3))
+            print_map, edge_map, jpeg = (
+                arrays[f"{kind}.{len(photos)}"] for kind in ("print", "edges", "jpeg")
+            )
             source = Source(*arrays["sources"][len(photos)].tolist())
             photos.append(
-                PhotoFeatures((width, height), upright, turning, print_map, jpeg, source, file.path)
+                PhotoFeatures(
+                    (width, height),
+                    upright,
+                    turning,
+                    details,
+                    print_map,
+                    edge_map,
+                    jpeg,
+                    source,
+                    file.path,
+                )
             )
         return photos
 

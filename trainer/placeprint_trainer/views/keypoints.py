@@ -16,12 +16,15 @@ from placeprint_trainer.settings import Settings
 from placeprint_trainer.views import synthetic
 from placeprint_trainer.views.synthetic import Homography
 
-RECIPE = 4
+RECIPE = 5
 """Names cached keypoints. Raise it with any change to SIFT, the views or the reading of files."""
-SOURCE_SIDE = 960
+SOURCE_SIDE = 1280
 """Photos are read at this size or more, so that a view from nearer shows real detail."""
 PHOTO_KEYPOINTS, VIEW_KEYPOINTS = 1200, 600
 _TURNING_KEYPOINTS = 250
+_DETAIL_ZOOM, _DETAIL_KEYPOINTS = 2, 1400
+_FINEST_SIGMA = 1.8
+"""Of the working picture's own keypoints, in its pixels."""
 _VIEWS_PER_PLACE = 24
 
 Value = TypeVar("Value", np.uint8, np.int8)
@@ -46,7 +49,11 @@ class PhotoFeatures(Generic[Value]):
     """The photo itself, and then its training views."""
     turning: tuple[View[Value], ...]
     """Fewer keypoints of the same views, at their own angles. They find a frame that is turned."""
+    details: View[Value]
+    """Keypoints that are too fine for the working picture, if the photo is large enough to show
+    them. They find a frame from close up."""
     print_map: NDArray[np.bool_]
+    edge_map: NDArray[np.uint16]
     jpeg: NDArray[np.uint8]
     """The picture, no larger than its working size, for calibration to show the engine."""
     source: Source = NO_SOURCE
@@ -76,6 +83,7 @@ def extract_features(
     """The photo and `count` training views. Fewer views are a prefix of more."""
     size = working_size(pixels.shape[1], pixels.shape[0], settings.side, settings.enlargement)
     found = [find_keypoints(pixels, size, PHOTO_KEYPOINTS, np.eye(3))]
+    edge_map = engine.edge_map()
     # Each photo starts elsewhere in the list, so that together they cover it.
     start = int(np.random.default_rng(seed).integers(len(synthetic.VIEWPOINTS)))
     for index in range(count):
@@ -90,7 +98,23 @@ def extract_features(
     )
     jpeg = cv2.imencode(".jpg", small, (cv2.IMWRITE_JPEG_QUALITY, 80))[1]
     upright, turning = zip(*found, strict=True)
-    return PhotoFeatures(size, upright, turning, engine.find_print(pixels, size), jpeg)
+    details, print_map = _find_details(pixels, size), engine.find_print(pixels, size)
+    return PhotoFeatures(size, upright, turning, details, print_map, edge_map, jpeg)
+
+
+def no_keypoints() -> View[np.uint8]:
+    return View(np.empty((0, 4), np.float32), np.empty((0, 128), np.uint8), np.eye(3))
+
+
+def _find_details(pixels: Pixels, size: tuple[int, int]) -> View[np.uint8]:
+    larger = _DETAIL_ZOOM * size[0], _DETAIL_ZOOM * size[1]
+    if pixels.shape[1] < larger[0] - 2:
+        return no_keypoints()
+    poses, descriptors = engine.find_keypoints(pixels, larger, 3 * _DETAIL_KEYPOINTS)
+    poses[:, :2] = (poses[:, :2] + 0.5) / _DETAIL_ZOOM - 0.5
+    poses[:, 2] /= _DETAIL_ZOOM
+    fine = np.flatnonzero(poses[:, 2] < _FINEST_SIGMA)[:_DETAIL_KEYPOINTS]
+    return View(poses[fine], descriptors[fine], np.eye(3))
 
 
 def in_photo(view: View[Value], size: tuple[int, int]) -> tuple[Poses, NDArray[np.bool_]]:
@@ -103,15 +127,17 @@ def in_photo(view: View[Value], size: tuple[int, int]) -> tuple[Poses, NDArray[n
 
 
 def project(features: PhotoFeatures[np.uint8], projector: Projector) -> PhotoFeatures[np.int8]:
-    upright, turning = (
+    upright, turning, (details,) = (
         tuple(View(view.poses, projector(view.descriptors), view.move) for view in views)
-        for views in (features.views, features.turning)
+        for views in (features.views, features.turning, (features.details,))
     )
     return PhotoFeatures(
         features.size,
         upright,
         turning,
+        details,
         features.print_map,
+        features.edge_map,
         features.jpeg,
         features.source,
         features.path,

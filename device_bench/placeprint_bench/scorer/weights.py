@@ -1,0 +1,49 @@
+"""How much each example weighs in the fit. That sets what a probability takes for granted."""
+
+import collections
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from placeprint import _core
+from placeprint_bench.scorer.examples import SPOILED_STRANGERS, Examples
+from placeprint_bench.scorer.trials import DRAWN, Trial
+
+_STRANGER = 0.25
+"""Against a frame of a known place. The trials show about four real strangers for each such frame,
+so this makes the two about equally likely."""
+_SPOILED = 0.7
+"""Against the photo as it was taken."""
+_DRAWN_SHARE = 0.22
+"""Of all the weight. With more, real photos are doubted as if each had a look-alike."""
+_SHARP, _BLURRED = 1.2, 0.25
+"""The weight of a drawn picture whose matches are less alike than this. It is measured much as a
+real view is, and there the real photos should have the say."""
+_SETS = {"cartons": 0.12}
+"""Many of its wrong candidates truly match, on the shelf behind the carton. At full weight they
+would teach the scorer to doubt any strong match."""
+
+
+def _within_trial(trial: Trial, examples: Examples) -> NDArray[np.float64]:
+    spoiled = (examples.frame >= len(trial.frames)) & (trial.set != DRAWN)
+    strangers = np.where(spoiled, _STRANGER / SPOILED_STRANGERS, _STRANGER)
+    weights = np.where(examples.stranger, strangers, 1.0) * np.where(spoiled, _SPOILED, 1)
+    if trial.set == DRAWN and trial.kind != "town":
+        likeness = examples.measurements[:, [*_core.MEASUREMENTS].index("likeness")]
+        weights *= np.where(likeness < _SHARP, _BLURRED, 1)
+    return weights
+
+
+def weights_of(measured: Sequence[tuple[Trial, Examples]]) -> NDArray[np.float64]:
+    """A set weighs by the root of its size, so that the largest ones do not decide alone."""
+    weights = [_within_trial(*own) for own in measured]
+    totals: dict[str, float] = collections.defaultdict(float)
+    for (trial, _), own in zip(measured, weights, strict=True):
+        totals[trial.set] += own.sum()
+    real = {name: total for name, total in totals.items() if name != DRAWN}
+    wanted = {name: _SETS.get(name, 1) * total**0.5 for name, total in real.items()}
+    wanted[DRAWN] = max(sum(wanted.values()), 1) * _DRAWN_SHARE / (1 - _DRAWN_SHARE)
+    unit = sum(totals.values()) / sum(wanted.values())
+    factors = (unit * wanted[trial.set] / totals[trial.set] for trial, _ in measured)
+    return np.concatenate([own * factor for own, factor in zip(weights, factors, strict=True)])

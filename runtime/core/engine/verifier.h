@@ -1,0 +1,53 @@
+// Verifying places against a look: fitting a pose to each, and measuring how well it holds.
+#pragma once
+
+#include "engine/candidate.h"
+#include "engine/edges.h"
+#include "engine/look.h"
+#include "engine/probes.h"
+
+namespace placeprint {
+
+// Its methods return false when they were stopped.
+class Verifier {
+ public:
+  Verifier(const Model& model, const Kernels& kernels) : model_(model), kernels_(kernels) {}
+
+  void clear(pp_point frame_size);
+  // Checks the places that the look's shortlist leads to, and `leader` too unless it is negative.
+  bool verify(const Rung& rung, const Step& step, Look& look, int leader, const Stop& stop);
+  // Matches and measures one place. The look's queries have their rivals.
+  bool check(const Rung& rung, Look& look, int place, const Stop& stop);
+  // Whether the last `verify` checked it.
+  bool was_finalist(int place) const {
+    return std::find(finalists_.begin(), finalists_.end(), place) != finalists_.end();
+  }
+
+  // One for each place that has been checked, from the look that gathered most evidence.
+  std::vector<Candidate> candidates;
+  std::vector<pp_point> inliers;
+  std::vector<Pose> origins;  // each inlier's stored keypoint
+
+ private:
+  bool check_one(const Rung& rung, Look& look, int place, const Stop& stop);
+  void measure_exclusive(const Look& look);
+  void locate(const Look& look, const Fit& fit, Candidate& candidate);
+  bool inspect(const Rung& rung, Look& look, const Fit& fit, Candidate& candidate,
+               const Stop& stop);
+
+  const Model& model_;
+  const Kernels& kernels_;
+  pp_point frame_size_{1, 1};
+  Prober prober_;
+  EdgeComparer edges_;
+  std::vector<std::pair<float, int>> screened_;
+  std::vector<int32_t> finalists_;
+  struct Claim {
+    int query;
+    float weight;
+  };
+  std::vector<Claim> claims_;  // of each inlier
+  std::vector<size_t> fresh_;  // the candidates that the look in hand has given
+};
+
+}  // namespace placeprint
