@@ -49,7 +49,7 @@ def candidate(place, log_odds, x=320, width=600):
 
 
 def test_a_place_is_named_from_the_least_confidence(decide):
-    expected = "matched", (1, 0), pytest.approx(1 / (1 + math.exp(-3)))
+    expected = "matched", (1, 0), pytest.approx(math.exp(3) / (1 + math.exp(3) + math.exp(-4)))
     assert decide(candidate(0, -4), candidate(1, 3)) == expected
     assert decide(candidate(0, 2), candidate(1, -4))[:2] == ("unknown", (0, 1))
     assert decide(candidate(0, 2), candidate(1, -4), least=0.5)[:2] == ("matched", (0, 1))
@@ -57,13 +57,10 @@ def test_a_place_is_named_from_the_least_confidence(decide):
 
 
 def test_rivals_share_one_probability(decide):
-    assert decide(candidate(0, 9), candidate(1, 3)) == (
-        "ambiguous",
-        (0, 1),
-        pytest.approx(0.512, abs=0.001),
-    )
-    assert decide(candidate(0, 9), candidate(1, 0))[:2] == ("unknown", (0, 1))
-    assert decide(candidate(0, 9), candidate(1, -3))[:2] == ("matched", (0, 1))
+    reason, _, confidence = decide(candidate(0, 9), candidate(1, 8))
+    assert (reason, confidence) == ("ambiguous", pytest.approx(1 / (1 + math.exp(-1)), abs=1e-3))
+    assert decide(candidate(0, 3), candidate(1, 1))[:2] == ("unknown", (0, 1))
+    assert decide(candidate(0, 9), candidate(1, 3))[:2] == ("matched", (0, 1))
 
 
 def test_a_tie_is_never_named(decide):

@@ -113,6 +113,17 @@ def patch(picture: Pixels, rng: Generator) -> Pixels:
     return _covered(picture, rng, mask)
 
 
+def hide(frame: Pixels, rng: Generator) -> Pixels:
+    """Something in front of a frame's subject: from one side, or standing free near the middle."""
+    if rng.random() < 0.55:
+        return cover(frame, rng)
+    mask, half = np.zeros_like(frame), rng.uniform(0.05, 0.25) * rng.uniform(0.85, 1.1, 2)
+    middle = rng.uniform(0.3 + half.max() * 0.7, 0.7 - half.max() * 0.7, 2)
+    (top, left), (bottom, right) = ((middle + np.array([-half, half])) * frame.shape).astype(int)
+    mask[top:bottom, left:right] = 255
+    return _covered(frame, rng, mask)
+
+
 def bend(picture: Pixels, rng: Generator) -> Pixels:
     """Round a bottle or a pillar, or waving like a banner."""
     x, y = _from_the_middle(picture)

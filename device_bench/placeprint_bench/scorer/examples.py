@@ -11,7 +11,7 @@ from placeprint import _core
 from placeprint.frames import Frame, as_frame
 from placeprint.model import Model
 from placeprint_bench.drawn.collections import is_rich
-from placeprint_bench.drawn.shots import cover, spoiled
+from placeprint_bench.drawn.shots import hide, spoiled
 from placeprint_bench.scorer.trials import DRAWN, Shown, Trial
 from placeprint_trainer.engine import Engine
 
@@ -61,7 +61,7 @@ def _frames(trial: Trial, side: int) -> Iterator[tuple[int, Shown, Frame]]:
         frame = as_frame(shown.path, side)
         yield number, shown, frame
         if trial.set == DRAWN:
-            change = cover if any(map(is_rich, shown.places)) else None
+            change = hide if any(map(is_rich, shown.places)) else None
         else:
             change = spoiled if shown.places or rng.random() < SPOILED_STRANGERS else None
         if change:

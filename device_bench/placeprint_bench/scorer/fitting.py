@@ -15,11 +15,11 @@ from placeprint_export.onnx_trees import pack_trees
 from placeprint_trainer.shortlist.ensemble import Ensemble, Tree
 
 NAMES = np.array([*_core.MEASUREMENTS])
-_TREES, _LEAVES, _RATE = 260, 14, 0.11
+_TREES, _LEAVES, _RATE = 300, 14, 0.1
 _EDGES, _STRANGERS = ("edge_", "rival_edge_"), ("stranger_",)
 _RARITY = ("evidence", "strong_", "coherent_", "over_strays", "rarity", "print", "rival_exclusive")
 _OLDER_MODELS = {
-    (*_EDGES, *_STRANGERS): 0.25,
+    (*_EDGES, *_STRANGERS): 0.5,
     _EDGES: 0.05,
     (*_EDGES, *_STRANGERS, *_RARITY): 0.08,
     ("signature_",): 0.08,
@@ -78,7 +78,7 @@ def fit_trees(table: Table) -> HistGradientBoostingClassifier:
         max_iter=_TREES,
         max_leaf_nodes=_LEAVES,
         min_samples_leaf=60,
-        l2_regularization=10,
+        l2_regularization=3,
         max_features=0.3,
         max_bins=96,
         monotonic_cst=[*_core.MEASUREMENTS.values()],

@@ -11,15 +11,19 @@ from placeprint_bench.scorer.examples import SPOILED_STRANGERS, Examples
 from placeprint_bench.scorer.trials import DRAWN, Trial
 
 _STRANGER = 0.25
-"""Against a frame of a known place. The trials show about four real strangers for each such frame,
-so this makes the two about equally likely."""
+"""Against a frame of a known place. The trials show two real strangers for each such frame, so a
+probability reckons with one for every two. They are of the hardest kind: from the same set."""
 _SPOILED = 0.7
 """Against the photo as it was taken."""
 _DRAWN_SHARE = 0.22
 """Of all the weight. With more, real photos are doubted as if each had a look-alike."""
 _SHARP, _BLURRED = 1.2, 0.25
-"""The weight of a drawn picture whose matches are less alike than this. It is measured much as a
-real view is, and there the real photos should have the say."""
+"""The weight of a drawn picture that is not print, and whose matches are less alike than this. It
+is measured much as a real view is, and there the real photos should have the say."""
+_PRINTED_STRANGER = 3
+"""Signs and codes come in series far more often than buildings and paintings do."""
+_TOWN = 4
+"""A town has one candidate that matters in a frame, where a series has one for each member."""
 _SETS = {"cartons": 0.12}
 """Many of its wrong candidates truly match, on the shelf behind the carton. At full weight they
 would teach the scorer to doubt any strong match."""
@@ -29,9 +33,13 @@ def _within_trial(trial: Trial, examples: Examples) -> NDArray[np.float64]:
     spoiled = (examples.frame >= len(trial.frames)) & (trial.set != DRAWN)
     strangers = np.where(spoiled, _STRANGER / SPOILED_STRANGERS, _STRANGER)
     weights = np.where(examples.stranger, strangers, 1.0) * np.where(spoiled, _SPOILED, 1)
-    if trial.set == DRAWN and trial.kind != "town":
-        likeness = examples.measurements[:, [*_core.MEASUREMENTS].index("likeness")]
-        weights *= np.where(likeness < _SHARP, _BLURRED, 1)
+    if trial.kind == "town":
+        weights *= _TOWN
+    elif trial.set == DRAWN:
+        measured = dict(zip(_core.MEASUREMENTS, examples.measurements.T, strict=True))
+        printed = measured["printed"] > 0
+        weights *= np.where(printed | (measured["likeness"] >= _SHARP), 1, _BLURRED)
+        weights *= np.where(printed & examples.stranger, _PRINTED_STRANGER, 1)
     return weights
 
 

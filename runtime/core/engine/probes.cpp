@@ -14,6 +14,7 @@ constexpr int kTurns = 255;
 constexpr size_t kGuides = 48;                   // the best inliers, which probes follow
 constexpr float kReach = 50, kStiffness = 0.3f;  // pixels; the map's own weight against theirs
 constexpr float kMiddle = 0.28f;
+constexpr float kChancePrint = 0.25f;  // of a stark façade, so much can pass for print
 
 struct Tally {
   float count = 0, worth = 0, misses = 0;
@@ -186,8 +187,9 @@ void Prober::measure(const Stored& place, Measurements& out) const {
   out[measured::probes_unmet] = out.sharpness() * (1 - all.agreement());
   out[measured::probes_unmet_middle] = out.sharpness() * (1 - of_kind(middle));
   if (place.traits == nullptr) return;
-  out[measured::printed] = print.count / std::max(all.count, 1.0f);
-  out[measured::print_unmet] = out.sharpness() * out[measured::printed] * print.missing();
+  const float printed = print.count / std::max(all.count, 1.0f);
+  out[measured::printed] = std::max(printed - kChancePrint, 0.0f);
+  out[measured::print_unmet] = out.sharpness() * printed * print.missing();
 }
 
 bool Prober::sees_print() const {

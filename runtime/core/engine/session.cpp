@@ -94,7 +94,10 @@ pp_reason Session::climb() {
     thorough_ |= result_.cut == 0 && &target->look == &level_ && rung.screened > 0;
     if (timer_.lap(PP_DECIDE, 0, settled(rung)) || !finished) break;
   }
-  if (result_.cut != 0) return decision_.reason == PP_MATCHED ? PP_MATCHED : PP_OUT_OF_TIME;
+  // Running out of time is no reason to accept what would not have ended the ladder.
+  const bool stands = thorough_ || decision_.confidence >= settings.rungs[0].sure;
+  if (result_.cut != 0)
+    return decision_.reason == PP_MATCHED && stands ? PP_MATCHED : PP_OUT_OF_TIME;
   return result_.keypoints == 0 ? PP_TOO_FEW_KEYPOINTS : decision_.reason;
 }
 

@@ -47,7 +47,7 @@ namespace placeprint {
   X(probes_miss, -1)            /* the share that plainly do not agree */                          \
   X(probes_unmet, -1)           /* disagreement, as far as sharp matches promised better */        \
   X(probes_unmet_middle, 0)                                                                        \
-  X(printed, 0)                 /* the share that lie on print */                                  \
+  X(printed, 0)                 /* the share that lie on print, beyond chance */                   \
   X(print_unmet, -1)            /* the share that miss on print, likewise by sharpness */          \
   /* The edge map (edges.h). Shares are of the photo's cells that are in view and have edges. */   \
   X(edge_density, 0)            /* their share of the cells in view: low for a sign */             \
