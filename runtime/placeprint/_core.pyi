@@ -79,8 +79,8 @@ class Session:
     def cues(self) -> tuple[list[float], list[float]]: ...
     def candidates(self) -> list[tuple[int, float, NDArray[np.float32]]]:
         """Of the last frame: each one's place, evidence and measurements."""
-    def fitting_alone(self) -> list[int]:
-        """Those of their places that would each be named in a model with no other place."""
+    def taken_for(self) -> list[int]:
+        """The place that was named, or those that left the frame ambiguous."""
 
 MEASUREMENTS: dict[str, int]
 """In their order, each with 1 if it may only raise the probability, -1 if only lower it, or 0."""

@@ -226,8 +226,8 @@ class Verified(NamedTuple):
 class Examined(NamedTuple):
     result: Result
     verified: list[Verified]
-    fitting_alone: list[int]
-    """The places that would each be named in a model with no other place."""
+    taken_for: list[int]
+    """The place that was named, or those that left the frame ambiguous."""
 
 
 class Engine:
@@ -252,7 +252,7 @@ class Engine:
         least = self.model.core.defaults[1]
         found = session.recognize(*frame, math.inf, least, only, no_rivals=True)
         verified = [Verified(*row) for row in session.candidates()]
-        return Examined(self._sessions.result_of(found, 0, 0), verified, session.fitting_alone())
+        return Examined(self._sessions.result_of(found, 0, 0), verified, session.taken_for())
 
     def strangers_if_taught(self, taught: bytes) -> NDArray[np.float32]:
         """(places, 3): what strangers gather, on a device that has this file of taught places."""

@@ -237,9 +237,7 @@ NB_MODULE(_core, m) {
                    copy_of<float>(one.measurements.data(), {one.measurements.size()})));
              return rows;
            })
-      .def("fitting_alone", [](const OpenSession& self) {
-        return fitting_alone(*self.model.model, self.session->candidates());
-      });
+      .def("taken_for", [](const OpenSession& self) { return self.session->taken_for(); });
   bind_decision(m);
   bind_kernels(m);
   bind_teaching(m);

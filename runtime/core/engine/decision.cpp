@@ -125,10 +125,13 @@ void score_candidates(const Model& model, std::vector<Candidate>& candidates) {
   }
 }
 
-std::vector<int32_t> fitting_alone(const Model& model, const std::vector<Candidate>& candidates) {
+std::vector<int32_t> taken_for(const Model& model, const std::vector<Candidate>& candidates,
+                               pp_reason reason) {
+  if (reason == PP_MATCHED) return {candidates[0].place};
   std::vector<int32_t> places;
   for (const Candidate& candidate : candidates)
-    if (probability_alone(model, candidate) >= model.settings.min_confidence)
+    if (reason == PP_AMBIGUOUS &&
+        probability_alone(model, candidate) >= model.settings.min_confidence)
       places.push_back(candidate.place);
   return places;
 }
@@ -150,7 +153,8 @@ Decision decide(const Model& model, std::vector<Candidate>& candidates, pp_point
   Decision decision{PP_UNKNOWN, best.probability, best.inliers.count > 0 && within(middle, best)};
   if (best.probability >= min_confidence && best.probability > against)
     decision.reason = PP_MATCHED;
-  else if (against > 0 && probability_alone(model, best) >= min_confidence &&
+  else if (best.probability < named * (best.probability + against) &&
+           probability_alone(model, best) >= min_confidence &&
            probability_alone(model, *rival) >= min_confidence)
     decision.reason = PP_AMBIGUOUS;
   return decision;

@@ -24,8 +24,9 @@ bool side_by_side(const Candidate& a, const Candidate& b);
 // Measures each candidate against the others, and sets its probability and its score.
 void score_candidates(const Model& model, std::vector<Candidate>& candidates);
 
-// The places of the candidates that would each be named in a model with no other place.
-std::vector<int32_t> fitting_alone(const Model& model, const std::vector<Candidate>& candidates);
+// The places that a frame was taken for: the one that was named, or those that left it ambiguous.
+std::vector<int32_t> taken_for(const Model& model, const std::vector<Candidate>& candidates,
+                               pp_reason reason);
 
 // Puts one or more scored candidates in order, best first. Their order before makes no difference.
 Decision decide(const Model& model, std::vector<Candidate>& candidates, pp_point middle,

@@ -38,6 +38,9 @@ class Session {
   // Of the last frame.
   const std::vector<Candidate>& candidates() const { return verifier_.candidates; }
   const std::vector<Located>& located() const { return located_; }
+  std::vector<int32_t> taken_for() const {
+    return placeprint::taken_for(model_, verifier_.candidates, decision_.reason);
+  }
   const Cues& cues() const { return level_.cues; }
 
  private:

@@ -61,11 +61,11 @@ Trial::Trial(const Model& model, const Kernels& kernels, int place,
     Request without = request;
     without.scope = {others.data(), static_cast<int>(others.size()), nullptr, true};
     session.recognize(without);
-    const std::vector<int32_t> mistaken = fitting_alone(model, session.candidates());
+    const std::vector<int32_t> mistaken = session.taken_for();
     if (mistaken.empty()) continue;
     for (const int32_t other : mistaken) note(alike, other);
     if (session.recognize(request).reason != PP_AMBIGUOUS) continue;
-    for (const int32_t other : fitting_alone(model, session.candidates()))
+    for (const int32_t other : session.taken_for())
       if (other != place) note(alike, other), note(twins, other);
   }
   plain = quality < kWeakScore * threshold;

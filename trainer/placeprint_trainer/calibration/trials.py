@@ -97,9 +97,9 @@ def _trial(engine: Engine, place: int, photos: list[Pixels], rng: np.random.Gene
         without = engine.examine(frame, rest)
         for other, evidence, _ in without.verified:
             others[other] = max(others.get(other, 0), evidence)
-        alike.update(without.fitting_alone)
-        if without.fitting_alone and (whole := engine.examine(frame)).result.reason == "ambiguous":
-            twins.update(whole.fitting_alone)
+        alike.update(without.taken_for)
+        if without.taken_for and (whole := engine.examine(frame)).result.reason == "ambiguous":
+            twins.update(whole.taken_for)
     alone = np.array([place], np.int32)
 
     def score(frame: Frame) -> float:
