@@ -98,7 +98,7 @@ def test_a_margin_finds_near_neighbours_and_skips_leaves(workspace):
     assert (found[300:] > distances(far, rows).min(1)).any()
 
 
-def verdict_on(workspace, seen, rows=slice(None), photos=None):
+def match_on(workspace, seen, rows=slice(None), photos=None):
     rng = np.random.default_rng(0)
     poses = rng.uniform((0, 0, 2, 0), (640, 480, 6, 6.28), (200, 4)).astype(np.float32)
     own = descriptors(200, 5)
@@ -119,29 +119,29 @@ def test_geometry_recovers_a_homography_among_outliers(workspace):
         moved[100:, :2] = moved[100:][::-1, :2]
         return moved
 
-    verdict = verdict_on(workspace, seen)
-    inliers = verdict.inliers
+    found = match_on(workspace, seen)
+    inliers = found.inliers
     corners = np.float32([[0, 0, 1, 0], [640, 0, 1, 0], [640, 480, 1, 0], [0, 480, 1, 0]])
     assert (inliers < 100).sum() >= 95 and (inliers >= 100).sum() <= 3
-    assert np.abs(np.reshape(verdict.outline, (4, 2)) - map_poses(corners, MOVE)[:, :2]).max() < 6
+    assert np.abs(np.reshape(found.outline, (4, 2)) - map_poses(corners, MOVE)[:, :2]).max() < 6
 
 
 def test_scrambled_or_mirrored_matches_are_no_evidence(workspace):
-    assert verdict_on(workspace, lambda p: np.random.default_rng(1).permutation(p)).evidence < 6
+    assert match_on(workspace, lambda p: np.random.default_rng(1).permutation(p)).evidence < 6
     assert (
-        verdict_on(
+        match_on(
             workspace, lambda p: p * np.float32([-1, 1, 1, 1]) + np.float32([640, 0, 0, 0])
         ).evidence
-        < 0.15 * verdict_on(workspace, lambda p: p).evidence
+        < 0.15 * match_on(workspace, lambda p: p).evidence
     )
 
 
 def test_a_keypoint_counts_once_and_geometry_holds_within_one_photo(workspace):
-    once = verdict_on(workspace, lambda p: p, np.arange(20))
-    assert verdict_on(workspace, lambda p: p, np.arange(20).repeat(5)).evidence == pytest.approx(
+    once = match_on(workspace, lambda p: p, np.arange(20))
+    assert match_on(workspace, lambda p: p, np.arange(20).repeat(5)).evidence == pytest.approx(
         once.evidence
     )
-    split = verdict_on(workspace, lambda p: p, photos=(np.arange(200) >= 120).astype(np.uint8))
+    split = match_on(workspace, lambda p: p, photos=(np.arange(200) >= 120).astype(np.uint8))
     assert split.inliers.max() < 120
 
 

@@ -1,4 +1,4 @@
-"""How much each example weighs in the fit. That sets what a probability takes for granted."""
+"""How much each example weighs in the fit. That sets how common strangers are taken to be."""
 
 import collections
 from collections.abc import Sequence
@@ -22,6 +22,9 @@ _SHARP, _BLURRED = 1.2, 0.25
 is measured much as a real view is, and there the real photos should have the say."""
 _PRINTED_STRANGER = 3
 """Signs and codes come in series far more often than buildings and paintings do."""
+_FLAWLESS, _COPY = 0.4, 0.2
+"""A wrong candidate that agrees this well is a true copy. Those are drawn far more often than they
+occur, and at full weight even a flawless match would be doubted."""
 _TOWN = 4
 """A town has one candidate that matters in a frame, where a series has one for each member."""
 _SETS = {"cartons": 0.12}
@@ -40,6 +43,7 @@ def _within_trial(trial: Trial, examples: Examples) -> NDArray[np.float64]:
         printed = measured["printed"] > 0
         weights *= np.where(printed | (measured["likeness"] >= _SHARP), 1, _BLURRED)
         weights *= np.where(printed & examples.stranger, _PRINTED_STRANGER, 1)
+        weights *= np.where(~examples.right & (measured["edge_flawless"] > _FLAWLESS), _COPY, 1)
     return weights
 
 

@@ -42,17 +42,18 @@ double odds_of(const Model& model, const Candidate& candidate, const Measurement
 // Its probability in a model that has no other place.
 double probability_alone(const Model& model, const Candidate& candidate) {
   Measurements alone = candidate.measurements;
-  std::fill(alone.begin() + stranger_first, alone.end(), NAN);
+  alone.forget_other_places();
   const double odds = odds_of(model, candidate, alone);
   return odds / (1 + odds);
 }
 
 void measure_against_rivals(Candidate& own, const std::vector<Candidate>& candidates) {
   if (candidates.size() < 2) return;
-  constexpr float kNoRival = 25;  // the most that can be replaced
+  constexpr float kNoRival = 25;  // edge_replaced sums 5 x 5 cells
   // The rivals that lead by their matches, by their probes and by their edges.
   const Name leads[] = {plain_evidence, probes_agree, edge_agree};
   const Candidate* leaders[3] = {};
+  bool unmapped = false;  // a rival was inspected, but has no edge map
   float least_replaced = kNoRival;
   float most = 0, first = 0, second = 0;
   for (const Candidate& other : candidates) {
@@ -61,6 +62,8 @@ void measure_against_rivals(Candidate& own, const std::vector<Candidate>& candid
     first = std::max(first, other.evidence);
     if (side_by_side(own, other)) continue;
     most = std::max(most, other.evidence);
+    unmapped |=
+        !std::isnan(other.measurements[probes]) && std::isnan(other.measurements[edge_agree]);
     if (other.measurements[edge_agree] > own.measurements[edge_agree] / 2)
       least_replaced = std::min(least_replaced, other.measurements[edge_replaced]);
     for (int i = 0; i < 3; ++i) {
@@ -85,6 +88,7 @@ void measure_against_rivals(Candidate& own, const std::vector<Candidate>& candid
   };
   m[rival_edge_contradict] = lead(of(2, edge_contradict, 1), m[edge_contradict], 0.01f);
   m[rival_edge_replaced] = lead(least_replaced, m[edge_replaced], 1);
+  if (unmapped) m[rival_edge_agree] = m[rival_edge_contradict] = m[rival_edge_replaced] = NAN;
   m[rival_field] = candidates.size() > 2 ? own.evidence / (1 + second) : NAN;
 }
 

@@ -8,8 +8,8 @@
 
 namespace placeprint {
 
-// Times the threshold, which makes a probability of 0.98. A place whose own careless views score
-// less will miss real ones.
+// A place whose synthetic views score under this many times the threshold, a probability of 0.98,
+// is reported as weak.
 constexpr double kWeakScore = 2.5;
 
 struct Decision {

@@ -155,7 +155,7 @@ float EdgeComparer::classify(float typical, Measurements& out) {
     };
     gained_[cell.at] = unexplained(found, expected), lost_[cell.at] = unexplained(expected, found);
     const bool contradicts = against > kContradicting;
-    states_[cell.at] = contradicts || (faded && !agrees) ? kDiffers : agrees ? kAgrees : kPlain;
+    states_[cell.at] = contradicts || (faded && !agrees) ? kDiffers : kInView;
     auto& own = tally[cell.central];
     own.edged += edged, own.agree += agrees, own.contradict += contradicts;
     blank += faded, cosines += agrees ? cell.alike : 0;

@@ -21,7 +21,7 @@ class EdgeComparer {
                const Warp& warp, float zoom, Measurements& out, const Stop& stop);
 
  private:
-  enum State : uint8_t { kOutside = 0, kPlain = 1, kAgrees = 2, kDiffers = 4, kVisited = 8 };
+  enum State : uint8_t { kOutside = 0, kInView = 1, kDiffers = 2, kVisited = 4 };
   static constexpr int kPitch = EdgeGrid::kAcross + 2;  // leaves two cells around the grid
 
   struct Cell {

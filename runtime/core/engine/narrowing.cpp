@@ -76,9 +76,11 @@ bool Narrowing::drop_distant(std::vector<Candidate>& candidates) const {
     return false;
   const size_t before = candidates.size();
   candidates.erase(std::remove_if(candidates.begin(), candidates.end(),
-                                  [&](const Candidate& v) { return distant_[v.place]; }),
+                                  [&](const Candidate& one) { return distant_[one.place]; }),
                    candidates.end());
-  return candidates.size() < before;
+  if (candidates.size() == before) return false;
+  for (Candidate& candidate : candidates) candidate.measurements.forget_other_places();
+  return true;
 }
 
 void Narrowing::apply(pp_result& result, std::vector<pp_candidate>& candidates,

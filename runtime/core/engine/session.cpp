@@ -101,7 +101,7 @@ pp_reason Session::climb() {
   return result_.keypoints == 0 ? PP_TOO_FEW_KEYPOINTS : decision_.reason;
 }
 
-// By evidence, which says whose pose is best known. Null if none has a pose.
+// The candidate with most evidence, whose pose is the best known. Null if none has a pose.
 const Candidate* Session::strongest_candidate() const {
   const Candidate* best = nullptr;
   for (const Candidate& one : verifier_.candidates)
@@ -179,9 +179,11 @@ bool Session::take(const Rung& rung, const Step& step, const Target& target) {
 bool Session::check_kept(const Rung& rung, Look& look) {
   if (!narrowing_.has_rivals()) return true;
   bool finished = shortlister_.rank(look.cues, narrowing_.kept, 2, kept_, timer_.stop);
-  for (const int place : kept_.places)
-    if (finished && !verifier_.was_finalist(place))
-      finished = verifier_.check(rung, look, place, timer_.stop);
+  std::vector<int32_t>& places = kept_.places;
+  places.erase(std::remove_if(places.begin(), places.end(),
+                              [&](int place) { return verifier_.was_finalist(place); }),
+               places.end());
+  finished = finished && verifier_.check(rung, look, span_of(places), timer_.stop);
   return timer_.lap(PP_VERIFY, 0, finished);
 }
 
@@ -247,7 +249,7 @@ bool Session::choose_aspect(const Rung& rung, const Step& step, Look& look, bool
     if (!describe(look, step.trial_keypoints) || !shortlist(look, rung.vote, 1)) return false;
     if (look.shortlist.places.empty()) break;
     const float score = model_.signatures.count > 0 ? look.cues.likeness[look.shortlist.places[0]]
-                                                    : look.shortlist.leads[0];
+                                                    : look.shortlist.lead;
     if (i < 0 || score > most) best = i, most = score + (i < 0) * kLevelLead * std::fabs(score);
   }
   found = best >= 0;
@@ -307,9 +309,11 @@ void Session::check_expected() {
   const std::vector<Rung>& rungs = model_.settings.rungs;
   const Rung& rung = *std::max_element(
       rungs.begin(), rungs.end(), [](const Rung& a, const Rung& b) { return a.probes < b.probes; });
+  std::vector<int32_t> places;
   for (const int place : request_.expected)
-    if (narrowing_.keeps(place) && !verifier_.check(rung, level_, place, timer_.stop)) break;
-  if (request_.expected.size > 0) score_candidates(model_, verifier_.candidates);
+    if (narrowing_.keeps(place)) places.push_back(place);
+  verifier_.check(rung, level_, span_of(places), timer_.stop);
+  if (!places.empty()) score_candidates(model_, verifier_.candidates);
   if (result_.inliers != nullptr) result_.inliers = verifier_.inliers.data() + inliers;
   timer_.lap(PP_VERIFY, 0, true);
 }

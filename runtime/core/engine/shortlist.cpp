@@ -96,12 +96,10 @@ bool Shortlister::rank(const Cues& cues, const PlaceSet& allowed, size_t length,
     first = end;
   }
   out.places.clear();
-  out.leads.clear();
-  for (const uint64_t key : keys_) {
-    out.places.push_back(static_cast<int32_t>(key & 0xffffffff));
-    out.leads.push_back(
-        static_cast<float>(kTop - static_cast<int64_t>(key >> 32) - total / places) / kSteps);
-  }
+  for (const uint64_t key : keys_) out.places.push_back(static_cast<int32_t>(key & 0xffffffff));
+  if (!keys_.empty())
+    out.lead =
+        static_cast<float>(kTop - static_cast<int64_t>(keys_[0] >> 32) - total / places) / kSteps;
   return true;
 }
 

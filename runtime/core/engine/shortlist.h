@@ -15,7 +15,7 @@ struct Cues {
 
 struct Shortlist {
   std::vector<int32_t> places;
-  std::vector<float> leads;  // how far each stands above the mean of all
+  float lead = 0;  // how far the first stands above the mean of all
 };
 
 class Shortlister {

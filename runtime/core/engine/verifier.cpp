@@ -51,19 +51,17 @@ bool Verifier::verify(const Rung& rung, const Step& step, Look& look, int leader
   if (!listed.empty()) enter(listed[0]);
   for (const auto& [_, place] : screened_) enter(place);
   for (size_t i = 0; i < std::min<size_t>(step.places, listed.size()); ++i) enter(listed[i]);
-  const bool finished = std::all_of(finalists_.begin(), finalists_.end(),
+  return check(rung, look, span_of(finalists_), stop);
+}
+
+bool Verifier::check(const Rung& rung, Look& look, Span<int32_t> places, const Stop& stop) {
+  const bool finished = std::all_of(places.begin(), places.end(),
                                     [&](int place) { return check_one(rung, look, place, stop); });
   measure_exclusive(look);
   return finished;
 }
 
-bool Verifier::check(const Rung& rung, Look& look, int place, const Stop& stop) {
-  const bool finished = check_one(rung, look, place, stop);
-  measure_exclusive(look);
-  return finished;
-}
-
-// It has to wait until the other places have been matched too.
+// The evidence that no other place matches as well. It needs all the places to have been matched.
 void Verifier::measure_exclusive(const Look& look) {
   for (const size_t number : fresh_) {
     Candidate& own = candidates[number];

@@ -16,8 +16,8 @@ class Verifier {
   void clear(pp_point frame_size);
   // Checks the places that the look's shortlist leads to, and `leader` too unless it is negative.
   bool verify(const Rung& rung, const Step& step, Look& look, int leader, const Stop& stop);
-  // Matches and measures one place. The look's queries have their rivals.
-  bool check(const Rung& rung, Look& look, int place, const Stop& stop);
+  // Matches and measures these places. The look's queries have their rivals.
+  bool check(const Rung& rung, Look& look, Span<int32_t> places, const Stop& stop);
   // Whether the last `verify` checked it.
   bool was_finalist(int place) const {
     return std::find(finalists_.begin(), finalists_.end(), place) != finalists_.end();

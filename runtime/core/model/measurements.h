@@ -28,7 +28,7 @@ namespace placeprint {
   X(scale_error, -1)            /* the mean by which their scale differs from the pose's */        \
   X(coherent_evidence, 1)       /* the evidence of those for which the last two are small */       \
   X(strays, -1)                 /* the mean likeness of the matches that do not fit */             \
-  X(over_strays, 1)             /* the evidence over the sum of that */                            \
+  X(over_strays, 1)             /* the evidence over their summed likeness */                      \
   X(over_second_pose, 1)        /* the evidence over that of a pose for those matches */           \
   X(second_view, 1)             /* the evidence for another of the place's photos */               \
   X(views, 0)                   /* how many photos the place has */                                \
@@ -45,7 +45,7 @@ namespace placeprint {
   X(probes_agree_middle, 0)     /* in the middle of the photo */                                   \
   X(probes_agree_apart, 1)      /* away from all inliers */                                        \
   X(probes_miss, -1)            /* the share that plainly do not agree */                          \
-  X(probes_unmet, -1)           /* disagreement, as far as sharp matches promised better */        \
+  X(probes_unmet, -1)           /* their disagreement times the matches' sharpness */              \
   X(probes_unmet_middle, 0)                                                                        \
   X(printed, 0)                 /* the share that lie on print, beyond chance */                   \
   X(print_unmet, -1)            /* the share that miss on print, likewise by sharpness */          \
@@ -116,6 +116,8 @@ constexpr float kUsualLikeness = 1.1f;
 struct Measurements : std::array<float, measured::kCount> {
   Measurements() { fill(NAN); }
 
+  // Leaves what a model with no other place would have measured.
+  void forget_other_places() { std::fill(begin() + measured::stranger_first, end(), NAN); }
   float sharpness() const { return std::max((*this)[measured::likeness] - kUsualLikeness, 0.0f); }
 };
 

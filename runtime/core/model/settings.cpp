@@ -91,6 +91,9 @@ Fault Settings::read(Json json, int format) {
   }
   for (const Json rung : json["rungs"])
     if (rungs.size() <= 32) rungs.push_back(read_rung({rung, fault}, format));
+  // From its deep rung on, format 2 stops at any name.
+  for (size_t i = 0, deep = 0; format == 2 && i < rungs.size(); ++i)
+    if ((deep |= rungs[i].screened > 0) && rungs[i].sure < 1) rungs[i].sure = min_confidence;
   own.require(!rungs.empty() && rungs.size() <= 32, "rungs");
   return fault;
 }

@@ -9,11 +9,11 @@
 
 namespace placeprint {
 
-// Each is the evidence of a fit to the place, or NaN if there was no such picture to try.
+// The evidence for a place in pictures that do not show it, or NaN if there were none to try.
 struct Strangers {
-  float mirrored = NAN;  // by its own mirror image, which is built as the place is
-  float first = NAN;     // by the other place that gathered most
-  float third = NAN;     // the two before it may be true neighbours on a path
+  float mirrored = NAN;  // its own mirror image, which is built as the place is
+  float first = NAN;     // the other place that gathered most
+  float third = NAN;     // and third most: the two before it may be true neighbours on a path
 };
 
 // `gathered` has the most that each other place's photos gathered.

@@ -1,8 +1,8 @@
 // Evidence over frames, for a place that is too weak for any one of them.
 //
 // Frames are not independent: a look-alike scores about the same on each, so a sum would name it in
-// the end. What more frames give is a surer mean. So the mean has a lower bar than a single frame,
-// but there is a bar.
+// the end. What more frames give is a surer mean. So the mean may be lower than a single frame
+// needs, but it has a minimum too.
 #pragma once
 
 #include <vector>

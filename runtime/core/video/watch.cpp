@@ -120,9 +120,9 @@ void Watch::recognize(Request request) {
   const std::vector<Candidate>& candidates = session_.candidates();
   const bool telling =
       result_.cut == 0 && !candidates.empty() && narrowing_.keeps(candidates[0].place);
-  for (const Candidate& v : candidates)
-    if (telling && v.inliers.count > 0 && narrowing_.keeps(v.place))
-      clues_.push_back({v.place, v.score / static_cast<float>(model_.settings.threshold)});
+  for (const Candidate& one : candidates)
+    if (telling && one.inliers.count > 0 && narrowing_.keeps(one.place))
+      clues_.push_back({one.place, one.score / static_cast<float>(model_.settings.threshold)});
 
   for (Track& track : tracks_)
     if (track.place && !survives(track)) track.place.reset();

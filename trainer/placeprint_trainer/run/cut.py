@@ -38,7 +38,7 @@ _ENTRY_BYTES = 100
 _TREE_SHARE, _LONE_TREE_SHARE, _SIGNATURE_SHARE = 0.12, 0.45, 0.35
 """Of the bytes above the least: for trees, for trees that rank alone, for further signatures."""
 _EDGE_SHARE, _SCORER_SHARE = 0.2, 0.15
-"""The most for edge maps, and for the scorer. A model with no room for that gets the engine's."""
+"""The largest shares for edge maps and for the scorer. A model without it uses the engine's."""
 _IDLE_TREE_SHARE = 0.01
 """For trees whose vote has no weight."""
 _ROOMY, _LEAST_TURNING, _TURNING_SHARE = 30_000, 9_000, 0.15
@@ -54,6 +54,7 @@ TreeBytes = Callable[[int], int]
 class Cut(NamedTuple):
     trees: int
     scorer: bool
+    strangers: bool
     edge_maps: list[int]
     """For each place, how many of its leading photos keep theirs."""
     signatures: list[int]
@@ -104,8 +105,10 @@ def plan_cut(run: Run, size: int, tree_bytes: TreeBytes) -> Cut:
 
     scorer_bytes = len(SCORER) + _ENTRY_BYTES
     scorer = scorer_bytes <= _SCORER_SHARE * spare
+    stranger_bytes = _ENTRY_BYTES + sum(place.strangers.nbytes for place in run.places)
+    strangers = stranger_bytes <= _SCORER_SHARE * spare
     edge_maps, edge_bytes = _choose_edge_maps(run, int(_EDGE_SHARE * spare))
-    spare -= scorer * scorer_bytes + edge_bytes
+    spare -= scorer * scorer_bytes + strangers * stranger_bytes + edge_bytes
 
     views = np.array([len(place.keypoints.photo_sizes) for place in run.places])
     each = run.places[0].signatures[:1].nbytes + 4
@@ -117,18 +120,21 @@ def plan_cut(run: Run, size: int, tree_bytes: TreeBytes) -> Cut:
     spare -= 4 * len(turning) * roomy
     upright = [(p.signatures, p.keypoints) for p in run.places]
     signatures, blocks = _spend(spare, upright, views, each, 1)
-    return Cut(trees, scorer, edge_maps, signatures, blocks, turning_signatures, turning_blocks)
+    return Cut(
+        trees, scorer, strangers, edge_maps, signatures, blocks, turning_signatures, turning_blocks
+    )
 
 
 def _choose_edge_maps(run: Run, allowed: int) -> tuple[list[int], int]:
-    """Every place's first comes before any second. Returns their bytes too."""
+    """Every place gets its first or none does, so that none is favoured. Also their bytes."""
     maps = sorted(
         (photo, place, 2 * cells)
         for place, own in enumerate(run.places)
         for photo, cells in enumerate(own.edge_counts.tolist())
     )
     counts, size = [0] * len(run.places), 2 * _ENTRY_BYTES + 4 * (len(maps) + 1)
-    size += _ENTRY_BYTES + sum(place.strangers.nbytes for place in run.places)
+    if size + sum(own for photo, _, own in maps if photo == 0) > allowed:
+        return counts, 0
     for photo, place, own in maps:
         if size + own > allowed:
             break
@@ -225,6 +231,7 @@ def _decision_arrays(run: Run, cut: Cut) -> dict[str, NDArray[Any]]:
         cells = [p.edge_cells[: p.edge_counts[:n].sum()] for p, n in kept]
         arrays["edge_maps"] = np.concatenate(cells)
         arrays["photo_edges"] = starts_of(np.concatenate(counts).tolist())
+    if cut.strangers:
         arrays["strangers"] = np.stack([place.strangers for place in run.places])
     return arrays
 
