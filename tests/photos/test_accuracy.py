@@ -11,6 +11,7 @@ from placeprint import Recognizer, Watcher
 from placeprint.folders import files_by_place, photos_in
 from placeprint_bench.accuracy import Labelled, labelled_photos, score_photos, summarize
 from placeprint_bench.measurements import sift
+from placeprint_bench.scorer.trials import overlaps_in
 from placeprint_export.exporting import export_model
 from placeprint_trainer.options import Ranking
 from support import load, train_model, write_video
@@ -96,8 +97,11 @@ def test_the_other_half_of_the_places_gets_no_name(photos, trained, tmp_path, na
 def test_five_buildings_know_the_rest_of_their_city_for_strangers(photos, trained, tmp_path, first):
     five = list(files_by_place(photos / "stockholm/train"))[first : first + 5]
     recognizer = train_some(photos, trained, "stockholm", five, tmp_path)
-    counts = counts_of(recognizer, photos / "stockholm/test")
-    assert (counts.named_right, counts.unknown_photos, counts.unknown_named) == (5, 45, 0)
+    outcomes = outcomes_of(recognizer, photos / "stockholm/test")
+    counts, overlaps = summarize(outcomes, 5), overlaps_in(photos / "stockholm")
+    assert (counts.named_right, counts.unknown_photos) == (5, 45)
+    for path, place, result in outcomes:
+        assert place or result.place in (None, *overlaps[path.parent.name])
 
 
 def test_a_model_of_one_place_ignores_strangers_of_any_size(photos, trained, tmp_path):

@@ -131,7 +131,7 @@ def _subsets(places: list[str]) -> Iterator[tuple[str, list[str]]]:
         yield from ((str(size), sorted(order[first : first + size])) for first in starts)
 
 
-def _overlaps(photos: Path) -> dict[str, set[str]]:
+def overlaps_in(photos: Path) -> dict[str, set[str]]:
     """For each place of a set, the others that truly show a part of it."""
     listed = tomllib.loads((Path(__file__).parent / "same_places.toml").read_text("utf-8"))
     own, places = listed.get(photos.name, {}), list(files_by_place(photos / "train"))
@@ -140,7 +140,7 @@ def _overlaps(photos: Path) -> dict[str, set[str]]:
 
 
 def _frames(photos: Path, kept: Sequence[str], kind: str, rng: np.random.Generator) -> list[Shown]:
-    overlaps, own, strangers = _overlaps(photos), [], []
+    overlaps, own, strangers = overlaps_in(photos), [], []
     for part in sorted(photos.glob("test*")):
         for place, paths in files_by_place(part).items():
             if place in kept:
