@@ -89,7 +89,7 @@ def test_drawing_shows_the_match_and_replaces_nothing(model, tmp_path):
 
 def test_inspect(model):
     (facts,) = json_lines(cli("inspect", model, "--json"))
-    assert facts["format"] == 2 and facts["settings"]["budget_ms"] == 100
+    assert facts["format"] == 3 and facts["settings"]["budget_ms"] == 100
     assert sum(facts["parts"].values()) == facts["bytes"] == model.stat().st_size
     assert all(place["keypoints"] > 300 and place["quality"] > 50 for place in facts["places"])
     assert "The <b>Old</b> Bakery" in cli("inspect", model).stdout

@@ -22,7 +22,7 @@ def write_refused_models(folder, data):
     files = {
         "cut short": data[:-1],
         "checksum": data[:-1] + bytes([data[-1] ^ 1]),
-        "newer": data.replace(b'format\\":2', b'format\\":9'),
+        "newer": data.replace(b'format\\":3', b'format\\":9'),
         "not a placeprint model": b"<html>Not found</html>",
         "their limit": parts.rebuilt(trees=zlib.compress(bytes(10**7))),
         "not one ensemble": parts.rebuilt(trees=zlib.compress(b"\x08\x08")),
