@@ -79,5 +79,6 @@ def blind(sets: Path, work: Path) -> None:
         ("Models of few places", judging.FEW_HEADINGS, judging.few_rows(answers)),
         ("Confidence", judging.CONFIDENCE_HEADINGS, judging.confidence_rows(answers)),
     ):
-        say(f"\n{title}")
+        say()
+        say(title)
         say_table(headings, list(rows))
