@@ -174,13 +174,13 @@ def trade_rows(outcomes: Sequence[Outcome], counts: Counts) -> list[tuple[str, s
 
 
 CONFIDENCE_HEADINGS = ("Confidence", "Photos", "Mean confidence", "First candidate right")
-_CONFIDENCE_LEVELS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98)
+CONFIDENCE_LEVELS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98)
 
 
 def confidence_rows(outcomes: Sequence[Outcome]) -> list[tuple[str, str, str, str]]:
     """How often the first candidate is right at each level. For a stranger it never is."""
     rows = []
-    for low, high in itertools.pairwise((*_CONFIDENCE_LEVELS, math.inf)):
+    for low, high in itertools.pairwise((*CONFIDENCE_LEVELS, math.inf)):
         if own := [o for o in outcomes if o.first and low <= o.result.confidence < high]:
             mean = sum(o.result.confidence for o in own) / len(own)
             right = percent(sum(o.first == o.place for o in own), len(own))

@@ -7,11 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from placeprint.frames import as_frame
-from placeprint_bench.accuracy import percent
+from placeprint_bench.accuracy import CONFIDENCE_LEVELS, percent
 from placeprint_bench.scorer.trials import Shown, Trial
 from placeprint_trainer.engine import Engine
-
-_CONFIDENCE_LEVELS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98)
 
 
 class Answer(NamedTuple):
@@ -92,7 +90,7 @@ CONFIDENCE_HEADINGS = ("Confidence", "Frames", "Its mean", "First candidate righ
 def confidence_rows(answers: Sequence[Answer]) -> Iterator[tuple[str, ...]]:
     """On the models of half the places, for which every other frame is a stranger."""
     halves = [a for a in answers if a.trial.kind == "half" and not a.trial.lean and a.first]
-    for low, high in itertools.pairwise((*_CONFIDENCE_LEVELS, math.inf)):
+    for low, high in itertools.pairwise((*CONFIDENCE_LEVELS, math.inf)):
         if own := [a for a in halves if low <= a.confidence < high]:
             mean = statistics.mean(a.confidence for a in own)
             right = percent(sum(a.right for a in own), len(own))
