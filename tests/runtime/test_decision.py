@@ -77,7 +77,7 @@ def test_of_two_side_by_side_the_more_central_is_named(decide):
     assert decide(edge, candidate(1, 4, x=340, width=240))[:2] == ("matched", (1, 0))
     assert decide(edge, candidate(1, 1, x=340, width=240))[:2] == ("matched", (0, 1))
     copies = candidate(1, 6, 340, 240), candidate(2, 5, 341, 240)
-    assert decide(edge, *copies)[:2] == ("matched", (0, 1, 2))
+    assert decide(edge, *copies)[:2] == ("ambiguous", (1, 0, 2))
 
 
 def test_a_scorer_asks_by_name_and_what_the_engine_lacks_is_missing(recognizer):

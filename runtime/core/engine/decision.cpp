@@ -92,14 +92,32 @@ void measure_against_rivals(Candidate& own, const std::vector<Candidate>& candid
   m[rival_field] = candidates.size() > 2 ? own.evidence / (1 + second) : NAN;
 }
 
-// Of the places that are named side by side, the most central stands for the frame.
-size_t most_central(const std::vector<Candidate>& candidates, pp_point middle, double least) {
+// Whether a candidate is named, or ties with a rival. The candidates are in order, best first.
+pp_reason reason_for(const Model& model, const std::vector<Candidate>& candidates,
+                     const Candidate& own, double min_confidence) {
+  const auto rival = std::find_if(candidates.begin(), candidates.end(),
+                                  [&](const Candidate& other) { return rivals(own, other); });
+  const double against = rival != candidates.end() ? rival->probability : 0;
+  if (own.probability >= min_confidence && own.probability > against) return PP_MATCHED;
+  const double clear = std::max(min_confidence, model.settings.min_confidence);
+  const bool tied = own.probability < clear * (own.probability + against) &&
+                    probability_alone(model, own) >= min_confidence &&
+                    probability_alone(model, *rival) >= min_confidence;
+  return tied ? PP_AMBIGUOUS : PP_UNKNOWN;
+}
+
+// Of the places that are named or tied side by side, the most central stands for the frame.
+size_t most_central(const Model& model, const std::vector<Candidate>& candidates, pp_point middle,
+                    double least) {
   size_t best = 0;
-  for (size_t i = 1; i < candidates.size() && candidates[i].probability >= least; ++i)
-    if (std::none_of(&candidates[0], &candidates[i],
-                     [&](const Candidate& better) { return rivals(better, candidates[i]); }) &&
-        squared_gap(candidates[i].centre, middle) < squared_gap(candidates[best].centre, middle))
+  for (size_t i = 1; i < candidates.size(); ++i) {
+    const Candidate& own = candidates[i];
+    if (squared_gap(own.centre, middle) < squared_gap(candidates[best].centre, middle) &&
+        std::none_of(&candidates[0], &own,
+                     [&](const Candidate& better) { return rivals(better, own); }) &&
+        reason_for(model, candidates, own, least) != PP_UNKNOWN)
       best = i;
+  }
   return best;
 }
 
@@ -147,21 +165,11 @@ Decision decide(const Model& model, std::vector<Candidate>& candidates, pp_point
            std::tuple(b.probability, b.evidence, a.place);
   });
   const double named = std::max(min_confidence, model.settings.min_confidence);
-  const auto chosen = candidates.begin() + most_central(candidates, middle, named);
+  const auto chosen = candidates.begin() + most_central(model, candidates, middle, named);
   std::rotate(candidates.begin(), chosen, chosen + 1);
   const Candidate& best = candidates[0];
-  const auto rival = std::find_if(candidates.begin(), candidates.end(),
-                                  [&](const Candidate& other) { return rivals(best, other); });
-  const double against = rival != candidates.end() ? rival->probability : 0;
-
-  Decision decision{PP_UNKNOWN, best.probability, best.inliers.count > 0 && within(middle, best)};
-  if (best.probability >= min_confidence && best.probability > against)
-    decision.reason = PP_MATCHED;
-  else if (best.probability < named * (best.probability + against) &&
-           probability_alone(model, best) >= min_confidence &&
-           probability_alone(model, *rival) >= min_confidence)
-    decision.reason = PP_AMBIGUOUS;
-  return decision;
+  return {reason_for(model, candidates, best, min_confidence), best.probability,
+          best.inliers.count > 0 && within(middle, best)};
 }
 
 }  // namespace placeprint
