@@ -4,7 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
+from placeprint import _core
+from placeprint.frames import as_frame
 from placeprint_bench.town import facade, photograph
+from placeprint_trainer.engine import Engine
 from placeprint_trainer.views.synthetic import camera_move
 from placeprint_trainer.views.textures import texture
 from support import cli, json_lines, load, train_model, write_places
@@ -135,3 +138,34 @@ def test_true_twins_are_named_in_the_report_and_by_inspect(tmp_path):
     (facts,) = json_lines(cli("inspect", tmp_path / "model.places", "--json"))
     assert facts["twins"] == [["a", "c"]]
     assert load(tmp_path).recognize(on_a_wall(painting(1), 0)).reason == "ambiguous"
+
+
+@pytest.fixture(scope="module")
+def series(tmp_path_factory):
+    """More signs than a rung verifies, so a close runner-up may go unchecked."""
+    folder = tmp_path_factory.mktemp("series")
+    train_model(write_places(folder / "photos", {str(n): sign(n) for n in range(9)}), folder)
+    return folder
+
+
+def test_each_sign_of_a_long_series_is_named_and_no_other(series):
+    frames = (on_a_wall(sign(n), n) for n in range(15))
+    assert names(series, frames) == [*map(str, range(9)), *[None] * 6]
+
+
+@pytest.mark.parametrize("cover", [np.s_[130:290], np.s_[130:420, 200:420], np.s_[130:420]])
+def test_doubt_about_a_sign_does_not_hand_its_name_to_a_weaker_one(series, cover):
+    for number in range(9):
+        picture = sign(number)
+        picture[cover] = sign(20 + number)[cover]
+        assert names(series, [on_a_wall(picture, number)])[0] in (str(number), None)
+
+
+@pytest.mark.parametrize("lessened", ["stranger_", "over_second_pose"])
+def test_strong_strangers_and_repetition_make_a_name_harder(folder, lessened):
+    engine = Engine((folder / "model.places").read_bytes())
+    frames = (on_a_wall(picture, 2) for picture in PLACES.values())
+    rows = np.array([engine.examine(as_frame(f, 0)).verified[0].measurements for f in frames])
+    before = _core.log_odds(engine.model.core, rows)
+    rows[:, [name.startswith(lessened) for name in _core.MEASUREMENTS]] /= 10
+    assert (before - _core.log_odds(engine.model.core, rows)).mean() > 0.1
