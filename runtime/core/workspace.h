@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "engine/warp.h"
@@ -151,6 +152,15 @@ struct Workspace {
   std::vector<float> support;
   std::vector<uint8_t> taken;
   std::vector<int32_t> trial, kept;  // inliers, as indexes of matches
+
+  // The layer that is so many steps of blur above the pyramid's first, or the nearest that is
+  // built.
+  std::pair<const Octave&, const Plane&> layer_at(int level) const {
+    const int index =
+        std::clamp(level / kIntervals, first_octave, static_cast<int>(octaves.size()) - 1);
+    const Octave& octave = octaves[index];
+    return {octave, octave.layers[std::clamp(level - index * kIntervals, 0, kLayers - 1)]};
+  }
 
   void forget_queries() {
     measured = 0;

@@ -54,11 +54,9 @@ bool EdgeComparer::sample(const Kernels& kernels, const Workspace& work, const E
   const int level = (log_steps(blur / kPyramidBlur) * kIntervals + 40) >> 6;
   if (level >= work.first_octave * kIntervals - 1 &&
       static_cast<int>(work.octaves.size()) > work.first_octave) {
-    const int index = std::clamp(level / kIntervals, work.first_octave,
-                                 static_cast<int>(work.octaves.size()) - 1);
-    const Octave& octave = work.octaves[index];
+    const auto [octave, layer] = work.layer_at(level);
     const float unit = 1 / octave.zoom, shift = -octave.offset * unit;
-    source = &octave.layers[std::clamp(level - index * kIntervals, 0, kLayers - 1)];
+    source = &layer;
     to_source = Warp::plain(unit, shift, unit, shift) * to_source;
   }
   // Wide enough for the last vector of a row.

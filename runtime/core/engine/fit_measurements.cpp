@@ -15,7 +15,6 @@ constexpr size_t kLeastRefitted = 10;  // inliers: fewer pin no homography down
 constexpr size_t kField = 5;
 constexpr int kBestMatches = 24;
 constexpr size_t kCompared = 48;  // inliers, which come best first
-constexpr float kReach = 50;      // pixels within which inliers lie at about one depth
 
 float error_of(const Matches& m, int i, const Warp& warp) {
   const pp_point at = warp.apply(m.from_x[i], m.from_y[i]);
@@ -125,15 +124,18 @@ void measure_coherence(const Workspace& work, const Fit& fit, Measurements& out)
     const pp_point at = fit.warp.apply(m.from_x[i], m.from_y[i]);
     x[n] = at.x, y[n] = at.y, off_x[n] = m.to_x[i] - at.x, off_y[n] = m.to_y[i] - at.y;
   }
+  float total[kCompared], slip_x[kCompared] = {}, slip_y[kCompared] = {};
+  std::fill_n(total, count, 0.05f);
+  for (size_t k = 0; k < count; ++k) {
+    float near[kCompared];
+    for (size_t n = 0; n < count; ++n) near[n] = nearness(x[k] - x[n], y[k] - y[n]);
+    near[k] = 0;
+    for (size_t n = 0; n < count; ++n)
+      total[n] += near[n], slip_x[n] += near[n] * off_x[k], slip_y[n] += near[n] * off_y[k];
+  }
   float weights = 1e-6f, scale_errors = 0, coherent = 0;
   for (size_t n = 0; n < count; ++n) {
-    float total = 0.05f, slip_x = 0, slip_y = 0;
-    for (size_t k = 0; k < count; ++k) {
-      const float gap = (x[k] - x[n]) * (x[k] - x[n]) + (y[k] - y[n]) * (y[k] - y[n]);
-      const float near = k == n ? 0 : 1 / (1 + gap / (kReach * kReach));
-      total += near * near, slip_x += near * near * off_x[k], slip_y += near * near * off_y[k];
-    }
-    const float u = off_x[n] - slip_x / total, v = off_y[n] - slip_y / total;
+    const float u = off_x[n] - slip_x[n] / total[n], v = off_y[n] - slip_y[n] / total[n];
     const int i = work.kept[n];
     const float expected = fit.warp.slope(m.from_x[i], m.from_y[i]).zoom();
     const float scale = 2 * std::fabs(m.zoom[i] - expected) / (m.zoom[i] + expected);

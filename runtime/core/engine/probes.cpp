@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "engine/queries.h"
 #include "model/traits.h"
@@ -11,8 +12,8 @@ namespace {
 
 constexpr int kCell = 32;  // steps of a stored position: 40 pixels
 constexpr int kTurns = 255;
-constexpr size_t kGuides = 48;                   // the best inliers, which probes follow
-constexpr float kReach = 50, kStiffness = 0.3f;  // pixels; the map's own weight against theirs
+constexpr size_t kGuides = 48;      // the best inliers, which probes follow
+constexpr float kStiffness = 0.3f;  // the map's own weight against theirs
 constexpr float kMiddle = 0.28f;
 constexpr float kChancePrint = 0.25f;  // of a stark façade, so much can pass for print
 
@@ -42,22 +43,36 @@ bool Prober::list_visible(const Workspace& work, const Stored& place, const Fit&
   visible_.clear();
   // A kd-tree's neighbours are alike, so they are visited in a scattered order.
   const int count = place.keypoints(), stride = count % 7919 == 0 ? 1 : 7919 % count;
-  for (int n = 0, keypoint = 0; n < count;
-       ++n, keypoint += stride - (keypoint + stride >= count) * count) {
-    if (n % 2048 == 0 && stop.reached()) return false;
-    if (place.photos[keypoint] != fit.photo) continue;
-    const Pose pose{place.poses[keypoint]};
+  // Most are sifted out, which takes no branch here, since the processor could not predict it.
+  constexpr int kBatch = 1024;
+  for (int first = 0, keypoint = 0; first < count; first += kBatch) {
+    if (stop.reached()) return false;
+    int32_t own[kBatch];
+    int of_photo = 0, large = 0;
+    for (int n = std::min(kBatch, count - first); n > 0; --n) {
+      own[of_photo] = keypoint, of_photo += place.photos[keypoint] == fit.photo;
+      keypoint += stride - (keypoint + stride >= count) * count;
+    }
     // A homography scales areas by its determinant over the depth cubed.
-    const float depth = fit.warp.depth(pose.x(), pose.y());
-    const float cube = depth * depth * depth, area = pose.sigma() * pose.sigma() * volume;
-    if (!(depth > 0.3f && area > least * least * cube)) continue;
-    const pp_point at = fit.warp.apply(pose.x(), pose.y());
-    const float inset = std::min(std::min(at.x, width - at.x), std::min(at.y, height - at.y));
-    if (!(inset > 0 && inset * inset * cube > 9 * area)) continue;
-    uint8_t& turn =
-        taken[(pose.bits >> 10 & 1023) / kCell * (1024 / kCell) + (pose.bits & 1023) / kCell];
-    visible_.push_back({keypoint, turn, {at.x, at.y, 0, 0, 0, 0}});
-    turn += turn < kTurns;
+    const auto sized = [&](Pose pose) {
+      const float depth = fit.warp.depth(pose.x(), pose.y());
+      return std::tuple(depth, depth * depth * depth, pose.sigma() * pose.sigma() * volume);
+    };
+    for (int n = 0; n < of_photo; ++n) {
+      const auto [depth, cube, area] = sized({place.poses[own[n]]});
+      own[large] = own[n], large += (depth > 0.3f) & (area > least * least * cube);
+    }
+    for (int n = 0; n < large; ++n) {
+      const Pose pose{place.poses[own[n]]};
+      const auto [_, cube, area] = sized(pose);
+      const pp_point at = fit.warp.apply(pose.x(), pose.y());
+      const float inset = std::min(std::min(at.x, width - at.x), std::min(at.y, height - at.y));
+      if (!(inset > 0 && inset * inset * cube > 9 * area)) continue;
+      uint8_t& turn =
+          taken[(pose.bits >> 10 & 1023) / kCell * (1024 / kCell) + (pose.bits & 1023) / kCell];
+      visible_.push_back({own[n], turn, {at.x, at.y, 0, 0, 0, 0}});
+      turn += turn < kTurns;
+    }
   }
   return true;
 }
@@ -101,9 +116,8 @@ void Prober::follow_depth(const Workspace& work, const Fit& fit) {
     const pp_point at = fit.warp.apply(m.from_x[match], m.from_y[match]);
     const float own_x = m.to_x[match] - at.x, own_y = m.to_y[match] - at.y;
     for (size_t i = 0; i < count; ++i) {
-      const float near = 1 / (1 + ((at.x - x[i]) * (at.x - x[i]) + (at.y - y[i]) * (at.y - y[i])) *
-                                      (1 / (kReach * kReach)));
-      slip_x[i] += near * near * own_x, slip_y[i] += near * near * own_y, total[i] += near * near;
+      const float near = nearness(at.x - x[i], at.y - y[i]);
+      slip_x[i] += near * own_x, slip_y[i] += near * own_y, total[i] += near;
     }
   }
   for (size_t i = 0; i < count; ++i) {

@@ -49,6 +49,13 @@ class Prober {
   std::vector<int16_t> distances_;
 };
 
+// How much a point tells of the depth at another that lies so many pixels from it: from 1 to 0.
+inline float nearness(float across, float down) {
+  constexpr float kReach = 50;
+  const float root = 1 / (1 + (across * across + down * down) * (1 / (kReach * kReach)));
+  return root * root;
+}
+
 // How far a point lies from a photo's middle: 0.5 at its edge.
 float off_centre(const Stored& place, int photo, float x, float y);
 

@@ -68,16 +68,35 @@ bool fit_warp(const Matches& m, const std::vector<int32_t>& chosen, bool perspec
   const double count = static_cast<double>(chosen.size());
   x0 /= count, y0 /= count, u0 /= count, v0 /= count;
 
-  LeastSquares equations{perspective ? 8 : 6};
+  // A match gives two equations: (x, y, 1, 0, 0, 0, -xu, -yu) for u, and the like for v. Their
+  // normal equations hold only the products of (x, y, 1) with itself, times these four factors.
+  enum { kOne, kU, kV, kSquares, kFactors };
+  double sums[6][kFactors] = {}, turn_cos = 0, turn_sin = 0;
   for (const int i : chosen) {
-    const double x = (m.from_x[i] - x0) / kUnit, y = (m.from_y[i] - y0) / kUnit;
-    const double u = (m.to_x[i] - u0) / kUnit, v = (m.to_y[i] - v0) / kUnit;
-    equations.add({x, y, 1, 0, 0, 0, -x * u, -y * u}, u);
-    equations.add({0, 0, 0, x, y, 1, -x * v, -y * v}, v);
-    const double c = m.zoom[i] * m.turn_cos[i], s = m.zoom[i] * m.turn_sin[i];
-    equations.pull(0, c, kPoseWeight), equations.pull(1, -s, kPoseWeight);
-    equations.pull(3, s, kPoseWeight), equations.pull(4, c, kPoseWeight);
+    const double x = (m.from_x[i] - x0) * (1 / kUnit), y = (m.from_y[i] - y0) * (1 / kUnit);
+    const double u = (m.to_x[i] - u0) * (1 / kUnit), v = (m.to_y[i] - v0) * (1 / kUnit);
+    const double products[6] = {x * x, x * y, y * y, x, y, 1};
+    const double factors[kFactors] = {1, u, v, u * u + v * v};
+    for (int j = 0; j < 6; ++j)
+      for (int k = 0; k < kFactors; ++k) sums[j][k] += products[j] * factors[k];
+    turn_cos += m.zoom[i] * m.turn_cos[i], turn_sin += m.zoom[i] * m.turn_sin[i];
   }
+  constexpr int kProduct[3][3] = {{0, 1, 3}, {1, 2, 4}, {3, 4, 5}};
+  LeastSquares equations{perspective ? 8 : 6};
+  auto& rows = equations.rows;
+  for (int i = 0; i < 3; ++i) {
+    for (int j = 0; j < 3; ++j) rows[i][j] = rows[3 + i][3 + j] = sums[kProduct[i][j]][kOne];
+    rows[i][8] = sums[kProduct[i][2]][kU], rows[3 + i][8] = sums[kProduct[i][2]][kV];
+    for (int j = 0; j < 2; ++j) {
+      const double* sum = sums[kProduct[i][j]];
+      rows[i][6 + j] = rows[6 + j][i] = -sum[kU];
+      rows[3 + i][6 + j] = rows[6 + j][3 + i] = -sum[kV];
+      rows[6 + j][6 + i] = i < 2 ? sum[kSquares] : -sum[kSquares];
+    }
+  }
+  const double c = turn_cos / count, s = turn_sin / count, weight = count * kPoseWeight;
+  equations.pull(0, c, weight), equations.pull(1, -s, weight);
+  equations.pull(3, s, weight), equations.pull(4, c, weight);
   if (perspective) equations.pull(6, 0, kFlatWeight), equations.pull(7, 0, kFlatWeight);
   double p[8] = {};
   if (!equations.solve(p) || !plausible(p)) return false;

@@ -103,11 +103,9 @@ void describe_patch(const Workspace& work, const Patch& at, uint8_t* descriptor)
   // Layers from the first, for the layer below that of an extremum of this size.
   const int level = (log_steps(area / (kBaseSigma * kBaseSigma)) * kIntervals - 52) >> 7;
   if (level < -1 && work.first_octave == 0) return describe_one(work.picture, at, descriptor);
-  const int index =
-      std::clamp(level / kIntervals, work.first_octave, static_cast<int>(work.octaves.size()) - 1);
-  const Octave& octave = work.octaves[index];
+  const auto [octave, layer] = work.layer_at(level);
   const float unit = 1 / octave.zoom;
-  describe_one(octave.layers[std::clamp(level - index * kIntervals, 0, kLayers - 1)],
+  describe_one(layer,
                {(at.x - octave.offset) * unit, (at.y - octave.offset) * unit, at.across_x * unit,
                 at.across_y * unit, at.down_x * unit, at.down_y * unit},
                descriptor);

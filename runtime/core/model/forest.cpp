@@ -5,6 +5,7 @@
 #include <cstring>
 #include <initializer_list>
 #include <string_view>
+#include <utility>
 
 #include "model/inflate.h"
 
@@ -144,47 +145,60 @@ const char* Forest::open(Span<uint8_t> packed, int targets) {
 
   const char* tangled = "the trees point to what they do not have";
   const size_t count = columns[kTree].size(), votes = columns[kVoteTree].size();
-  for (size_t row = 0, vote = 0; row < count; ++row) {
-    const int32_t tree = at(kTree, row), id = at(kId, row), index = static_cast<int32_t>(row);
-    if (id == 0) roots_.push_back(index);
+  std::vector<int32_t> numbers(count);  // of each row, as in Split::next
+  for (int32_t row = 0, splits = 0, leaves = 0; static_cast<size_t>(row) < count; ++row)
+    numbers[row] = at(kIsLeaf, row) ? ~leaves++ : splits++;
+  first_votes_.push_back(0);
+  for (size_t row = 0, root = 0, vote = 0; row < count; ++row) {
+    const int32_t tree = at(kTree, row), id = at(kId, row);
+    if (id == 0) root = row, roots_.push_back(numbers[row]);
     if (roots_.empty() || tree + 1 != static_cast<int32_t>(roots_.size()) ||
-        id != index - roots_.back())
+        id != static_cast<int32_t>(row - root))
       return tangled;
-    Node node{
-        -1, columns[kThreshold][row], !at(kMissingAtMost, row), {static_cast<int32_t>(vote), 0}};
     if (at(kIsLeaf, row)) {
       for (; vote < votes && at(kVoteTree, vote) == tree && at(kVoteLeaf, vote) == id; ++vote) {
         if (at(kVotePlace, vote) < 0 || at(kVotePlace, vote) >= targets) return tangled;
         votes_.push_back({at(kVotePlace, vote), columns[kVoteWeight][vote]});
       }
-      node.next[1] = static_cast<int32_t>(vote);
-    } else {
-      node.feature = at(kFeature, row);
-      if (node.feature < 0) return tangled;
-      features_ = std::max(features_, node.feature + 1);
-      // Children come after their parent, so every walk ends.
-      for (int side = 0; side < 2; ++side) {
-        const int32_t next = node.next[side] = roots_.back() + at(side ? kOver : kAtMost, row);
-        if (next <= index || static_cast<size_t>(next) >= count || at(kTree, next) != tree)
-          return tangled;
-      }
+      first_votes_.push_back(static_cast<int32_t>(vote));
+      continue;
     }
-    nodes_.push_back(node);
+    if (at(kFeature, row) < 0) return tangled;
+    features_ = std::max(features_, at(kFeature, row) + 1);
+    Split split{at(kFeature, row), columns[kThreshold][row], !at(kMissingAtMost, row), {}};
+    // Children come after their parent, so every walk ends.
+    for (int side = 0; side < 2; ++side) {
+      const int32_t child = at(side ? kOver : kAtMost, row);
+      if (child <= id || root + child >= count || at(kTree, root + child) != tree) return tangled;
+      split.next[side] = numbers[root + child];
+    }
+    splits_.push_back(split);
   }
   return votes_.size() == votes ? nullptr : tangled;
 }
 
+// Several trees take a step in turn, with no branch, so that none waits for another's memory.
 bool Forest::vote(const float* values, float* votes, const Stop& stop) const {
-  for (size_t tree = 0; tree < roots_.size(); ++tree) {
-    if (tree % 16 == 0 && stop.reached()) return false;
-    const Node* node = &nodes_[roots_[tree]];
-    while (node->feature >= 0) {
-      const float value = values[node->feature];
-      node =
-          &nodes_[node->next[(value > node->threshold) | (std::isnan(value) & node->missing_over)]];
-    }
-    for (int32_t i = node->next[0]; i < node->next[1]; ++i)
-      votes[votes_[i].place] += votes_[i].weight;
+  constexpr size_t kAtOnce = 64;
+  for (size_t first = 0; first < roots_.size(); first += kAtOnce) {
+    if (stop.reached()) return false;
+    int32_t walking[kAtOnce], leaves[kAtOnce];
+    size_t count = 0, ended = 0;
+    const auto reach = [&](int32_t node) {
+      walking[count] = node, leaves[ended] = ~node;
+      count += node >= 0, ended += node < 0;
+    };
+    for (size_t tree = first; tree < std::min(first + kAtOnce, roots_.size()); ++tree)
+      reach(roots_[tree]);
+    while (const size_t left = std::exchange(count, 0))
+      for (size_t i = 0; i < left; ++i) {
+        const Split& split = splits_[walking[i]];
+        const float value = values[split.feature];
+        reach(split.next[(value > split.threshold) | (std::isnan(value) & split.missing_over)]);
+      }
+    for (size_t i = 0; i < ended; ++i)
+      for (int32_t n = first_votes_[leaves[i]]; n < first_votes_[leaves[i] + 1]; ++n)
+        votes[votes_[n].place] += votes_[n].weight;
   }
   return true;
 }

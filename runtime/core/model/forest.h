@@ -25,11 +25,11 @@ class Forest {
   int features() const { return features_; }
 
  private:
-  struct Node {
-    int32_t feature;  // or -1 for a leaf
+  struct Split {
+    int32_t feature;
     float threshold;
     bool missing_over;  // the side that NaN takes
-    int32_t next[2];    // the nodes for at most it and for over it; or a leaf's run of votes
+    int32_t next[2];    // for at most it and for over it: a split's number, or ~ a leaf's
   };
   struct Vote {
     int32_t place;
@@ -40,7 +40,8 @@ class Forest {
   std::string doc_;
   int features_ = 0;
   std::vector<int32_t> roots_;
-  std::vector<Node> nodes_;
+  std::vector<Split> splits_;
+  std::vector<int32_t> first_votes_;  // of each leaf, and then their count
   std::vector<Vote> votes_;
 };
 

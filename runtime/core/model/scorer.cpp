@@ -1,6 +1,7 @@
 #include "model/scorer.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace placeprint {
 namespace {
@@ -32,7 +33,7 @@ Span<uint8_t> Scorer::standard_bytes() { return {kStandard, sizeof kStandard}; }
 std::shared_ptr<const Scorer> Scorer::standard() {
   static const std::shared_ptr<const Scorer> shared = [] {
     const auto scorer = std::make_shared<Scorer>();
-    scorer->open(standard_bytes());
+    if (scorer->open(standard_bytes()) != nullptr) std::abort();  // the build itself is broken
     return scorer;
   }();
   return shared;

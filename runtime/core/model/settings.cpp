@@ -49,10 +49,21 @@ Rung read_rung(const Reader& own, int format) {
   rung.zoom = own.real("zoom", 1, 16);
   rung.x = own.real("x", 0, 1);
   rung.y = own.real("y", 0, 1);
-  // Format 2 measures these two in evidence.
-  rung.likely = format > 2 ? own.real("likely", 0, 1) : rung.guided ? kLikely : 0;
-  rung.sure = format > 2 ? own.real("sure", 0, 1) : own.json["own_angles"].is_true() ? 1 : kSure;
+  if (format == 2) return rung;
+  rung.likely = own.real("likely", 0, 1);
+  rung.sure = own.real("sure", 0, 1);
   return rung;
+}
+
+// Format 2 says in evidence when to take a rung and when to stop. It gets today's probabilities.
+void set_probabilities(Settings& settings) {
+  bool deep = false;
+  for (Rung& rung : settings.rungs) {
+    const bool rough = !rung.aspects.empty() && rung.aspects[0].angle == Aspect::kOwnAngle;
+    deep |= rung.screened > 0;
+    rung.likely = rung.guided ? kLikely : 0;
+    rung.sure = rough ? 1 : deep ? settings.min_confidence : kSure;
+  }
 }
 
 // Format 1 has two passes in place of rungs.
@@ -91,9 +102,7 @@ Fault Settings::read(Json json, int format) {
   }
   for (const Json rung : json["rungs"])
     if (rungs.size() <= 32) rungs.push_back(read_rung({rung, fault}, format));
-  // From its deep rung on, format 2 stops at any name.
-  for (size_t i = 0, deep = 0; format == 2 && i < rungs.size(); ++i)
-    if ((deep |= rungs[i].screened > 0) && rungs[i].sure < 1) rungs[i].sure = min_confidence;
+  if (format == 2) set_probabilities(*this);
   own.require(!rungs.empty() && rungs.size() <= 32, "rungs");
   return fault;
 }
