@@ -174,15 +174,22 @@ def trade_rows(outcomes: Sequence[Outcome], counts: Counts) -> list[tuple[str, s
 
 
 CONFIDENCE_HEADINGS = ("Confidence", "Photos", "Mean confidence", "First candidate right")
-CONFIDENCE_LEVELS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98)
+_CONFIDENCE_LEVELS = (0, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98)
 
 
 def confidence_rows(outcomes: Sequence[Outcome]) -> list[tuple[str, str, str, str]]:
     """How often the first candidate is right at each level. For a stranger it never is."""
+    return rows_by_confidence(
+        [(o.result.confidence, o.first == o.place) for o in outcomes if o.first]
+    )
+
+
+def rows_by_confidence(answers: Sequence[tuple[float, bool]]) -> list[tuple[str, str, str, str]]:
+    """From each first candidate's confidence, and whether it is right."""
     rows = []
-    for low, high in itertools.pairwise((*CONFIDENCE_LEVELS, math.inf)):
-        if own := [o for o in outcomes if o.first and low <= o.result.confidence < high]:
-            mean = sum(o.result.confidence for o in own) / len(own)
-            right = percent(sum(o.first == o.place for o in own), len(own))
-            rows.append((f"{low:g} to {min(high, 1):g}", str(len(own)), f"{mean:.1%}", right))
+    for low, high in itertools.pairwise((*_CONFIDENCE_LEVELS, math.inf)):
+        if own := [answer for answer in answers if low <= answer[0] < high]:
+            confidence, right = (sum(column) for column in zip(*own, strict=True))
+            mean, share = f"{confidence / len(own):.1%}", percent(right, len(own))
+            rows.append((f"{low:g} to {min(high, 1):g}", str(len(own)), mean, share))
     return rows

@@ -17,7 +17,7 @@ from placeprint.forest import Forest
 from placeprint.frames import as_frame
 from placeprint.model import MAX_BYTES, Model, is_model
 from placeprint_export.onnx_trees import pack_trees
-from placeprint_trainer.engine import EDGES, Engine
+from placeprint_trainer.engine import EDGES, Engine, in_steps
 from placeprint_trainer.run.contents import Run
 from placeprint_trainer.run.cut import Cut, cut_model, default_cut, least_size, plan_cut
 from placeprint_trainer.run.folder import read_run
@@ -100,7 +100,7 @@ def check_scorer(model: Model) -> None:
     inputs = [
         [*_core.MEASUREMENTS].index(name) for name in load_from_string(onnx).doc_string.split()
     ]
-    forest, steps = Forest(onnx), np.floor(rows[:, inputs] * np.float32(_core.MEASUREMENT_STEPS))
+    forest, steps = Forest(onnx), in_steps(rows[:, inputs])
     expected = [forest(row[None])[0] / _core.LOG_ODDS_STEPS for row in steps]
     if _core.log_odds(model.core, rows).tolist() != expected:
         raise ModelError(_DISAGREEMENT)

@@ -29,6 +29,16 @@ class Sessions:
         """One that is not of the pool."""
         return _core.Session(self.model.core, self._voter)
 
+    def take(self) -> _core.Session:
+        """One of the pool, which no other thread gets until it is given back."""
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return self.open()
+
+    def give_back(self, session: _core.Session) -> None:
+        self._idle.append(session)
+
     def run(
         self,
         frame: Frame,
@@ -38,14 +48,11 @@ class Sessions:
         scope: Scope = EVERYWHERE,
         pointing: Pointing = PLAIN,
     ) -> Result:
-        try:
-            session = self._idle.pop()
-        except IndexError:
-            session = self.open()
+        session = self.take()
         spent = _core.now_ms() - start_ms
         left = max(budget_ms - spent, 0)
         found = session.recognize(frame.pixels, frame.size, left, min_confidence, *scope, pointing)
-        self._idle.append(session)
+        self.give_back(session)
         return self.result_of(found, start_ms, spent)
 
     def result_of(self, found: tuple[Any, ...], start_ms: float, spent: float) -> Result:

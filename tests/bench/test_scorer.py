@@ -13,8 +13,9 @@ from placeprint_bench.drawn.series import KINDS, draw
 from placeprint_bench.measurements.scorer import scorer_without
 from placeprint_bench.scorer import judging
 from placeprint_bench.scorer.examples import examples_of
-from placeprint_bench.scorer.fitting import as_source, fit_trees, in_steps, pack_scorer, table_of
+from placeprint_bench.scorer.fitting import as_source, fit_trees, pack_scorer, table_of
 from placeprint_bench.scorer.trials import drawn_trials, real_trials
+from placeprint_trainer.engine import in_steps
 from support import ROOT
 
 

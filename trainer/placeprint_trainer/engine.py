@@ -214,6 +214,11 @@ def with_less_rarity(traits: NDArray[np.uint8], share: NDArray[np.float64]) -> N
     return np.asarray(traits - rarity + (rarity * share).astype(np.uint8))
 
 
+def in_steps(measurements: NDArray[np.float32]) -> NDArray[np.float32]:
+    """As the engine hands them to the scorer's trees."""
+    return np.asarray(np.floor(measurements * np.float32(_core.MEASUREMENT_STEPS)))
+
+
 class Verified(NamedTuple):
     """A place that the engine has matched to a frame."""
 
@@ -237,7 +242,6 @@ class Engine:
         self.model = Model(data)
         self._voter = voter
         self._sessions = Sessions(self.model, voter)
-        self._own = threading.local()
 
     def recognize(self, frame: Frame, only: NDArray[np.int32] | None = None) -> Result:
         """With `only`, as if the model had no other places."""
@@ -246,13 +250,11 @@ class Engine:
 
     def examine(self, frame: Frame, only: NDArray[np.int32] | None = None) -> Examined:
         """The same, with what lies behind the result."""
-        if not hasattr(self._own, "session"):
-            self._own.session = self._sessions.open()
-        session: _core.Session = self._own.session
-        least = self.model.core.defaults[1]
+        session, least = self._sessions.take(), self.model.core.defaults[1]
         found = session.recognize(*frame, math.inf, least, only, no_rivals=True)
-        verified = [Verified(*row) for row in session.candidates()]
-        return Examined(self._sessions.result_of(found, 0, 0), verified, session.taken_for())
+        verified, taken_for = [Verified(*row) for row in session.candidates()], session.taken_for()
+        self._sessions.give_back(session)
+        return Examined(self._sessions.result_of(found, 0, 0), verified, taken_for)
 
     def strangers_if_taught(self, taught: bytes) -> NDArray[np.float32]:
         """(places, 3): what strangers gather, on a device that has this file of taught places."""

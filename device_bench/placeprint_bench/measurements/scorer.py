@@ -10,6 +10,7 @@ from joblib import Parallel, delayed
 from placeprint.atomic import write_atomically
 from placeprint.commands.options import PATH
 from placeprint.terminal import say, say_table
+from placeprint_bench.accuracy import CONFIDENCE_HEADINGS
 from placeprint_bench.scorer import judging
 from placeprint_bench.scorer.examples import Examples, examples_of
 from placeprint_bench.scorer.fitting import as_source, fit_trees, pack_scorer, table_of
@@ -77,7 +78,7 @@ def blind(sets: Path, work: Path) -> None:
         ("At the default size", judging.ACCURACY_HEADINGS, judging.accuracy_rows(answers, False)),
         ("At 20 kB a place", judging.ACCURACY_HEADINGS, judging.accuracy_rows(answers, True)),
         ("Models of few places", judging.FEW_HEADINGS, judging.few_rows(answers)),
-        ("Confidence", judging.CONFIDENCE_HEADINGS, judging.confidence_rows(answers)),
+        ("Confidence", CONFIDENCE_HEADINGS, judging.confidence_rows(answers)),
     ):
         say()
         say(title)

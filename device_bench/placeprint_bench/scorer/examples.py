@@ -1,6 +1,7 @@
 """What the engine measures on a trial's frames, as examples to fit the scorer on."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from placeprint_bench.drawn.collections import is_rich
 from placeprint_bench.drawn.shots import hide, spoiled
 from placeprint_bench.scorer.trials import DRAWN, Shown, Trial
 from placeprint_trainer.engine import Engine
+from placeprint_trainer.settings import decode_settings, never_stopping
 
 _MOST_FRAMES = 320
 """Of one trial. More frames of the same places teach little more."""
@@ -42,7 +44,7 @@ def _ladders(settings: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
     None stops early, so that no example depends on the scorer that the engine has now.
     """
-    rungs = [rung | {"likely": 0, "sure": 1} for rung in settings["rungs"]]
+    rungs = [asdict(rung) for rung in never_stopping(decode_settings(settings).rungs)]
     yield from ({"rungs": rungs[:count]} for count in (None, 1, 2))
     for side, share in _HURRIED:
         first = rungs[0] | {"keypoints": round(share * rungs[0]["keypoints"]), "places": 2}

@@ -12,6 +12,7 @@ from placeprint_bench.scorer.examples import Examples
 from placeprint_bench.scorer.trials import Trial
 from placeprint_bench.scorer.weights import weights_of
 from placeprint_export.onnx_trees import pack_trees
+from placeprint_trainer.engine import in_steps
 from placeprint_trainer.shortlist.ensemble import Ensemble, Tree
 
 NAMES = np.array([*_core.MEASUREMENTS])
@@ -63,11 +64,6 @@ def _with_older_models(table: Table, rng: np.random.Generator) -> Table:
         part.measurements[:, [name.startswith(lacking) for name in NAMES]] = np.nan
         parts.append(part)
     return Table(*(np.concatenate(column) for column in zip(*parts, strict=True)))
-
-
-def in_steps(measurements: NDArray[np.float32]) -> NDArray[np.float32]:
-    """As the engine hands them to the trees."""
-    return np.asarray(np.floor(measurements * np.float32(_core.MEASUREMENT_STEPS)))
 
 
 def fit_trees(table: Table) -> HistGradientBoostingClassifier:

@@ -1,13 +1,11 @@
 """Running a trial through the whole engine with a given scorer, and the tables of what came out."""
 
-import itertools
 import math
-import statistics
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from placeprint.frames import as_frame
-from placeprint_bench.accuracy import CONFIDENCE_LEVELS, percent
+from placeprint_bench.accuracy import percent, rows_by_confidence
 from placeprint_bench.scorer.trials import Shown, Trial
 from placeprint_trainer.engine import Engine
 
@@ -84,14 +82,7 @@ def few_rows(answers: Sequence[Answer]) -> Iterator[tuple[str, ...]]:
             yield name, kind, _share_named(known), f"{wrong} of {len(known)}", _named(strangers)
 
 
-CONFIDENCE_HEADINGS = ("Confidence", "Frames", "Its mean", "First candidate right")
-
-
-def confidence_rows(answers: Sequence[Answer]) -> Iterator[tuple[str, ...]]:
+def confidence_rows(answers: Sequence[Answer]) -> Sequence[tuple[str, ...]]:
     """On the models of half the places, for which every other frame is a stranger."""
     halves = [a for a in answers if a.trial.kind == "half" and not a.trial.lean and a.first]
-    for low, high in itertools.pairwise((*CONFIDENCE_LEVELS, math.inf)):
-        if own := [a for a in halves if low <= a.confidence < high]:
-            mean = statistics.mean(a.confidence for a in own)
-            right = percent(sum(a.right for a in own), len(own))
-            yield f"{low:g} to {min(high, 1):g}", str(len(own)), f"{mean:.1%}", right
+    return rows_by_confidence([(a.confidence, a.right) for a in halves])
