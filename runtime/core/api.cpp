@@ -23,13 +23,17 @@ pp_options defaults_of(const Model& model, size_t size) {
   return own;
 }
 
+Fault check_confidence(double least) {
+  return least >= 0 && least <= 1 ? Fault{}
+                                  : bad_argument("the least confidence must be from 0 to 1");
+}
+
 Fault read_options(const Model& model, const pp_options* given, Request& request) {
   pp_options own = defaults_of(model, sizeof own);
   if (!read_sized(given, offsetof(pp_options, only), own))
     return bad_argument("the options' size field is not set");
   if (!(own.budget_ms >= 0)) return bad_argument("the budget must be 0 or more milliseconds");
-  if (!(own.min_confidence >= 0 && own.min_confidence <= 1))
-    return bad_argument("the least confidence must be from 0 to 1");
+  if (Fault fault = check_confidence(own.min_confidence)) return fault;
   request.budget_ms = own.budget_ms, request.min_confidence = own.min_confidence;
   request.precise = own.precise != 0;
   request.camera = {own.focal_x, own.focal_y, own.centre_x, own.centre_y};
@@ -176,6 +180,15 @@ pp_status pp_watch(pp_session* session, const pp_frame* frame, double seconds,
     const pp_sighting& seen = session->watch.see(request, seconds);
     if (!seen.tracked && session->vote_failed()) return {PP_VOTE_FAILED, "the trees' vote failed"};
     *sighting = &seen;
+    return {};
+  });
+}
+
+pp_status pp_watch_min_confidence(pp_session* session, double min_confidence, pp_error* error) {
+  return guarded(error, [&]() -> Fault {
+    if (session == nullptr) return bad_argument("the session is NULL");
+    if (Fault fault = check_confidence(min_confidence)) return fault;
+    session->watch.least_of_results = min_confidence;
     return {};
   });
 }

@@ -232,9 +232,12 @@ PP_API pp_status pp_watch_start(pp_session* session, double hold_seconds, pp_err
 PP_API pp_status pp_watch(pp_session* session, const pp_frame* frame, double seconds,
                           const pp_options* options, const pp_sighting** sighting, pp_error* error);
 /* The same for a frame that was recognized elsewhere, so with no tracking. Of the result, this
- * reads the place, the confidence and the candidates. */
+ * reads the place, the reason, the confidence, the candidates and the count of inliers. */
 PP_API pp_status pp_watch_result(pp_session* session, const pp_result* result, double seconds,
                                  const pp_sighting** sighting, pp_error* error);
+/* Tells `pp_watch_result` the least confidence of those results, if it is not the model's. */
+PP_API pp_status pp_watch_min_confidence(pp_session* session, double min_confidence,
+                                         pp_error* error);
 
 /* ---- Teaching: the caller keeps a file of taught places, which suits any model ----
  *

@@ -74,7 +74,15 @@ class Session:
     ) -> tuple[tuple[Any, ...], tuple[int, float, bool]]:
         """That, and the place to show, its confidence, and whether it was tracked."""
     def watch_result(
-        self, place: int, confidence: float, scores: list[tuple[int, float]], seconds: float, /
+        self,
+        place: int,
+        confidence: float,
+        out_of_time: bool,
+        inliers: int,
+        scores: list[tuple[int, float]],
+        least: float,
+        seconds: float,
+        /,
     ) -> tuple[int, float, bool]: ...
     def cues(self) -> tuple[list[float], list[float]]: ...
     def candidates(self) -> list[tuple[int, float, NDArray[np.float32]]]:

@@ -77,17 +77,18 @@ def test_it_lets_go_of_what_is_swapped_or_gone(folder, after, name):
 
 
 def test_two_places_are_both_reported_and_tracked(folder):
+    """The smaller is not clear, so it earns its name only when the frame is searched again."""
     frames = [
         pasted(facade(2), RIGHT - (step, 0), pasted(facade(1), np.add(LEFT, (0, step)), GROUND))
-        for step in range(3)
+        for step in range(15)
     ]
     seen = watched(load(folder), frames)[-1]
     single = load(folder).recognize(frames[-1])
     assert seen.tracked
     for result in seen.result, single:
         assert [match.place for match in result.matches] == ["1", "2"] and result.place == "1"
-        assert corner_error(result.matches[0].outline, np.add(LEFT, (0, 2))) < 1.5
-        assert corner_error(result.matches[1].outline, RIGHT - (2, 0)) < 1.5
+        assert corner_error(result.matches[0].outline, np.add(LEFT, (0, 14))) < 1.5
+        assert corner_error(result.matches[1].outline, RIGHT - (14, 0)) < 1.5
 
 
 def noisy(picture, count, level):

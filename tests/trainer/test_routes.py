@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from placeprint import Candidate, ImageError, Result, Watcher
+from placeprint_bench.films import swaying
 from placeprint_bench.town import facade
 from placeprint_trainer.photos.route import route_order, write_stops
 from support import load, train_model, write_video
@@ -89,3 +90,20 @@ def test_a_lone_weak_name_is_not_held_against_the_next_frame(walker, confidence,
     watcher = Watcher(walker)
     watcher.update(Result(STOPS[0], "matched", confidence), 0)
     assert watcher.update(Result(None, "unknown", 0, [Candidate(STOPS[2], 2)]), 0.5).place == held
+
+
+def test_a_caller_who_asks_for_more_gets_no_help_from_the_route(walker, monkeypatch):
+    monkeypatch.setattr(walker, "min_confidence", 0.99)
+    watcher, likely = Watcher(walker, hold=0), [Candidate(STOPS[1], 12)]
+    assert watcher.update(Result(STOPS[0], "matched", 0.999), 0).place == STOPS[0]
+    later = (watcher.update(Result(None, "unknown", 0.97, likely), n / 2) for n in range(1, 9))
+    assert {seen.place for seen in later} == {None}
+
+
+@pytest.mark.parametrize("stop", range(4))
+def test_a_stranger_after_a_stop_is_not_taken_for_it(walker, stop):
+    for number in range(6):
+        watcher, stranger = Watcher(walker, hold=0), facade(60 + number)[::2, ::2]
+        assert watcher.see(view(10 * stop + 4), 0).place == STOPS[stop]
+        film = enumerate(swaying(stranger, 6, number), 1)
+        assert {watcher.see(frame, n / 4).place for n, frame in film} == {None}

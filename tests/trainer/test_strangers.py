@@ -169,3 +169,20 @@ def test_strong_strangers_and_repetition_make_a_name_harder(folder, lessened):
     before = _core.log_odds(engine.model.core, rows)
     rows[:, [name.startswith(lessened) for name in _core.MEASUREMENTS]] /= 10
     assert (before - _core.log_odds(engine.model.core, rows)).mean() > 0.1
+
+
+def dock(number):
+    picture = sign(0)
+    picture[130:420, 380:] = 240
+    cv2.putText(picture, str(number), (410, 380), cv2.FONT_HERSHEY_SIMPLEX, 9, (20, 20, 20), 24)
+    return picture
+
+
+def test_narrowing_gives_a_sign_no_frames_of_its_siblings(tmp_path):
+    photos = write_places(tmp_path / "photos", {"0": dock(0), "1": dock(1), "other": painting(1)})
+    for name, latitude in ("0", 59.4), ("1", 59.3):
+        (photos / name / "place.toml").write_text(f"location = [{latitude}, 18]")
+    assert not train_model(photos, tmp_path).twins
+    recognizer, frames = load(tmp_path), [on_a_wall(dock(n), n) for n in (0, 1, 2, 4, 7)]
+    for scope in {"only": ["0"]}, {"near": (59.4, 18)}:
+        assert [recognizer.recognize(f, **scope).place for f in frames] == ["0", *[None] * 4]

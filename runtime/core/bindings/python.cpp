@@ -130,16 +130,20 @@ struct OpenSession {
     return nb::make_tuple(fields_of(*seen->result), fields_of(*seen));
   }
 
-  nb::tuple watch_result(int place, double confidence,
-                         const std::vector<std::pair<int, float>>& scores, double seconds) {
+  nb::tuple watch_result(int place, double confidence, bool out_of_time, int inliers,
+                         const std::vector<std::pair<int, float>>& scores, double least,
+                         double seconds) {
     std::vector<pp_candidate> candidates;
     for (const auto& [other, score] : scores) candidates.push_back({other, score});
     pp_result result{};
     result.size = sizeof result, result.place = place, result.confidence = confidence;
+    result.reason = place >= 0 ? PP_MATCHED : out_of_time ? PP_OUT_OF_TIME : PP_UNKNOWN;
+    result.inlier_count = inliers;
     result.candidates = candidates.data(),
     result.candidate_count = static_cast<int32_t>(candidates.size());
     const pp_sighting* seen;
     pp_error error;
+    finish(pp_watch_min_confidence(session.get(), least, &error), error);
     finish(pp_watch_result(session.get(), &result, seconds, &seen, &error), error);
     return fields_of(*seen);
   }
@@ -225,7 +229,7 @@ NB_MODULE(_core, m) {
       .def("watch_result", &OpenSession::watch_result)
       .def("cues",
            [](const OpenSession& self) {
-             const Cues& cues = self.session->cues();
+             const Cues& cues = self.session->level_look().cues;
              return std::pair(cues.likeness, cues.votes);
            })
       .def("candidates",

@@ -147,6 +147,11 @@ void score_candidates(const Model& model, std::vector<Candidate>& candidates) {
   }
 }
 
+double probability_of(const Model& model, float score) {
+  const double root = score / model.settings.threshold;
+  return root > 0 ? 1 - 1 / (1 + kOddsAtThreshold * root * root) : 0;
+}
+
 std::vector<int32_t> taken_for(const Model& model, const std::vector<Candidate>& candidates,
                                pp_reason reason) {
   if (reason == PP_MATCHED) return {candidates[0].place};

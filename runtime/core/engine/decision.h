@@ -24,6 +24,9 @@ bool side_by_side(const Candidate& a, const Candidate& b);
 // Measures each candidate against the others, and sets its probability and its score.
 void score_candidates(const Model& model, std::vector<Candidate>& candidates);
 
+// The probability that a candidate's score stands for.
+double probability_of(const Model& model, float score);
+
 // The places that a frame was taken for: the one that was named, or those that left it ambiguous.
 std::vector<int32_t> taken_for(const Model& model, const std::vector<Candidate>& candidates,
                                pp_reason reason);

@@ -1,6 +1,8 @@
 // Small linear fits.
 #pragma once
 
+#include <cmath>
+
 namespace placeprint {
 
 // Normal equations for up to eight unknowns.
@@ -34,6 +36,14 @@ struct LeastSquares {
       unknowns[i] = rest / rows[i][i];
     }
     return true;
+  }
+  // Of one unknown, if each equation's target has a variance of 1. Infinite if it is not pinned
+  // down.
+  double variance(int unknown) const {
+    LeastSquares unit = *this;
+    for (int i = 0; i < size; ++i) unit.rows[i][8] = i == unknown;
+    double column[8];
+    return unit.solve(column) ? column[unknown] : INFINITY;
   }
 };
 

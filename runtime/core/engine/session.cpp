@@ -290,10 +290,12 @@ void Session::report(pp_reason reason) {
 void Session::point() {
   located_.clear();
   if (result_.place < 0) return check_expected();
+  // A small error in the map is a large one in a pose.
+  const bool precise = request_.precise || request_.camera.focal_x > 0;
   locator_.locate(
       verifier_,
       result_.cut == 0 ? std::max(request_.min_confidence, model_.settings.min_confidence) : 1,
-      level_, request_.whole(), request_.precise, located_, timer_.stop);
+      level_, request_.whole(), precise, other_.work, located_, timer_.stop);
   located_.erase(std::remove_if(located_.begin(), located_.end(),
                                 [&](const Located& one) { return !narrowing_.keeps(one.place); }),
                  located_.end());

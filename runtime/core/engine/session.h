@@ -41,7 +41,7 @@ class Session {
   std::vector<int32_t> taken_for() const {
     return placeprint::taken_for(model_, verifier_.candidates, decision_.reason);
   }
-  const Cues& cues() const { return level_.cues; }
+  const Look& level_look() const { return level_; }
 
  private:
   // Where a rung looks.

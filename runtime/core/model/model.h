@@ -1,6 +1,7 @@
 // A model: checked once, and then used through views of the caller's bytes.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -53,6 +54,7 @@ struct Model {
   float usual_stranger = NAN;
   std::shared_ptr<const Scorer> scorer;
   Marks marks;
+  std::map<std::pair<int, int>, Warp> taught_planes;  // from metres, by place and its photo
 
  private:
   Fault read_manifest();

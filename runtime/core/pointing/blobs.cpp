@@ -114,11 +114,20 @@ bool BlobFitter::measure(const Levels& levels, const Located& place, int wanted,
   if (stop.reached()) return false;
   outcome.correction = correction_for(ties_, kGive, kSlack);
   outcome.worth = gathered, outcome.agreeing = outcome.firmness = 0;
+  pp_point sums{}, squares{};
   for (size_t i = 0; i < ties_.size(); ++i)
     if (const Tie& tie = ties_[i]; tie.agrees(outcome.correction)) {
-      outcome.agreeing += worths_[i];
-      outcome.firmness += std::sqrt(std::max(tie.xx * tie.yy - tie.xy * tie.xy, 0.0f));
+      const float firm = std::sqrt(std::max(tie.xx * tie.yy - tie.xy * tie.xy, 0.0f));
+      outcome.agreeing += worths_[i], outcome.firmness += firm;
+      for (float pp_point::* axis : {&pp_point::x, &pp_point::y})
+        sums.*axis += firm * tie.from.*axis,
+            squares.*axis += firm * tie.from.*axis * tie.from.*axis;
     }
+  // The box that has their mean and their variance.
+  const float unit = 1 / (outcome.firmness + 1e-6f), x = sums.x * unit, y = sums.y * unit;
+  const float across = std::sqrt(3 * std::max(squares.x * unit - x * x, 0.0f)),
+              down = std::sqrt(3 * std::max(squares.y * unit - y * y, 0.0f));
+  outcome.pinned = {x - across, y - down, x + across, y + down};
   return true;
 }
 
@@ -137,7 +146,10 @@ bool BlobFitter::refine(const Levels& levels, Located& place, Effort effort, con
         !trial.move_to(trial.warp * outcome.correction))
       break;
     const bool exact = outcome.exact();
-    if (exact) place = trial, place.exact = true, place.firmness = outcome.firmness;
+    if (exact) {
+      place = trial, place.exact = true;
+      place.firmness = outcome.firmness, place.pinned = outcome.pinned;
+    }
     const float move = largest_move(outcome.correction, place.edge);
     if (quick ? outcome.agreeing < kExactShare * outcome.worth ||
                     (exact && move < 3 && outcome.firmness > 60)
@@ -154,6 +166,7 @@ bool BlobFitter::correct(const Levels& levels, Located& place, int turn, const S
   if (place.exact) outcome.agreeing *= 1.2f;  // so that it does not come and go
   place.exact = outcome.exact();
   if (!place.exact) return true;
+  place.pinned = outcome.pinned;
   place.firmness = kMemory * place.firmness + outcome.firmness;
   place.move_to(place.warp * part_of(outcome.correction, place.seen,
                                      outcome.firmness / (place.firmness + 1e-6f)));

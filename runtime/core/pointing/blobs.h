@@ -32,6 +32,7 @@ class BlobFitter {
     Warp correction;        // within the photo
     float worth, agreeing;  // of all ties, and of those that agree with it
     float firmness;         // of the latter
+    Box pinned;             // over which they are spread
 
     bool exact() const;
   };

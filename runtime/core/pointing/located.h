@@ -27,6 +27,9 @@ struct Box {
   }
 };
 
+// A map of this firmness is right to a fraction of a pixel all over the photo.
+constexpr float kFirmMap = 400;
+
 struct Located {
   Located(const Model& model, const Candidate& candidate);
 
@@ -44,6 +47,7 @@ struct Located {
   bool mirrored, printed;
   bool exact = false;  // the photo's blobs lie where the map puts them
   float firmness = 0;  // the summed weight of all the blobs that it has been fitted to
+  Box pinned{};        // the part of the photo that those blobs cover
   Box edge;            // of the stored photo
   pp_point seen;       // a point of it that is in view, where the map's depth is 1
   Warp warp;           // from the stored photo to the frame

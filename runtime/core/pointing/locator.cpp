@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "pointing/closer.h"
+
 namespace placeprint {
 namespace {
 
 // A place within this share of the look's picture gets one of its own, if the frame holds more.
 constexpr float kSmall = 0.4f;
+constexpr size_t kEnoughInliers = 40;
 constexpr size_t kTied = 64;  // inliers, which come best first
 
 }  // namespace
@@ -30,8 +33,22 @@ void Locator::tighten(const Verifier& verifier, const Candidate& candidate, floa
   if (agreeing >= 6 + ties_.size() * 0.35f) place.move_to(place.warp * correction);
 }
 
+// A map from few inliers may be right in one part of the photo only, and yet pass for exact there.
+void Locator::refine(const Candidate& candidate, Effort effort, Workspace& spare, Located& place,
+                     const Stop& stop) {
+  Located other = place;
+  if (!fitter_.refine(levels_, place, effort, stop) || effort != Effort::kPrecise ||
+      candidate.inliers.count >= kEnoughInliers || place.firmness >= kFirmMap)
+    return;
+  if (place.exact) other.move_to(place.warp);
+  if (look_closer(model_, kernels_, levels_, candidate.inliers.count, spare, other, stop) &&
+      fitter_.refine(levels_, other, effort, stop) && other.firmness >= place.firmness)
+    place = other;
+}
+
 void Locator::locate(const Verifier& verifier, double least, const Look& look, const Crop& whole,
-                     bool precise, std::vector<Located>& places, const Stop& stop) {
+                     bool precise, Workspace& spare, std::vector<Located>& places,
+                     const Stop& stop) {
   const std::vector<Candidate>& candidates = verifier.candidates;
   named_.clear();
   for (const Candidate& candidate : candidates) {
@@ -48,17 +65,18 @@ void Locator::locate(const Verifier& verifier, double least, const Look& look, c
 
   const Plane& picture = look.work.picture;
   const int side = std::max(picture.width, picture.height);
-  for (Located& place : places) {
+  for (size_t i = 0; i < places.size(); ++i) {
+    Located& place = places[i];
     const Box view = place.reach(look.to_frame.inverse(), Box::of(picture.width, picture.height));
     const bool closer = std::max(view.width(), view.height()) < kSmall * static_cast<float>(side) &&
                         2 * whole.frame.width > 3 * picture.width;
     if (closer ? levels_.build_around(kernels_, whole, place, side, stop)
                : levels_.build(kernels_, picture, look.to_frame, stop))
-      fitter_.refine(levels_, place,
-                     precise              ? Effort::kPrecise
-                     : look.progress.fine ? Effort::kThorough
-                                          : Effort::kQuick,
-                     stop);
+      refine(*named_[i],
+             precise              ? Effort::kPrecise
+             : look.progress.fine ? Effort::kThorough
+                                  : Effort::kQuick,
+             spare, place, stop);
   }
 }
 

@@ -14,11 +14,13 @@ class Locator {
       : model_(model), kernels_(kernels), fitter_(model, kernels) {}
 
   // The first candidate is named. Others that lie beside it need a probability of `least`. Once the
-  // deadline has come, maps stay as the candidates have them.
+  // deadline has come, maps stay as the candidates have them. `spare` is overwritten.
   void locate(const Verifier& verifier, double least, const Look& look, const Crop& whole,
-              bool precise, std::vector<Located>& places, const Stop& stop);
+              bool precise, Workspace& spare, std::vector<Located>& places, const Stop& stop);
 
  private:
+  void refine(const Candidate& candidate, Effort effort, Workspace& spare, Located& place,
+              const Stop& stop);
   void tighten(const Verifier& verifier, const Candidate& candidate, float pixel, Located& place);
 
   const Model& model_;

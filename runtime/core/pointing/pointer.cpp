@@ -12,23 +12,33 @@ size_t marked_photo(const Library& library, const Located& place) {
   return photo < library.place_photos[place.place + 1] ? photo : SIZE_MAX;
 }
 
-// A pose is fitted where the map was: on the part of the photo that is in view.
-bool pose_of(const Located& place, const PlaneMark& plane, const Camera& camera, const Box& frame,
-             pp_pose& pose) {
-  constexpr int kSteps = 5;
-  Warp from_metres;
-  std::copy_n(plane.from_metres, 9, from_metres.h);
-  const Warp to_metres = from_metres.inverse(), to_photo = place.warp.inverse();
-  const Box view = place.reach(Warp::plain(1, 0, 1, 0), frame);
-  pp_point points[1 + kSteps * kSteps] = {to_metres.apply(place.seen.x, place.seen.y)};
-  size_t count = 1;
-  for (int i = 0; i < kSteps * kSteps; ++i) {
-    const pp_point at = view.at((static_cast<float>(i % kSteps) + 0.5f) / kSteps,
-                                (static_cast<float>(i / kSteps) + 0.5f) / kSteps);
-    const pp_point own = to_photo.apply(at.x, at.y);
-    if (place.edge.holds(own)) points[count++] = to_metres.apply(own.x, own.y);
+// A pose is fitted where the map was: on points that stand for the blobs, and are together as firm.
+bool pose_of(const Located& place, const Warp& from_metres, const Camera& camera, pp_pose& pose) {
+  constexpr int kSteps = 5, kCount = kSteps * kSteps;
+  const Warp to_metres = from_metres.inverse();
+  pp_point points[kCount];
+  for (int i = 0; i < kCount; ++i) {
+    const pp_point at = place.pinned.at((static_cast<float>(i % kSteps) + 0.5f) / kSteps,
+                                        (static_cast<float>(i / kSteps) + 0.5f) / kSteps);
+    if (!(place.warp.depth(at.x, at.y) > 0)) return false;
+    points[i] = to_metres.apply(at.x, at.y);
   }
-  return count > 4 && pose_from(place.warp * from_metres, {points, count}, camera, pose);
+  const pp_point middle = place.pinned.at(0.5f, 0.5f);
+  const double error =
+      place.warp.slope(middle.x, middle.y).zoom() * std::sqrt(kCount / place.firmness);
+  return pose_from(place.warp * from_metres, {points, kCount}, error, place.firmness >= kFirmMap,
+                   camera, pose);
+}
+
+// From metres to the place's photo, if it has a width.
+std::optional<Warp> plane_of(const Model& model, const Located& place) {
+  const auto taught = model.taught_planes.find({place.place, place.photo});
+  if (taught != model.taught_planes.end()) return taught->second;
+  const PlaneMark* mark = model.marks.plane(marked_photo(model.library, place));
+  if (mark == nullptr) return std::nullopt;
+  Warp from_metres;
+  std::copy_n(mark->from_metres, 9, from_metres.h);
+  return from_metres;
 }
 
 }  // namespace
@@ -57,8 +67,10 @@ void Pointer::fill(Slot& slot, const Located& place, const Camera& camera, const
       slot.spots.push_back({static_cast<int32_t>(spot.index), at});
   match.spots = slot.spots.data(), match.spot_count = static_cast<int32_t>(slot.spots.size());
 
-  const PlaneMark* plane = camera.focal_x > 0 && !place.mirrored ? marks.plane(photo) : nullptr;
-  if (plane != nullptr && pose_of(place, *plane, camera, frame, slot.pose)) match.pose = &slot.pose;
+  if (!(camera.focal_x > 0) || place.mirrored || !place.exact) return;
+  if (const std::optional<Warp> plane = plane_of(model_, place);
+      plane && pose_of(place, *plane, camera, slot.pose))
+    match.pose = &slot.pose;
 }
 
 void Pointer::report(Span<Located> places, const Camera& camera, int width, int height,

@@ -1,9 +1,21 @@
 #include "pointing/pose.h"
 
+#include <optional>
+
 #include "engine/least_squares.h"
 
 namespace placeprint {
 namespace {
+
+// A pose is given only if its turn is this sure, as a standard deviation in radians: 1.5°.
+constexpr double kSureTurn = 0.026;
+// Of the misfit, taken as the points' variance. A homography has two more freedoms than a pose, so
+// that is a half. With a firm one it is mostly a focal length that is a little off, and harmless.
+constexpr double kMisfitShare = 1.0 / 2, kFirmMisfitShare = 1.0 / 8;
+// Two poses are alike if their normals lie within 5°.
+constexpr double kAlikeCosine = 0.996;
+// The other pose must fit so much worse: by this factor, and by this much in squared errors.
+constexpr double kWorseFactor = 2, kWorseBy = 16;
 
 struct Vector {
   double x, y, z;
@@ -13,7 +25,8 @@ struct Vector {
   Vector cross(const Vector& b) const {
     return {y * b.z - z * b.y, z * b.x - x * b.z, x * b.y - y * b.x};
   }
-  double length() const { return std::sqrt(x * x + y * y + z * z); }
+  double dot(const Vector& b) const { return x * b.x + y * b.y + z * b.z; }
+  double length() const { return std::sqrt(dot(*this)); }
   Vector unit() const { return *this * (1 / length()); }
 };
 
@@ -24,6 +37,56 @@ void square_up(Vector& across, Vector& down) {
   across = (between + apart).unit(), down = (between + apart * -1).unit();
 }
 
+// The place's axes and its origin, before the camera.
+struct Placing {
+  Vector across, down, origin;
+  double misfit = 0, turn_variance = 0;  // in squared pixels; if each point is off by one
+
+  Vector at(pp_point point) const { return across * point.x + down * point.y + origin; }
+  Vector normal() const { return across.cross(down); }
+};
+
+// Gauss-Newton steps that lessen the error in the frame. `ray_to` gives where a point is seen.
+template <typename RayTo>
+std::optional<Placing> settled(Placing own, Span<pp_point> points, double focal, RayTo ray_to) {
+  constexpr int kRounds = 12;
+  const double depth = own.at(points[0]).z;
+  for (int round = 0;; ++round) {
+    LeastSquares equations{6};
+    own.misfit = 0;
+    for (const pp_point& point : points) {
+      const Vector seen = ray_to(point), at = own.at(point), arm = at + own.origin * -1;
+      const double near = 1 / at.z, u = at.x * near, v = at.y * near;
+      for (const bool is_u : {true, false}) {
+        const Vector move = (is_u ? Vector{1, 0, -u} : Vector{0, 1, -v}) * (focal * near),
+                     turn = arm.cross(move), shift = move * depth;
+        const double off = focal * (is_u ? seen.x - u : seen.y - v);
+        equations.add({turn.x, turn.y, turn.z, shift.x, shift.y, shift.z, 0, 0}, off);
+        own.misfit += off * off;
+      }
+    }
+    for (int i = 0; i < 6; ++i) equations.pull(i, 0, 1e-2);
+    if (round == kRounds) {
+      for (int axis = 0; axis < 3; ++axis) own.turn_variance += equations.variance(axis);
+      return own.misfit < INFINITY && own.at(points[0]).z > 0 ? std::optional(own) : std::nullopt;
+    }
+    double p[8];
+    if (!equations.solve(p)) return std::nullopt;
+    const Vector turn{p[0], p[1], p[2]};
+    own.across = own.across + turn.cross(own.across), own.down = own.down + turn.cross(own.down);
+    square_up(own.across, own.down);
+    own.origin = own.origin + Vector{p[3], p[4], p[5]} * depth;
+  }
+}
+
+// Tilted the other way about a point, which looks much the same from afar.
+Placing tilted_back(const Placing& own, pp_point about) {
+  const Vector anchor = own.at(about), sight = anchor.unit();
+  const auto mirrored = [&](const Vector& axis) { return axis + sight * (-2 * axis.dot(sight)); };
+  const Vector across = mirrored(own.across), down = mirrored(own.down);
+  return {across, down, anchor + across * -about.x + down * -about.y};
+}
+
 }  // namespace
 
 Camera Camera::for_frame(int width, int height) const {
@@ -32,49 +95,42 @@ Camera Camera::for_frame(int width, int height) const {
           centred ? (height - 1) / 2.0 : centre_y};
 }
 
-// The homography's columns give a start (Zhang 2000, section 3.1), and Gauss-Newton steps then
-// lessen the error in the frame.
-bool pose_from(const Warp& warp, Span<pp_point> points, const Camera& camera, pp_pose& pose) {
+// The homography's columns give a start (Zhang 2000, section 3.1). A flat target has a second pose
+// that fits nearly as well (Schweighofer and Pinz 2006), so both are tried.
+bool pose_from(const Warp& warp, Span<pp_point> points, double error, bool firm,
+               const Camera& camera, pp_pose& pose) {
   const auto ray = [&](double x, double y, double depth) {
     return Vector{(x - camera.centre_x * depth) / camera.focal_x,
                   (y - camera.centre_y * depth) / camera.focal_y, depth};
   };
+  const auto ray_to = [&](pp_point point) {
+    const pp_point at = warp.apply(point.x, point.y);
+    return ray(at.x, at.y, 1);
+  };
   const float* h = warp.h;
   Vector across = ray(h[0], h[3], h[6]), down = ray(h[1], h[4], h[7]);
-  const pp_point first = points[0];
-  const Vector anchor = (across * first.x + down * first.y + ray(h[2], h[5], h[8])) *
+  const pp_point middle = points[points.size / 2];
+  const Vector anchor = (across * middle.x + down * middle.y + ray(h[2], h[5], h[8])) *
                         (2 / (across.length() + down.length()));
   square_up(across, down);
-  Vector origin = anchor + across * -first.x + down * -first.y;
+  const double focal = std::sqrt(camera.focal_x * camera.focal_y);
+  std::optional<Placing> best = settled(
+      {across, down, anchor + across * -middle.x + down * -middle.y}, points, focal, ray_to);
+  if (!best) return false;
+  std::optional<Placing> other = settled(tilted_back(*best, middle), points, focal, ray_to);
+  if (other && other->misfit < best->misfit) std::swap(best, other);
 
-  for (int round = 0; round < 12; ++round) {
-    LeastSquares equations{6};
-    for (const pp_point& point : points) {
-      const pp_point at = warp.apply(point.x, point.y);
-      const Vector seen = ray(at.x, at.y, 1), arm = across * point.x + down * point.y,
-                   own = arm + origin;
-      const double near = 1 / own.z, u = own.x * near, v = own.y * near;
-      for (const bool is_u : {true, false}) {
-        const Vector move = is_u ? Vector{near, 0, -u * near} : Vector{0, near, -v * near},
-                     turn = arm.cross(move);
-        const Vector shift = move * anchor.z;
-        equations.add({turn.x, turn.y, turn.z, shift.x, shift.y, shift.z, 0, 0},
-                      is_u ? seen.x - u : seen.y - v);
-      }
-    }
-    for (int i = 0; i < 6; ++i) equations.pull(i, 0, 1e-7);
-    double p[8];
-    if (!equations.solve(p)) return false;
-    const Vector turn{p[0], p[1], p[2]};
-    across = across + turn.cross(across), down = down + turn.cross(down);
-    square_up(across, down);
-    origin = origin + Vector{p[3], p[4], p[5]} * anchor.z;
-  }
-  const Vector into = across.cross(down);
-  pose = {{across.x, down.x, into.x, across.y, down.y, into.y, across.z, down.z, into.z},
+  const double variance = error * error;
+  const bool rivalled = other && other->normal().dot(best->normal()) < kAlikeCosine &&
+                        other->misfit < kWorseFactor * best->misfit + kWorseBy * variance;
+  // What no pose explains shows how far the homography is off.
+  const double shown = std::max(variance, (firm ? kFirmMisfitShare : kMisfitShare) * best->misfit);
+  if (rivalled || !(best->turn_variance * shown < kSureTurn * kSureTurn)) return false;
+  const Vector x = best->across, y = best->down, z = best->normal(), origin = best->origin;
+  pose = {{x.x, y.x, z.x, x.y, y.y, z.y, x.z, y.z, z.z},
           {origin.x, origin.y, origin.z},
           origin.length()};
-  return std::isfinite(pose.distance) && (across * first.x + down * first.y + origin).z > 0;
+  return true;
 }
 
 }  // namespace placeprint

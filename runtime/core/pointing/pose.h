@@ -19,8 +19,9 @@ struct Camera {
   Camera for_frame(int width, int height) const;
 };
 
-// The pose that best puts `points`, in metres, where a homography does. False if there is none.
-bool pose_from(const Warp& metres_to_frame, Span<pp_point> points, const Camera& camera,
-               pp_pose& pose);
+// The pose that best puts `points`, in metres, where a homography does. Each is right there to
+// about `error` pixels. `firm`: it rests on many blobs. False if that leaves the pose in doubt.
+bool pose_from(const Warp& metres_to_frame, Span<pp_point> points, double error, bool firm,
+               const Camera& camera, pp_pose& pose);
 
 }  // namespace placeprint

@@ -85,7 +85,8 @@ std::optional<TaughtPlace::Alignment> TaughtPlace::align(Studio& studio,
   return best;
 }
 
-std::shared_ptr<const Anchor> TaughtPlace::add(Studio& studio, const TaughtPhoto& photo) {
+std::shared_ptr<const Anchor> TaughtPlace::add(Studio& studio, const TaughtPhoto& photo,
+                                               bool edge_to_edge) {
   const Model& model = studio.model;
   const auto projected = [&](const KeypointSet& set) {
     return set.projected(studio.kernels, model.projection);
@@ -98,7 +99,13 @@ std::shared_ptr<const Anchor> TaughtPlace::add(Studio& studio, const TaughtPhoto
   packed = nullptr;
 
   studio.show(keypoints, kAligning, photo.size);
-  if (const std::optional<Alignment> found = align(studio, photo.size)) {
+  const std::optional<Alignment> found = align(studio, photo.size);
+  if (edge_to_edge) {
+    const float width = photo.size[0], height = photo.size[1];
+    const Warp own = Warp::plain(width, (width - 1) / 2, width, (height - 1) / 2);
+    measured = found ? Measured{found->view, found->to_view * own} : Measured{views.size(), own};
+  }
+  if (found) {
     if (found->view == views.size())
       views.push_back(std::make_shared<View>(View{
           nullptr, found->trained_photo, {kDimensions, {}, {}}, {kDimensions, {}, {}}, false, {}}));
@@ -159,9 +166,12 @@ void TaughtPlace::finish(Studio& studio) {
         }
       view = std::make_shared<View>(std::move(finished));
     }
+    const bool is_measured = measured && &view == &views[measured->view];
+    if (is_measured) measured->photo = -1;
     if (view->anchor && surplus-- > 0) continue;
     const int photo =
         view->anchor ? place.add_photo(size, span_of(view->anchor->edge_map)) : view->trained_photo;
+    if (is_measured) measured->photo = photo;
     place.add(view->keypoints.best(static_cast<size_t>(share * kKeypoints)), photo);
     place.add(view->turning.best(static_cast<size_t>(share * kTurning)), photo);
   }

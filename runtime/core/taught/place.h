@@ -35,11 +35,18 @@ struct View {
 // Copies share their views until one of them changes.
 class TaughtPlace {
  public:
+  // Where the photo that the place's width was given for lies.
+  struct Measured {
+    size_t view;
+    Warp from_widths;  // from the place's middle to the view's pixels
+    int photo = -1;    // of the view among the packed ones, if it is there
+  };
+
   // `trained` is the model's place of the same name, or -1.
   explicit TaughtPlace(int trained) : trained_(trained) {}
 
-  // Returns the anchor, if the photo starts a view.
-  std::shared_ptr<const Anchor> add(Studio& studio, const TaughtPhoto& photo);
+  // Returns the anchor, if the photo starts a view. `edge_to_edge`: it shows the whole width.
+  std::shared_ptr<const Anchor> add(Studio& studio, const TaughtPhoto& photo, bool edge_to_edge);
   // Brings `packed`, and the views' signatures, up to date.
   void finish(Studio& studio);
 
@@ -51,6 +58,7 @@ class TaughtPlace {
   std::map<int, float> gathered;  // the most evidence that each other place drew from it
   std::vector<std::shared_ptr<const View>> views;
   std::shared_ptr<const PackedPlace> packed;  // with the trained keypoints too
+  std::optional<Measured> measured;
 
  private:
   struct Alignment {

@@ -25,6 +25,12 @@ std::vector<int> likeliest(const std::vector<double>& likeness, int own, PlaceOf
   return entries;
 }
 
+// In metres, or 0 if the info gives none.
+float width_in(const std::string& info) {
+  const double metres = Json::parse(info)["width"].number();
+  return metres >= 1e-4 && metres <= 1e5 ? static_cast<float>(metres) : 0;
+}
+
 // Two JSON objects as one. A key of the later replaces the earlier's.
 std::string updated(const std::string& earlier, const std::string& later) {
   if (later.empty()) return earlier;
@@ -80,8 +86,10 @@ void Taught::learn(Span<Lesson> lessons) {
     place.name = lesson.name;
     place.info = updated(place.info, lesson.info);
     place.twins.insert(place.twins.end(), lesson.twins.begin(), lesson.twins.end());
+    // A width is that of the first photo that it comes with.
     for (const Span<uint8_t> photo : lesson.photos)
-      if (const std::shared_ptr<const Anchor> anchor = place.add(studio, decode_photo(photo)))
+      if (const std::shared_ptr<const Anchor> anchor =
+              place.add(studio, decode_photo(photo), !place.measured && width_in(lesson.info) > 0))
         anchors_.push_back({number, anchor});
   }
   meet_strangers(studio, first_anchor);
@@ -143,6 +151,9 @@ void Taught::extend(Model& model) {
     model.names[number] = place.name;
     model.info[number] = updated(model.info[number], place.info);
     arrays->strangers[number] = harder(arrays->strangers[number], place.strangers());
+    if (const float width = width_in(place.info); width > 0 && place.measured)
+      model.taught_planes[{number, place.measured->photo}] =
+          place.measured->from_widths * Warp::plain(1 / width, 0, 1 / width, 0);
     for (const std::string& name : place.twins)
       if (const int twin = number_of(name); twin >= 0 && twin != number)
         model.twins.push_back(std::minmax(twin, number));

@@ -1,41 +1,39 @@
-// Where on a route the camera is: the best path through the stops so far (Viterbi 1967), against
-// the chance that it has left them.
+// Where on a route the camera just was, which makes the stops around it likelier.
 //
-// Only a place that was named otherwise puts the camera on the route. So a stranger cannot talk its
-// way onto it, however long it stays in view.
+// Only a place that is named with no help puts the camera on the route. So a stranger cannot talk
+// its way onto it, however long it stays in view.
 #pragma once
 
-#include "video/evidence.h"
+#include <vector>
+
+#include "model/model.h"
 
 namespace placeprint {
 
 class Route {
  public:
-  explicit Route(Span<int32_t> stops) : stops_(stops) {}
+  explicit Route(const Model& model) : model_(model) {}
 
-  void clear() { reached_.clear(), expected_.clear(); }
-  // Whether a place is a stop that the camera cannot have reached since the last frames.
-  bool out_of_reach(int place) const;
-  // The camera is at this place for certain.
-  void arrive(int place);
-  // Takes a frame that named nothing, `gap` seconds after the last. Returns its stop's place, or
-  // -1.
-  int advance(Span<Clue> clues, double gap);
+  void clear() { expected_.clear(); }
+  // Leaves the route if no stop has been seen for too long.
+  void wait_until(double seconds);
+  // A frame has earned this place its name. `outright`: it needed no help from the route.
+  void arrive(int place, bool outright, double seconds);
+
   // The places that the next frame is likely to show.
   Span<int32_t> expected() const { return span_of(expected_); }
+  // The probability that names a place here, where `least` names a still.
+  double level_for(int place, double least) const;
+  // Whether a place is a stop that the camera cannot have reached since the last frames.
+  bool out_of_reach(int place) const;
 
  private:
-  struct Reached {
-    int stop, heading;  // the second is 1 or -1 along the route, or 0 if it is not known
-    float lead;         // over being off the route, as the logarithm of the odds
-  };
-  void expect_around(int stop);
+  int stop_of(int place) const;
 
-  Span<int32_t> stops_;
-  std::vector<Reached> reached_, next_;
-  std::vector<int32_t> expected_;
-  Reached named_{};     // where it last arrived
-  double unnamed_ = 0;  // seconds since then
+  const Model& model_;
+  std::vector<int32_t> expected_;  // none while the camera is off the route
+  int stop_ = 0;
+  double seen_ = 0, named_outright_ = 0;
 };
 
 }  // namespace placeprint

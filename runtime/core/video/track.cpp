@@ -12,10 +12,9 @@ constexpr int kSide = 336;   // of the picture around the place
 constexpr float kPatch = 9;  // pixels of a level
 constexpr float kFinePatches = 70;
 constexpr int kBetweenCorrections = 3;  // frames, once a map is firm
-constexpr float kFirm = 400;
-constexpr float kAlike = 0.7f;    // the correlation from which a patch is the same
-constexpr float kAstray = 0.06f;  // of the photo's width: further from where it is recognized
-constexpr int kOtherPhotos = 3;   // recognitions in a row before another photo takes over
+constexpr float kAlike = 0.7f;          // the correlation from which a patch is the same
+constexpr float kAstray = 0.06f;        // of the photo's width: further from where it is recognized
+constexpr int kOtherPhotos = 3;         // recognitions in a row before another photo takes over
 
 float gap(pp_point a, pp_point b) { return std::max(std::fabs(a.x - b.x), std::fabs(a.y - b.y)); }
 
@@ -29,7 +28,7 @@ Levels& Track::spare() {
 
 void Track::start(const Located& found, const Crop& whole, double seconds, const Stop& stop) {
   place = found;
-  disturbed = false, vouched = seconds, motion_ = Warp::plain(1, 0, 1, 0);
+  disturbed = replaced = false, vouched = seconds, motion_ = Warp::plain(1, 0, 1, 0);
   age_ = other_photos_ = 0, unlike_ = -1;
   points.clear();
   key_ = last_ = {&spare(), found.warp};
@@ -130,10 +129,42 @@ bool Track::place_finely(const Levels& now, bool& keyed, const Stop& stop) {
   return flow(last_);
 }
 
+// Whether a ring just outside the place looks as it did in the last frame.
+bool Track::surroundings_stay(const Levels& now, const Located& was) const {
+  constexpr int kPoints = 32, kLevel = 1, kSameGrey = 4 << kPixelBits;
+  if (std::min(now.count, last_.levels->count) <= kLevel) return false;
+  const Plane &source = last_.levels->planes[kLevel], &target = now.planes[kLevel];
+  const Warp to_source = Levels::to_level(kLevel) * last_.levels->from_frame * last_.warp;
+  const Warp to_target = Levels::to_level(kLevel) * now.from_frame * was.warp;
+  const Warp back = to_source * to_target.inverse();
+  const Box ring = was.edge.grown(0.09f * std::max(was.edge.width(), was.edge.height()));
+  const auto grey = [](const Plane& plane, pp_point at) {
+    return plane.row(static_cast<int>(at.y + 0.5f))[static_cast<int>(at.x + 0.5f)];
+  };
+  int sought = 0, same = 0;
+  for (int i = 0; i < kPoints; ++i) {
+    const pp_point a = ring.corner(i % 4), b = ring.corner((i + 1) % 4);
+    const float along = static_cast<float>(i / 4) / (kPoints / 4);
+    const pp_point own{a.x + along * (b.x - a.x), a.y + along * (b.y - a.y)};
+    const pp_point from = to_source.apply(own.x, own.y), to = to_target.apply(own.x, own.y);
+    if (!Box::of(source.width, source.height).grown(-3).holds(from) ||
+        !Box::of(target.width, target.height).grown(-kPatch / 2).holds(to))
+      continue;
+    const Slope s = back.slope(to.x, to.y);
+    const Flow found =
+        kernels_.follow_patch(source, {from.x, from.y, s.xx, s.yx, s.xy, s.yy}, target, to.x, to.y);
+    ++sought;
+    same += found.likeness >= kAlike || std::abs(grey(source, from) - grey(target, to)) < kSameGrey;
+  }
+  return sought >= kPoints / 4 && 4 * same >= 3 * sought;
+}
+
 void Track::follow(const Crop& whole, double seconds, const Stop& stop) {
+  replaced = false;
   place->move_to(motion_ * place->warp);
   Levels& now = spare();
   if (!now.build_around(kernels_, whole, *place, kSide, stop)) return place.reset();
+  const Located expected = *place;
   Tally tally;
   ties_.clear();
   for (int level = now.count - 1; level > 0; --level) {
@@ -141,12 +172,14 @@ void Track::follow(const Crop& whole, double seconds, const Stop& stop) {
     if (!tie(last_, now, level, level == 1 ? 20 : 9, tally, stop)) return place.reset();
     fit(now, level);
   }
+  disturbed = unlike_ >= 0 && tally.unlike > unlike_ + 1 + tally.sought / 10;
+  replaced = 2 * (tally.unlike - std::max(unlike_, 0)) > tally.sought + 2 &&
+             surroundings_stay(now, expected);
+  unlike_ = tally.unlike;
   bool keyed = false;
   if (!place_finely(now, keyed, stop) ||
       static_cast<int>(points.size()) < std::max(8, finest_.sought / 3))
     return place.reset();
-  disturbed = unlike_ >= 0 && tally.unlike > unlike_ + 1 + tally.sought / 10;
-  unlike_ = tally.unlike;
 
   pp_point middle, spread;
   spread_of(span_of(points), middle, spread);
@@ -154,7 +187,7 @@ void Track::follow(const Crop& whole, double seconds, const Stop& stop) {
   motion_ = part_of(place->warp * last_.warp.inverse(), middle, 0.7f);
   const Warp flowed = place->warp;
   const bool due =
-      ++age_ % kBetweenCorrections == 0 || !keyed || (place->exact && place->firmness < kFirm);
+      ++age_ % kBetweenCorrections == 0 || !keyed || (place->exact && place->firmness < kFirmMap);
   if (!place->move_to(flowed) || (due && !fitter_.correct(now, *place, age_, stop)))
     return place.reset();
   if (place->exact) vouched = seconds;

@@ -23,6 +23,7 @@ class Track {
 
   std::optional<Located> place;
   bool disturbed = false;        // part of it has just changed
+  bool replaced = false;         // it has just changed, while all around it stayed as it was
   double vouched = 0;            // when it was last recognized, or exact
   std::vector<pp_point> points;  // of the frame, that moved with it
 
@@ -41,6 +42,7 @@ class Track {
   // These return false when they were stopped.
   bool tie(const Shot& from, const Levels& now, int level, float wanted, Tally& tally,
            const Stop& stop);
+  bool surroundings_stay(const Levels& now, const Located& was) const;
   bool place_finely(const Levels& now, bool& keyed, const Stop& stop);
 
   const Kernels& kernels_;

@@ -4,7 +4,8 @@
 #include <deque>
 
 #include "engine/session.h"
-#include "video/steadier.h"
+#include "video/evidence.h"
+#include "video/thumbnail.h"
 #include "video/track.h"
 
 namespace placeprint {
@@ -17,23 +18,32 @@ class Watch {
   const pp_sighting& see(Request request, double seconds);
   const pp_sighting& take(const pp_result& result, double seconds);
 
+  double least_of_results;  // the confidence from which `take` names a place
+
  private:
+  void forget();
   void begin(double seconds);
   bool follow(const Request& request);
   void recognize(Request request);
+  void weigh(float sameness, double least);
   bool survives(const Track& track) const;
   Track& track_for(int place);
   void report(const Request& request);
-  const pp_sighting& tell(const pp_result& result, bool tracked);
+  void withhold();
+  const pp_sighting& tell(const pp_result& result, int seen, bool tracked);
 
   Session& session_;
   const Model& model_;
   Timer timer_;
   Narrowing narrowing_;
-  Steadier steadier_;
+  Route route_;
+  Evidence evidence_;
+  Thumbnail searched_;  // of the last frame that was
   Pointer pointer_;
   std::deque<Track> tracks_;  // those without a place are spare
-  double seconds_ = -INFINITY, recognized_ = 0;
+  Moment now_{-INFINITY, 0};
+  int shown_ = -1;
+  double hold_ = 2, shown_seen_ = 0, recognized_ = 0;
   int width_ = 0, height_ = 0, tracked_frames_ = 0, leader_ = -1;
 
   // The frame in hand.
