@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from placeprint.errors import CameraError, cause
 from placeprint.pixels import Pixels
@@ -64,12 +64,14 @@ def newest_frames(
 @contextlib.contextmanager
 def capture_reader(capture: "VideoCapture") -> Iterator[Read]:
     """Reads from the capture on any thread, and releases it in the end."""
+    from placeprint.video import with_square_pixels
+
     reading = threading.Lock()
 
     def read() -> Any:
         with reading:
             grabbed, frame = capture.read()
-        return frame if grabbed else None
+            return with_square_pixels(capture, cast(Pixels, frame)) if grabbed else None
 
     try:
         yield read

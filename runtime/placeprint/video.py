@@ -12,12 +12,14 @@ from placeprint.opencv import cv2
 from placeprint.pixels import Pixels
 
 _USUAL_RATE = 30.0
+_MOST_STRETCH = 4
+"""No camera has pixels that are wider or narrower than this, so more is a fault in the header."""
 _BAD_FRAMES = 300
 """OpenCV answers a frame that it cannot decode as it does the end, so it is asked this often."""
 
 
 class Video:
-    """A video file. Frames come upright, as BGR."""
+    """A video file. Frames come upright and with square pixels, as BGR."""
 
     def __init__(self, source: str | os.PathLike[str], name: str | None = None) -> None:
         """`name` stands for the file in messages."""
@@ -39,7 +41,7 @@ class Video:
         with self._opened() as capture:
             opened, declared = capture.isOpened(), _declared_seconds(capture)
             for seconds in _grabbed(capture, gaps):
-                yield seconds, cast(Pixels, capture.retrieve()[1])
+                yield seconds, with_square_pixels(capture, cast(Pixels, capture.retrieve()[1]))
         if self._cut_off or (self._ends_in_zeros and (seconds or 0) < 0.9 * declared - 1):
             raise ImageError(
                 f"{self._name}: is damaged (it is cut off after {seconds or 0:.1f} seconds). "
@@ -78,6 +80,19 @@ class Video:
             stack.callback(capture.release)
             capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
             yield capture
+
+
+def with_square_pixels(capture: cv2.VideoCapture, frame: Pixels) -> Pixels:
+    """Stretched as a player shows it, if the video's pixels are not square, as in PAL."""
+    across, down = capture.get(cv2.CAP_PROP_SAR_NUM), capture.get(cv2.CAP_PROP_SAR_DEN)
+    if across == down or not (down > 0 and 1 / _MOST_STRETCH <= across / down <= _MOST_STRETCH):
+        return frame
+    height, width = frame.shape[:2]
+    if capture.get(cv2.CAP_PROP_ORIENTATION_META) % 180:  # its rows are now columns
+        height = max(round(height * across / down), 1)
+    else:
+        width = max(round(width * across / down), 1)
+    return cast(Pixels, cv2.resize(frame, (width, height)))
 
 
 def _rate(capture: cv2.VideoCapture) -> float:

@@ -48,7 +48,10 @@ def test_a_device_is_a_camera_by_any_link(monkeypatch, tmp_path):
             next(timed_frames(device))
     calls = []
     capture = types.SimpleNamespace(
-        isOpened=lambda: True, read=lambda: (True, "frame"), release=lambda: calls.append("closed")
+        get=lambda _: 0,
+        isOpened=lambda: True,
+        read=lambda: (True, "frame"),
+        release=lambda: calls.append("closed"),
     )
     monkeypatch.setattr(cv2, "VideoCapture", lambda *asked: calls.append(asked) or capture)
     assert next(timed_frames(link))[1] == "frame"
