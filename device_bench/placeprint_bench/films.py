@@ -1,10 +1,10 @@
-"""Films of a picture in a moving hand, with its true corners."""
+"""Drawn films and views of a picture, whose true corners or pose are known."""
 
 from collections.abc import Iterator
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from placeprint.frames import Pixels
 
@@ -54,3 +54,32 @@ def hand_held(
         blurred = np.mean([pasted(picture, corners_at(at), ground) for at in moments], 0)
         lit = blurred * (1 + 0.2 * np.sin(time / 9)) + rng.normal(0, 3, (height, width, 1))
         yield lit.clip(0, 255).astype(np.uint8), corners_at(time)
+
+
+def swaying(photo: Pixels, count: int, seed: int) -> Iterator[Pixels]:
+    """Frames, 30 to a second, of a camera that is held on a scene: 5 pixels and 2.5° either way."""
+    rng = np.random.default_rng(seed)
+    phases, speeds = rng.uniform(0, 2 * np.pi, 3), rng.uniform(0.15, 0.3, 3)
+    height, width = photo.shape[:2]
+    for time in range(count):
+        degrees, *shift = np.sin(phases + speeds * time) * (2.5, 5, 5)
+        move = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, 1)
+        move[:, 2] += shift
+        yield np.asarray(
+            cv2.warpAffine(photo, move, (width, height), borderMode=cv2.BORDER_REFLECT), np.uint8
+        )
+
+
+def posed(
+    picture: Pixels, ground: Pixels, turn: ArrayLike, shift: ArrayLike, focal: float
+) -> Pixels:
+    """The picture, one unit wide, under OpenCV's rotation vector and translation."""
+    flat = (edge_of(picture) - edge_of(picture).mean(0)) / picture.shape[1]
+    seen = flat @ cv2.Rodrigues(np.asarray(turn, np.float64))[0][:, :2].T + shift
+    return pasted(picture, seen[:, :2] / seen[:, 2:] * focal + edge_of(ground).mean(0), ground)
+
+
+def degrees_between(rotation: NDArray[np.float64], turn: ArrayLike) -> float:
+    """Between a rotation matrix and a rotation vector."""
+    between = rotation.T @ cv2.Rodrigues(np.asarray(turn, np.float64))[0]
+    return float(np.degrees(np.linalg.norm(cv2.Rodrigues(between)[0])))

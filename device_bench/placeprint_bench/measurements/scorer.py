@@ -19,13 +19,13 @@ from placeprint_bench.scorer.trials import DRAWN, Trial, drawn_trials, real_tria
 Outcome = TypeVar("Outcome")
 Measured = Sequence[tuple[Trial, Examples]]
 
+BLIND_SCORER = "scorer.bin"
+"""In a set's folder in WORK: the scorer that `blind` fitted without that set."""
 _COLLECTIONS = 210
 """Of drawn look-alikes: ten or more of each kind."""
 
 
-def _in_parallel(
-    function: Callable[..., Outcome], jobs: Iterable[tuple[Any, ...]]
-) -> list[Outcome]:
+def in_parallel(function: Callable[..., Outcome], jobs: Iterable[tuple[Any, ...]]) -> list[Outcome]:
     return list(Parallel(n_jobs=-1, batch_size=1)(delayed(function)(*job) for job in jobs))
 
 
@@ -35,13 +35,13 @@ def make_trials(sets: Path, work: Path) -> list[Trial]:
     photos = [folder.resolve() for folder in sorted(sets.iterdir()) if (folder / "test").is_dir()]
     if not photos:
         raise click.UsageError(f"{sets}: holds no set, each of which has `train` and `test`.")
-    real = _in_parallel(real_trials, ((folder, work / folder.name) for folder in photos))
-    drawn = _in_parallel(drawn_trials, ((n, work / DRAWN / str(n)) for n in range(_COLLECTIONS)))
+    real = in_parallel(real_trials, ((folder, work / folder.name) for folder in photos))
+    drawn = in_parallel(drawn_trials, ((n, work / DRAWN / str(n)) for n in range(_COLLECTIONS)))
     return [trial for trials in (*real, *drawn) for trial in trials]
 
 
 def measure_trials(trials: Sequence[Trial]) -> Measured:
-    examples = _in_parallel(examples_of, ((trial,) for trial in trials))
+    examples = in_parallel(examples_of, ((trial,) for trial in trials))
     return list(zip(trials, examples, strict=True))
 
 
@@ -72,7 +72,9 @@ def blind(sets: Path, work: Path) -> None:
     trials = make_trials(sets, work)
     measured, real = measure_trials(trials), [trial for trial in trials if trial.set != DRAWN]
     scorers = {name: scorer_without(name, measured) for name in {trial.set for trial in real}}
-    found = _in_parallel(judging.answers_of, ((trial, scorers[trial.set]) for trial in real))
+    for name, scorer in scorers.items():
+        write_atomically(work / name / BLIND_SCORER, scorer)
+    found = in_parallel(judging.answers_of, ((trial, scorers[trial.set]) for trial in real))
     answers = [answer for own in found for answer in own]
     for title, headings, rows in (
         ("At the default size", judging.ACCURACY_HEADINGS, judging.accuracy_rows(answers, False)),

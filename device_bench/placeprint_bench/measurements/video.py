@@ -1,6 +1,7 @@
-"""Outlines against true homographies, drawn films, and walks along a route."""
+"""Outlines and poses against the truth, drawn films, walks on a route, and films of strangers."""
 
 import math
+import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,7 +15,10 @@ from placeprint.commands.options import PATH
 from placeprint.frames import Pixels
 from placeprint.terminal import say_table
 from placeprint.video import Video
-from placeprint_bench.films import edge_of, hand_held
+from placeprint_bench.films import degrees_between, edge_of, hand_held, posed
+from placeprint_bench.measurements.scorer import BLIND_SCORER, in_parallel
+from placeprint_bench.measurements.strangers import film_rows, films_of, silent_strangers
+from placeprint_bench.scorer.trials import read_trials
 from placeprint_bench.tracking import FlowPeer, corner_error, measure_tracking
 from placeprint_export.exporting import export_model
 from placeprint_trainer.options import Options
@@ -22,24 +26,56 @@ from placeprint_trainer.parallel import Workers
 from placeprint_trainer.training import train
 
 _FILM_FRAMES = 60
+_FILMED = [
+    "paintings",
+    "sanfrancisco",
+    "holidays",
+    "tower-rooms",
+    "webcams-night",
+    "stockholm",
+    "robot-seasons",
+]
+"""The sets whose photos are filmed. Not gardens, whose stops overlap, nor sheffield's thumbnails,
+nor cartons, whose strangers truly show the shelves of its places."""
+_WHOLE_MINUTES = 8
+_FOCAL, _VIEWS = 600, 8
 
 
 @click.command()
 @click.argument("sets", type=PATH)
-def video(sets: Path) -> None:
-    """On the homography and gardens sets in SETS, and the walks in `videos` beside it."""
+@click.argument("work", type=PATH, required=False)
+def video(sets: Path, work: Path | None) -> None:
+    """On the sets in SETS, and the walks in `videos` beside it.
+
+    With the WORK of `blind`, also on films of strangers, each set under its blind scorer.
+    """
+    if work and not all((work / name / BLIND_SCORER).is_file() for name in _FILMED):
+        raise click.UsageError(f"{work}: run `blind` with this folder first.")
     with tempfile.TemporaryDirectory() as scratch:
 
-        def trained(name: str, route: bool = False) -> Path:
-            model = Path(scratch, f"{name}-{route}.places")
-            train(sets / name / "train", Path(scratch, name), Options(route=route), Workers())
-            export_model(Path(scratch, name), model)
+        def trained(photos: Path, route: bool = False) -> Path:
+            run = Path(tempfile.mkdtemp(dir=scratch))
+            train(photos, run, Options(route=route), Workers())
+            export_model(run, model := run.with_suffix(".places"))
             return model
 
-        flat = trained("homography")
-        rows = [*_pairs(flat, sets / "homography"), *_films(flat, sets)]
-        rows += _walks(trained("gardens"), trained("gardens", True), sets.parent / "videos")
-    say_table(("Figure", "Value"), rows)
+        paintings = _with_widths(sets / "paintings/train", Path(scratch, "paintings"))
+        ground = _read(min(sets.glob("gardens/test/*/*")))
+        ground = np.asarray(cv2.resize(ground, (640, 480)), np.uint8)
+        flat, gardens = trained(sets / "homography/train"), sets / "gardens/train"
+        pictures = sorted(sets.glob("homography/train/*/img1.jpg"))[::2]
+        rows = [*_pairs(flat, sets / "homography"), *_films(flat, pictures, ground)]
+        rows += _paintings(trained(paintings), sorted(paintings.glob("*/*.jpg")), ground)
+        rows += _walks(trained(gardens), trained(gardens, True), sets.parent / "videos")
+    say_table(("Figure", "Value"), [*rows, *(_strangers(work) if work else ())])
+
+
+def _with_widths(photos: Path, copy: Path) -> Path:
+    """Every third place, each one unit wide."""
+    for place in sorted(photos.iterdir())[::3]:
+        shutil.copytree(place, copy / place.name)
+        (copy / place.name / "place.toml").write_text("width = 1", "utf-8")
+    return copy
 
 
 def _read(path: Path) -> Pixels:
@@ -62,10 +98,9 @@ def _pairs(model: Path, folder: Path) -> Iterator[tuple[str, str]]:
         )
 
 
-def _films(model: Path, sets: Path) -> Iterator[tuple[str, str]]:
+def _films(model: Path, pictures: list[Path], ground: Pixels) -> Iterator[tuple[str, str]]:
     recognizer = placeprint.Recognizer(model, math.inf)
-    ground = np.asarray(cv2.resize(_read(min(sets.glob("gardens/test/*/*"))), (640, 480)), np.uint8)
-    for seed, path in enumerate(sorted(sets.glob("homography/train/*/img1.jpg"))[::2]):
+    for seed, path in enumerate(pictures):
         film = enumerate(hand_held(_read(path), ground, _FILM_FRAMES, seed))
         frames = [(number / 30, frame, corners) for number, (frame, corners) in film]
         ours = measure_tracking(recognizer, _read(path), frames)
@@ -78,6 +113,44 @@ def _films(model: Path, sets: Path) -> Iterator[tuple[str, str]]:
             f"A film of {path.parent.name}",
             f"{'; the peer '.join(shares)}; {theirs['ratio'] or math.nan:.1f}× our time",
         )
+
+
+def _paintings(model: Path, pictures: list[Path], ground: Pixels) -> Iterator[tuple[str, str]]:
+    """Each in a film, and in single views from up to 45° aside and two to five widths away."""
+    recognizer, errors, angles = placeprint.Recognizer(model, math.inf, camera=_FOCAL), [], []
+    for seed, path in enumerate(pictures):
+        picture, watcher = _read(path), placeprint.Watcher(recognizer)
+        for number, (frame, corners) in enumerate(hand_held(picture, ground, _FILM_FRAMES, seed)):
+            seen = watcher.see(frame, number / 30, format="bgr")
+            errors.append(corner_error(seen.result.outline, corners))
+        rng = np.random.default_rng(seed)
+        for _ in range(_VIEWS):
+            turn = rng.uniform(-1, 1, 3) * (0.3, 0.78, 0.15)
+            shift = *rng.uniform(-0.2, 0.2, 2), rng.uniform(2, 5)
+            result = recognizer.recognize(posed(picture, ground, turn, shift, _FOCAL), format="bgr")
+            if result.place:
+                angles.append(
+                    degrees_between(result.pose.rotation, turn) if result.pose else np.nan
+                )
+    yield f"Films of {len(pictures)} paintings: within 2 px", f"{np.mean(np.less(errors, 2)):.1%}"
+    yield (
+        f"Poses of their {len(angles)} named views: within 5°; over 10° off; none",
+        "; ".join(
+            f"{np.mean(own):.1%}"
+            for own in (np.less(angles, 5), np.greater(angles, 10), np.isnan(angles))
+        ),
+    )
+
+
+def _strangers(work: Path) -> Iterator[tuple[str, str]]:
+    """On the models of half of each set's places."""
+    scorers = {name: (work / name / BLIND_SCORER).read_bytes() for name in _FILMED}
+    trials = [trial for name in _FILMED for trial in read_trials(work / name) or ()]
+    jobs = ((t, scorers[t.set], t.frames) for t in trials if t.kind == "half" and not t.lean)
+    films = [film for own in in_parallel(films_of, jobs) for film in own]
+    likeliest = sorted(silent_strangers(films), key=lambda film: -film.confidence)[:_WHOLE_MINUTES]
+    longer = ((f.trial, scorers[f.trial.set], [f.shown], 60) for f in likeliest)
+    return film_rows(films, [film for (film,) in in_parallel(films_of, longer)])
 
 
 def _walks(plain: Path, route: Path, videos: Path) -> Iterator[tuple[str, str]]:
