@@ -88,7 +88,8 @@ void EdgeComparer::list_visible(const Plane& picture, const EdgeGrid& grid, cons
     return depth > 0.3f && u > 0 && v > 0 && u < static_cast<float>(picture.width - 1) * depth &&
            v < static_cast<float>(picture.height - 1) * depth;
   };
-  cells_.clear();
+  cells_.resize(grid.cells());
+  Cell* next = cells_.data();
   bool corners[2][EdgeGrid::kAcross];
   for (int row = 0; row <= grid.rows; ++row) {
     bool *now = corners[row % 2], *above = corners[1 - row % 2];
@@ -98,11 +99,15 @@ void EdgeComparer::list_visible(const Plane& picture, const EdgeGrid& grid, cons
       const int n = (row - 1) * grid.columns + column;
       const bool central = 2 * std::abs(2 * column + 1 - grid.columns) <= grid.columns + 2 &&
                            2 * std::abs(2 * row - 1 - grid.rows) <= grid.rows + 2;
-      const EdgeCell own = unpack_cell(stored[n]);
-      const float *a = own.direction, *b = seen_[n].direction;
-      const float alike = dot(a, b) / std::sqrt(dot(a, a) * dot(b, b) + 1e-6f);
-      cells_.push_back({(row + 1) * kPitch + column + 2, own, seen_[n], alike, central});
+      next->at = (row + 1) * kPitch + column + 2, next->central = central;
+      next->stored = unpack_cell(stored[n]), next->seen = seen_[n];
+      ++next;
     }
+  }
+  cells_.resize(next - cells_.data());
+  for (Cell& cell : cells_) {
+    const float *a = cell.stored.direction, *b = cell.seen.direction;
+    cell.alike = dot(a, b) / std::sqrt(dot(a, a) * dot(b, b) + 1e-6f);
   }
 }
 
@@ -123,9 +128,10 @@ float EdgeComparer::classify(float typical, Measurements& out) {
   const float least = std::max(kEdged * typical, kNoise);
   // The frame's contrast against the photo's, where the two show the same.
   float stored = typical, seen = typical;
-  for (const Cell& cell : cells_)
-    if (cell.stored.strength > least && cell.alike > kAgreeing)
-      stored += cell.stored.strength, seen += cell.seen.strength;
+  for (const Cell& cell : cells_) {
+    const float same = (cell.stored.strength > least) & (cell.alike > kAgreeing);
+    stored += same * cell.stored.strength, seen += same * cell.seen.strength;
+  }
   const float gain = stored / seen;
 
   struct {
@@ -136,8 +142,8 @@ float EdgeComparer::classify(float typical, Measurements& out) {
   contradiction_.fill(0), gained_.fill(0), lost_.fill(0);
   for (const Cell& cell : cells_) {
     const float expected = cell.stored.strength, found = cell.seen.strength * gain;
-    const bool edged = expected > least, faded = edged && found < kFaded * expected;
-    const bool agrees = edged && cell.alike > kAgreeing;
+    const bool edged = expected > least, faded = edged & (found < kFaded * expected);
+    const bool agrees = edged & (cell.alike > kAgreeing);
     // An edge that is far stronger than the photo's is new, whichever way it runs.
     const float explained =
         std::max(cell.alike, 0.0f) * std::min(1.0f, 3 * expected / (found + 1e-3f));
@@ -153,10 +159,10 @@ float EdgeComparer::classify(float typical, Measurements& out) {
     };
     gained_[cell.at] = unexplained(found, expected), lost_[cell.at] = unexplained(expected, found);
     const bool contradicts = against > kContradicting;
-    states_[cell.at] = contradicts || (faded && !agrees) ? kDiffers : kInView;
+    states_[cell.at] = (contradicts | (faded & !agrees)) ? kDiffers : kInView;
     auto& own = tally[cell.central];
     own.edged += edged, own.agree += agrees, own.contradict += contradicts;
-    blank += faded, cosines += agrees ? cell.alike : 0;
+    blank += faded, cosines += agrees * cell.alike;
   }
   const float edged = tally[0].edged + tally[1].edged, agree = tally[0].agree + tally[1].agree;
   const float contradict = tally[0].contradict + tally[1].contradict;

@@ -51,7 +51,7 @@ bool Prober::list_visible(const Workspace& work, const Stored& place, const Fit&
     int of_photo = 0, large = 0;
     for (int n = std::min(kBatch, count - first); n > 0; --n) {
       own[of_photo] = keypoint, of_photo += place.photos[keypoint] == fit.photo;
-      keypoint += stride - (keypoint + stride >= count) * count;
+      keypoint += keypoint >= count - stride ? stride - count : stride;
     }
     // A homography scales areas by its determinant over the depth cubed.
     const auto sized = [&](Pose pose) {

@@ -4,15 +4,6 @@
 #include <cmath>
 
 namespace placeprint {
-namespace {
-
-// Closer together near 0, where the values of textured cells lie.
-constexpr float kDirections[8] = {-0.9f, -0.56f, -0.29f, -0.09f, 0.09f, 0.29f, 0.56f, 0.9f};
-constexpr float kLeastStrength = 0.35f;
-
-float strength_of(int code) { return kLeastStrength * kPowersOfTwo[code * kOctaveSteps / 2]; }
-
-}  // namespace
 
 EdgeGrid::EdgeGrid(const int16_t* size) {
   const int longest = std::max(size[0], size[1]);
@@ -34,12 +25,6 @@ uint16_t pack_cell(const EdgeCell& cell) {
     bits |= code << 3 * i;
   }
   return static_cast<uint16_t>(bits);
-}
-
-EdgeCell unpack_cell(uint16_t bits) {
-  return {strength_of(bits >> 12),
-          {kDirections[bits & 7], kDirections[bits >> 3 & 7], kDirections[bits >> 6 & 7],
-           kDirections[bits >> 9 & 7]}};
 }
 
 }  // namespace placeprint

@@ -26,6 +26,15 @@ struct EdgeGrid {
 // A stored cell is 16 bits: the four values of its direction in 3 bits each, from the lowest bit,
 // and then its strength in half octaves.
 uint16_t pack_cell(const EdgeCell& cell);
-EdgeCell unpack_cell(uint16_t bits);
+
+// Closer together near 0, where the values of textured cells lie.
+constexpr float kDirections[8] = {-0.9f, -0.56f, -0.29f, -0.09f, 0.09f, 0.29f, 0.56f, 0.9f};
+inline float strength_of(int code) { return 0.35f * kPowersOfTwo[code * kOctaveSteps / 2]; }
+
+inline EdgeCell unpack_cell(uint16_t bits) {
+  return {strength_of(bits >> 12),
+          {kDirections[bits & 7], kDirections[bits >> 3 & 7], kDirections[bits >> 6 & 7],
+           kDirections[bits >> 9 & 7]}};
+}
 
 }  // namespace placeprint
