@@ -258,6 +258,9 @@ typedef struct pp_lesson {
   int32_t photo_count; /* a place can be taught 256 in all */
 } pp_lesson;
 
+/* A lesson's photo may be shrunk to this long side first, at no loss. */
+PP_API int32_t pp_lesson_useful_side(void);
+
 #define PP_TAUGHT_HEADER 32
 
 typedef struct pp_learned {

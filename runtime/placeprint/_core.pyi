@@ -106,6 +106,7 @@ def strangers(model: Model, /) -> NDArray[np.float32]: ...
 
 TAUGHT_HEADER: int
 TAUGHT_SIDE: int
+LESSON_SIDE: int
 MAX_TAUGHT_PHOTOS: int
 MAX_TAUGHT_BYTES: int
 
@@ -125,7 +126,7 @@ def teach(
 ) -> tuple[Model, int, float, bool, list[int], list[int], int, bytes, bytes]:
     """The new model; the place, quality, plain, alike and twins; offset, lesson and header."""
 
-def forget(data: bytes, name: str) -> bytes: ...
+def forget(name: str, data: bytes) -> bytes: ...
 def read_lessons(data: bytes) -> list[tuple[str, str, list[str], int, list[_Photo]]]:
     """Name, info, twins, quality and photos."""
 

@@ -4,6 +4,7 @@ import contextlib
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import BinaryIO
 
 from placeprint.errors import WriteError, cause
 
@@ -29,16 +30,15 @@ def write_atomically(
             if not callable(data):
                 file.write(data)
                 if durable:
-                    file.flush()
-                    os.fsync(file.fileno())
+                    flush_file(file)
         if callable(data):
             data(partial)
             with partial.open("ab") as file:
-                os.fsync(file.fileno())
+                flush_file(file)
             _set_mode(partial, mode)
         partial.replace(target)
         if durable:
-            _flush_folder(target.parent)
+            flush_folder(target.parent)
     except OSError as error:
         raise WriteError(
             f"{path}: cannot be written ({cause(error)}). Free some space or choose another place."
@@ -48,12 +48,18 @@ def write_atomically(
             partial.unlink()
 
 
+def flush_file(file: BinaryIO) -> None:
+    """Returns when what was written is on the disk."""
+    file.flush()
+    os.fsync(file.fileno())
+
+
 def _set_mode(path: Path, mode: int) -> None:
     with contextlib.suppress(OSError):  # a drive without modes, such as FAT
         path.chmod(mode)
 
 
-def _flush_folder(folder: Path) -> None:
+def flush_folder(folder: Path) -> None:
     """So that the new name, too, outlasts a power cut. Windows and some drives cannot do it."""
     with contextlib.suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from placeprint.errors import PlaceprintError
 
-_TRAIN_EXTRA = {"joblib", "matplotlib", "onnx", "safetensors", "scipy", "skl2onnx", "sklearn",
-                "threadpoolctl"}  # fmt: skip
+_TRAIN_EXTRA = {"filelock", "joblib", "matplotlib", "onnx", "safetensors", "scipy", "skl2onnx",
+                "sklearn", "threadpoolctl"}  # fmt: skip
 
 
 @contextlib.contextmanager

@@ -8,18 +8,22 @@ from pathlib import Path
 from typing import TypeVar
 
 from placeprint import _core
-from placeprint.atomic import write_atomically
+from placeprint.atomic import flush_file
 from placeprint.errors import ModelError, WriteError, cause
-
-_LOCK_SECONDS = 120
+from placeprint.turns import Turn
 
 Parsed = TypeVar("Parsed")
 Stamp = tuple[int, int, int, bytes]
+_UNKNOWN = (0, 0, 0, b"")
+"""Of a file that has a change, and perhaps later ones. It is no file's stamp."""
 
 
 class TaughtFile:
+    """One thread writes with it at a time."""
+
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
+        self._turn: Turn | None = None
 
     def read(self, parse: Callable[[bytes], Parsed]) -> Parsed | None:
         """What one of the engine's calls makes of the file's bytes, or None if there is no file."""
@@ -34,40 +38,63 @@ class TaughtFile:
         return None
 
     @contextlib.contextmanager
-    def locked(self) -> Iterator[None]:
-        """Keeps other writers out. The system lifts the lock of a process that dies."""
-        from filelock import FileLock, Timeout
-
-        lock = FileLock(f"{os.path.realpath(self.path)}.lock", _LOCK_SECONDS)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise WriteError(
-                f"{self.path}: has been held by another program for {_LOCK_SECONDS} seconds. "
-                "Try again when that has finished."
-            ) from None
-        except OSError as error:
-            raise self._unwritable(error) from error
+    def writing(self) -> Iterator[None]:
+        """Around the tries of one change. The turn of a try that came too late is kept for the
+        next, or a slow writer would lose to a fast one for ever."""
         try:
             yield
         finally:
-            lock.release()
+            if self._turn:
+                self._turn.end()
+            self._turn = None
 
-    def append(self, offset: int, lesson: bytes, header: bytes) -> None:
+    def write(
+        self, expected: Stamp | None, offset: int, data: bytes, header: bytes
+    ) -> Stamp | None:
+        """`data` takes the place of all from `offset` on, and `header` that of the start.
+
+        Returns the new stamp. If the file no longer has the one expected, nothing is written, and
+        it returns None.
+        """
+        whole, interrupted = offset == len(header), False
+        while True:
+            try:
+                if not (self._turn and self._turn.held()):
+                    self._turn = None
+                    self._turn = Turn(self.path)
+                if interrupted and expected and self._holds(offset, data, expected[-1]):
+                    return _UNKNOWN
+                if self.stamp() != expected:
+                    return None
+                if whole:
+                    self._turn.replace(lambda file: file.write(header + data))
+                else:
+                    interrupted = self._append(self._turn, offset, data, header)
+                stamp = self.stamp()
+                if self._turn.held():
+                    return stamp
+                if whole:
+                    return _UNKNOWN
+            except OSError as error:
+                if not self._turn or self._turn.held():
+                    raise self._unwritable(error) from error
+
+    def _append(self, turn: Turn, offset: int, lesson: bytes, header: bytes) -> bool:
         """The header goes last: until it is written, the file reads as before."""
-        if offset == len(header):
-            write_atomically(self.path, header + lesson)
-            return
-        try:
-            with self.path.open("r+b") as file:
-                file.truncate(offset)
-                for position, data in (offset, lesson), (0, header):
-                    file.seek(position)
-                    file.write(data)
-                    file.flush()
-                    os.fsync(file.fileno())
-        except OSError as error:
-            raise self._unwritable(error) from error
+        with self.path.open("r+b") as file:
+            if not turn.held():  # only now is it sure that this is not the file of a later turn
+                return False
+            file.truncate(offset)
+            for position, data in (offset, lesson), (0, header):
+                file.seek(position)
+                file.write(data)
+                flush_file(file)
+        return True
+
+    def _holds(self, offset: int, lesson: bytes, earlier_header: bytes) -> bool:
+        """Whether a lesson that was written in a turn that was taken away has come through."""
+        start = self._first(offset + len(lesson))
+        return not start.startswith(earlier_header) and start[offset:] == lesson
 
     def stamp(self) -> Stamp | None:
         """Changes whenever the file does. None if there is no file."""

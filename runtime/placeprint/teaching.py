@@ -1,5 +1,6 @@
 """Teaching and forgetting places: the engine's calls, and the file that keeps what they make."""
 
+import functools
 import itertools
 import json
 import os
@@ -9,16 +10,11 @@ from typing import Any
 import numpy as np
 
 from placeprint import _core
-from placeprint.atomic import write_atomically
 from placeprint.errors import ImageError, OptionError
 from placeprint.frames import Frame, Picture, PixelFormat, as_frame
 from placeprint.model import Model
-from placeprint.narrowing import checked_location
 from placeprint.result import Learned
 from placeprint.taught_file import Stamp, TaughtFile
-
-_SOURCE_SIDE = 800
-"""Photos are decoded at no less than this, so that a view from nearer shows real detail."""
 
 
 class Teacher:
@@ -37,16 +33,18 @@ class Teacher:
 
     def teach(self, name: str, frames: list[Frame], info: Mapping[str, Any] | None) -> Learned:
         text = None if info is None else _as_json(info)
-        with self._file.locked():
-            self._catch_up()
-            name = self._spelled(name)
-            try:
-                found = _core.teach(self.model.core, name, text, frames)
-            except ValueError as error:
-                raise OptionError(f"{name[:60]!r} cannot be taught: {error.args[0]}.") from None
-            core, place, quality, plain, alike, twins, offset, lesson, header = found
-            self._file.append(offset, lesson, header)
-            self._state = self._trained.with_core(core), self._file.stamp()
+        stamp = None
+        with self._file.writing():
+            while stamp is None:  # again, if another has written first
+                self._catch_up()
+                name = self._spelled(name)
+                try:
+                    found = _core.teach(self.model.core, name, text, frames)
+                except ValueError as error:
+                    raise OptionError(f"{name[:60]!r} cannot be taught: {error.args[0]}.") from None
+                core, place, quality, plain, alike, twins, offset, lesson, header = found
+                stamp = self._file.write(self._state[1], offset, lesson, header)
+        self._state = self._trained.with_core(core), stamp
         names = self.model.places
         return Learned(
             names[place],
@@ -58,17 +56,20 @@ class Teacher:
         )
 
     def forget(self, name: str) -> None:
-        with self._file.locked():
-            self._catch_up()
-            name = self._spelled(name)
-            if name not in self.model.taught():
-                raise OptionError(
-                    f"Nothing was taught under the name {name[:60]!r} in {self._file.path}. "
-                    "`placeprint inspect` lists what was."
-                )
-            if rest := self._file.read(lambda data: _core.forget(data, name)):
-                write_atomically(self._file.path, rest)
-            self._catch_up()
+        written = None
+        with self._file.writing():
+            while written is None:
+                self._catch_up()
+                name = self._spelled(name)
+                if name not in self.model.taught():
+                    raise OptionError(
+                        f"Nothing was taught under the name {name[:60]!r} in {self._file.path}. "
+                        "`placeprint inspect` lists what was."
+                    )
+                if rest := self._file.read(functools.partial(_core.forget, name)):
+                    start = _core.TAUGHT_HEADER
+                    written = self._file.write(self._state[1], start, rest[start:], rest[:start])
+        self._catch_up()
 
     def _catch_up(self) -> None:
         """Takes in what other programs have taught or forgotten meanwhile."""
@@ -95,7 +96,7 @@ def frames_of(
     too_many = OptionError(f"Teach at most {most} photos at a time.")
     if isinstance(pictures, list | tuple) and len(pictures) > most:
         raise too_many
-    read = (as_frame(picture, _SOURCE_SIDE, format, size) for picture in pictures)
+    read = (as_frame(picture, _core.LESSON_SIDE, format, size) for picture in pictures)
     frames = [Frame(pixels.copy(), full) for pixels, full in itertools.islice(read, most + 1)]
     if len(frames) > most:
         raise too_many
@@ -106,11 +107,8 @@ def frames_of(
 
 def _as_json(info: Mapping[str, Any]) -> str:
     try:
-        text = json.dumps({**info}, allow_nan=False, separators=(",", ":"))
+        return json.dumps({**info}, allow_nan=False, separators=(",", ":"))
     except (TypeError, ValueError, RecursionError) as error:
         raise OptionError(
             f"The info cannot be stored ({error}). Give a dict of text, numbers, lists and dicts."
         ) from None
-    if isinstance(info.get("location"), list | tuple):
-        checked_location(info["location"])
-    return text

@@ -141,11 +141,12 @@ def test_a_kill_at_any_step_leaves_the_old_state_or_the_new(device, own, start):
     """The child kills itself before or after each call that can change a file, in turn."""
     old = set() if start == "teach the first" else {"old"}
     new = set() if start == "forget" else old | {"x"}
-    calls = {"write", "flush", "truncate", "fsync", "replace", "flock"}
+    calls = {"write", "flush", "truncate", "fsync", "replace", "rename", "rmdir"}
     Recognizer(device, taught=own.with_name("warm")).teach("x", TINY)
     found = []
     for last in itertools.count():
         own.write_bytes(sealed(lesson(name=b"old"))) if old else own.unlink(missing_ok=True)
+        shutil.rmtree(f"{own}.writer", ignore_errors=True)
         recognizer, steps = Recognizer(device), itertools.count()
 
         def profile(frame, event, call, last=last, steps=steps):

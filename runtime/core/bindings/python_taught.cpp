@@ -41,11 +41,14 @@ nb::tuple teach(nb::handle earlier, const std::string& name, const std::optional
                         nb::bytes(found->header, PP_TAUGHT_HEADER));
 }
 
-nb::bytes forget(const nb::bytes& data, const std::string& name) {
+// The file stays as it is if it has nothing under the name.
+nb::bytes forget(const std::string& name, const nb::bytes& data) {
   Bytes bytes(data.c_str(), data.c_str() + data.size());
   size_t size = bytes.size();
-  call_unlocked(
-      [&](pp_error* error) { return pp_forget(bytes.data(), &size, name.c_str(), error); });
+  call_unlocked([&](pp_error* error) {
+    const pp_status status = pp_forget(bytes.data(), &size, name.c_str(), error);
+    return status == PP_BAD_ARGUMENT ? PP_OK : status;
+  });
   return nb::bytes(bytes.data(), size);
 }
 
@@ -85,6 +88,7 @@ nb::list read_lessons(const nb::bytes& data) {
 void bind_teaching(nb::module_& m) {
   m.attr("TAUGHT_HEADER") = PP_TAUGHT_HEADER;
   m.attr("TAUGHT_SIDE") = kTaughtSide;
+  m.attr("LESSON_SIDE") = pp_lesson_useful_side();
   m.attr("MAX_TAUGHT_PHOTOS") = kMaxTaughtPhotos;
   m.attr("MAX_TAUGHT_BYTES") = kMaxTaughtBytes;
   m.def("with_taught", with_taught);

@@ -32,16 +32,18 @@ Narrowing::Direction::Direction(double latitude, double longitude) {
   x = cos(latitude) * cos(longitude), y = cos(latitude) * sin(longitude), z = sin(latitude);
 }
 
-// A `location` of any other form is the owner's own text, and locates nothing.
+std::optional<std::pair<double, double>> location_of(Json location) {
+  double values[2] = {};
+  int count = 0;
+  for (const Json value : location) values[count++ % 2] = value.number();
+  if (count != 2 || !on_earth(values[0], values[1])) return std::nullopt;
+  return std::pair(values[0], values[1]);
+}
+
 void Narrowing::read_locations(const Model& model) {
-  for (int place = 0; place < model.places(); ++place) {
-    const Json location = Json::parse(model.info[place])["location"];
-    double values[2] = {};
-    int count = 0;
-    for (const Json value : location) values[count++ % 2] = value.number();
-    if (count == 2 && on_earth(values[0], values[1]))
-      locations_.emplace_back(place, Direction(values[0], values[1]));
-  }
+  for (int place = 0; place < model.places(); ++place)
+    if (const auto location = location_of(Json::parse(model.info[place])["location"]))
+      locations_.emplace_back(place, Direction(location->first, location->second));
   located_ = true;
 }
 

@@ -5,6 +5,7 @@
 // Copies that were photographed separately are no twins, and show as a tie.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "engine/candidate.h"
@@ -21,6 +22,9 @@ struct Scope {
 
 // Null, or what is wrong with it.
 const char* check(const Scope& scope, const Model& model);
+
+// The latitude and the longitude of a place's `location`. Any other form is the owner's own text.
+std::optional<std::pair<double, double>> location_of(Json location);
 
 class Narrowing {
  public:

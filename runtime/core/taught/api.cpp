@@ -45,6 +45,10 @@ Fault read_lesson(const pp_lesson* given, Lesson& lesson, std::vector<Request>& 
   if (const char* cause = check_name(lesson.name)) return bad_argument(cause);
   if (own.info != nullptr)
     if (const char* cause = check_info(lesson.info = own.info)) return bad_argument(cause);
+  if (const Json location = Json::parse(lesson.info)["location"];
+      location.is_array() && !location_of(location))
+    return bad_argument(
+        "the location is not a latitude from -90 to 90 and then a longitude from -180 to 180");
   if (own.photos == nullptr || own.photo_count < 1) return bad_argument("there is no photo");
   if (own.photo_count > kMaxTaughtPhotos) return bad_argument("a lesson has at most 256 photos");
   for (int i = 0; i < own.photo_count; ++i)
@@ -53,6 +57,9 @@ Fault read_lesson(const pp_lesson* given, Lesson& lesson, std::vector<Request>& 
 }
 
 }  // namespace
+
+// The nearest of a photo's synthetic views enlarges it by a quarter.
+int32_t pp_lesson_useful_side(void) { return kTaughtSide * 5 / 4; }
 
 int32_t pp_place_number(const pp_model* model, const char* name) {
   for (int place = 0; name != nullptr && place < pp_place_count(model); ++place)

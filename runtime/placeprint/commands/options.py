@@ -1,12 +1,14 @@
 """Options that several commands share."""
 
+import functools
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from placeprint.errors import OptionError
+from placeprint.errors import ModelError, OptionError
 
 if TYPE_CHECKING:
     from placeprint.recognizer import Recognizer
@@ -44,12 +46,23 @@ focal_option = click.option(
     metavar="PIXELS",
     help="The camera's focal length, for the pose of a place that has a width.",
 )
-taught_option = click.option(
+
+
+def _existing(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    if path is not None and not os.path.lexists(path):
+        raise ModelError(f"{path}: is not there. Check the path, or teach a place first.")
+    return path
+
+
+_taught_option = functools.partial(
+    click.option,
     "--taught",
     type=PATH,
     metavar="FILE",
     help="The file of taught places. [default: MODEL.own]",
 )
+new_taught_option = _taught_option()
+taught_option = _taught_option(callback=_existing)
 
 
 def narrowing_options(command: Command) -> Command:

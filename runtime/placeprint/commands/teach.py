@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from placeprint.commands.options import PATH, json_option, taught_option
+from placeprint.commands.options import PATH, json_option, new_taught_option, taught_option
 from placeprint.content.tables import read_table
 from placeprint.folders import photos_in
 from placeprint.recognizer import Recognizer
@@ -18,7 +18,7 @@ from placeprint.terminal import counted, say, say_json
 @click.argument("name")
 @click.argument("photos", metavar="PHOTO...", type=PATH, nargs=-1, required=True)
 @click.option("--info", type=PATH, metavar="FILE", help="A place.toml: its title, location, ...")
-@taught_option
+@new_taught_option
 @json_option
 def teach(
     model: Path,

@@ -31,6 +31,12 @@ export function fetchable(source: Source, host: Host): Fetchable {
   ).buffer;
 }
 
+/** Bytes have none, and neither has a response that a script has made. */
+export function addressOf(source: Fetchable): URL | undefined {
+  if (source instanceof Response) return source.url ? new URL(source.url) : undefined;
+  return source instanceof URL ? source : undefined;
+}
+
 export async function download(
   sources: Fetchable[],
   host: Host,
@@ -70,8 +76,7 @@ export async function download(
       return await new Response(response.body?.pipeThrough(counting)).arrayBuffer();
     } catch (error) {
       if (error instanceof PlaceprintError) failure ??= error;
-      const address = source instanceof URL ? source.href : source.url;
-      const name = address ? new URL(address).pathname.slice(-200) : "The model";
+      const name = addressOf(source)?.pathname.slice(-200) ?? "The model";
       const cause = error instanceof TypeError ? "the connection failed" : (error as Error).message;
       throw (failure ??= new PlaceprintError(
         "download",

@@ -19,7 +19,6 @@ export interface Listing {
 }
 
 const RADIUS_M = 1000;
-const TAUGHT_SIDE = 960;
 
 export class Engine {
   private core!: Core;
@@ -76,7 +75,8 @@ export class Engine {
 
   addPhoto(picture: ImageBitmap | Pixels): void {
     const [width, height] = [picture.width, picture.height];
-    const pixels = "data" in picture ? picture : readBitmap(picture, TAUGHT_SIDE);
+    const side = this.core.c.pp_lesson_useful_side();
+    const pixels = "data" in picture ? picture : readBitmap(picture, side);
     this.drafts.addPhoto((room) => this.frameOf(pixels, width, height, room));
   }
 

@@ -1,7 +1,7 @@
 /** The recognizer as a program sees it. It checks what it is given, and asks the engine. */
 import { host } from "#host";
 
-import { download, fetchable, type Source } from "./download.js";
+import { addressOf, download, fetchable, type Source } from "./download.js";
 import type { Listing } from "./engine.js";
 import { PlaceprintError } from "./errors.js";
 import { pictureOf, type Frame } from "./frames.js";
@@ -56,8 +56,7 @@ export class Recognizer {
     try {
       const list = (listing: Listing) => Object.assign(recognizer, listing);
       list(await recognizer.link.call("open", core, model));
-      const address = files[1] instanceof URL ? files[1] : undefined;
-      const store = options.taught !== false && host.store(options.taught, address);
+      const store = options.taught !== false && host.store(options.taught, addressOf(files[1]));
       if (store) await (recognizer.teacher = new Teacher(recognizer.link, store, list)).load();
       return recognizer;
     } catch (error) {

@@ -41,6 +41,7 @@ async function story({ load, dock, view }) {
       await fault(last.teach("", speck)),
       await fault(last.teach("x", [])),
       await fault(last.teach("x", speck, [1])),
+      await fault(last.teach("x", speck, { location: [91, 0] })),
       await fault(last.teach("x", { ...speck, width: 3 })),
       await fault(last.forget("north ö")),
       await fault(last.recognize(view, { only: ["nowhere"] })),
@@ -56,7 +57,7 @@ const EXPECTED = {
   names: ["ambiguous", "south", "north ö", "unknown"],
   left: ["south", "speck 0", "speck 1", "speck 2", "speck 3"],
   afterwards: "south",
-  faults: ["option", "option", "option", "frame", "option", "option", "option", "option"],
+  faults: ["option", "option", "option", "option", "frame", "option", "option", "option", "option"],
 };
 
 test("Node writes Python's very file beside the model, and leaves a damaged one alone", async () => {
@@ -100,4 +101,10 @@ test("Chromium keeps the same in IndexedDB, over a reload", async (context) => {
     return [(await kept.recognize(view)).place, (await other.recognize(view)).place];
   };
   assert.deepEqual(await page.evaluate(fromCanvas, await open()), ["south", "canvas"]);
+
+  const fromResponse = async () => {
+    const { Recognizer } = await import("./placeprint.js");
+    return Object.keys((await Recognizer.load(await fetch("town.places"))).taught).sort();
+  };
+  assert.deepEqual(await page.evaluate(fromResponse), EXPECTED.left);
 });

@@ -4,10 +4,17 @@ declare module "node:fs/promises" {
   export function mkdir(path: string, options?: { recursive: boolean }): Promise<unknown>;
   export function realpath(path: string): Promise<string>;
   export function rename(from: string, to: string): Promise<void>;
-  export function rm(path: string, options: { recursive: boolean; force: boolean }): Promise<void>;
-  export function stat(path: string): Promise<{ ino: number; size: number; mtimeMs: number }>;
+  export function readdir(path: string): Promise<string[]>;
+  export function rmdir(path: string): Promise<void>;
+  export function rm(path: string, options: { recursive?: boolean; force: boolean }): Promise<void>;
+  export function stat(
+    path: string,
+  ): Promise<Record<"ino" | "size" | "mtimeMs" | "mode" | "uid" | "gid", number>>;
   export function open(path: string, flags: string): Promise<FileHandle>;
-  interface FileHandle {
+  export interface FileHandle {
+    read(data: Uint8Array, to: number, count: number, at: number): Promise<unknown>;
+    chmod(mode: number): Promise<void>;
+    chown(user: number, group: number): Promise<void>;
     write(
       data: Uint8Array,
       from: number,

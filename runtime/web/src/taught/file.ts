@@ -1,19 +1,15 @@
 /** Taught places in a file, for Node. */
-import { mkdir, open, readFile, realpath, rename, rm, stat } from "node:fs/promises";
-import { dirname } from "node:path";
+import { open, realpath, stat } from "node:fs/promises";
 
 import { HEADER_BYTES, type Change, type Stamp, type Store } from "./store.js";
+import { Turn, unlessMissing, wholeOf, writeAt } from "./turn.js";
 
-/** Node cannot have the system lift a dead process's lock, so one this old is taken to be such. */
-const STALE_MS = 30_000;
-
-const hasCode = (error: unknown, code: string) => (error as { code?: string }).code === code;
-
-function unlessMissing(error: unknown): undefined {
-  if (!hasCode(error, "ENOENT")) throw error;
-}
+const same = (a: Uint8Array, b: Uint8Array) =>
+  a.length === b.length && a.every((byte, i) => byte === b[i]);
 
 export class FileStore implements Store {
+  private turn?: Turn;
+
   constructor(readonly name: string) {}
 
   async stamp(): Promise<Stamp> {
@@ -22,49 +18,65 @@ export class FileStore implements Store {
   }
 
   async read(): Promise<Uint8Array<ArrayBuffer> | undefined> {
-    const bytes = await readFile(this.name).catch(unlessMissing);
+    const bytes = await wholeOf(this.name);
     return bytes && new Uint8Array(bytes);
   }
 
-  async write(expected: Stamp, { offset, bytes, header }: Change): Promise<Stamp | undefined> {
+  async write(expected: Stamp, change: Change): Promise<Stamp | undefined> {
     const path = (await realpath(this.name).catch(unlessMissing)) ?? this.name;
-    await mkdir(dirname(path), { recursive: true });
-    const lock = await locked(`${path}.writing`);
-    try {
-      if ((await this.stamp()) !== expected) return undefined;
-      const whole = offset === HEADER_BYTES;
-      const file = await open(whole ? `${lock}/new` : path, whole ? "w" : "r+");
+    // The header that a lesson was written after, in a turn that was then taken away.
+    let interrupted: Uint8Array | undefined;
+    for (;;) {
+      if (!(await this.turn?.held())) this.turn = await Turn.wait(path);
+      const turn = this.turn!;
+      let stamp: Stamp | undefined;
       try {
-        await file.truncate(offset);
-        // The header goes last: until it is written, the file reads as before.
-        for (const [data, at] of [[bytes, offset] as const, [header, 0] as const]) {
-          for (let done = 0; done < data.length;)
-            done += (await file.write(data, done, data.length - done, at + done)).bytesWritten;
-          await file.sync();
+        if (interrupted && (await this.holds(change, interrupted))) return UNKNOWN;
+        if ((await this.stamp()) !== expected) return undefined;
+        if (change.offset === HEADER_BYTES) {
+          await turn.replace(change.header, change.bytes);
+          stamp = await this.stamp();
+          return (await turn.held()) ? stamp : UNKNOWN;
         }
-      } finally {
-        await file.close();
+        interrupted = await append(path, change, turn);
+        stamp = await this.stamp();
+        if (await turn.held()) return stamp;
+      } catch (error) {
+        if (await turn.held()) throw error;
       }
-      if (whole) await rename(`${lock}/new`, path);
-      return await this.stamp();
-    } finally {
-      await rm(lock, { recursive: true, force: true });
     }
+  }
+
+  async endTurn(): Promise<void> {
+    await this.turn?.end();
+    this.turn = undefined;
+  }
+
+  private async holds({ offset, bytes }: Change, earlierHeader: Uint8Array): Promise<boolean> {
+    const file = (await wholeOf(this.name)) ?? new Uint8Array();
+    return (
+      !same(file.subarray(0, HEADER_BYTES), earlierHeader) &&
+      same(file.subarray(offset, offset + bytes.length), bytes)
+    );
   }
 }
 
-/** Only one process can make a folder. */
-async function locked(folder: string): Promise<string> {
-  for (;;) {
-    try {
-      await mkdir(folder);
-      return folder;
-    } catch (error) {
-      if (!hasCode(error, "EEXIST")) throw error;
-    }
-    const status = await stat(folder).catch(unlessMissing);
-    if (status && Math.abs(Date.now() - status.mtimeMs) > STALE_MS)
-      await rm(folder, { recursive: true, force: true });
-    await new Promise((resolve) => setTimeout(resolve, 10));
+/** Of a file that has the change, and perhaps later ones. It is no file's stamp. */
+const UNKNOWN = "unknown";
+
+/** The header goes last: until it is written, the file reads as before. Gives the earlier one. */
+async function append(path: string, { offset, bytes, header }: Change, turn: Turn) {
+  const file = await open(path, "r+");
+  try {
+    // Only now is it sure that this is not the file of a later turn.
+    if (!(await turn.held())) return undefined;
+    const earlier = new Uint8Array(HEADER_BYTES);
+    await file.read(earlier, 0, HEADER_BYTES, 0);
+    await file.truncate(offset);
+    await writeAt(file, bytes, offset);
+    await writeAt(file, header, 0);
+    return earlier;
+  } finally {
+    await file.close();
   }
 }

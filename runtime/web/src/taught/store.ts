@@ -20,6 +20,8 @@ export interface Store {
   read(): Promise<Uint8Array<ArrayBuffer> | undefined>;
   /** Wholly or not at all. It gives nothing, and changes nothing, if the stamp is another by now. */
   write(expected: Stamp, change: Change): Promise<Stamp | undefined>;
+  /** Other writers may wait from a `write` until this, so that a slow one's second try succeeds. */
+  endTurn?(): Promise<void>;
 }
 
 export function storageFailure(store: Store, cause: unknown): PlaceprintError {

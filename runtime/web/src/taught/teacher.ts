@@ -63,14 +63,18 @@ export class Teacher {
 
   /** If another has written first, the draft is made again on top of that. */
   private async save<Draft extends { change: Change }>(make: () => Promise<Draft>): Promise<Draft> {
-    for (;;) {
-      const before = await this.catchUp();
-      const draft = await make();
-      this.stamp = undefined;
-      const after = await this.stored(this.store.write(before, draft.change));
-      if (after === undefined) continue;
-      await this.adopt(after);
-      return draft;
+    try {
+      for (;;) {
+        const before = await this.catchUp();
+        const draft = await make();
+        this.stamp = undefined;
+        const after = await this.stored(this.store.write(before, draft.change));
+        if (after === undefined) continue;
+        await this.adopt(after);
+        return draft;
+      }
+    } finally {
+      await this.store.endTurn?.();
     }
   }
 
