@@ -3,8 +3,8 @@ project(placeprint_core LANGUAGES CXX)
 
 option(PLACEPRINT_WERROR "Treat warnings as errors" OFF)
 
-file(GLOB sources CONFIGURE_DEPENDS
-  *.cpp engine/*.cpp model/*.cpp pointing/*.cpp video/*.cpp targets/*.cpp taught/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/bindings/[^/]*$")
 add_library(placeprint_core OBJECT ${sources})
 target_include_directories(placeprint_core PUBLIC .)
 target_precompile_headers(placeprint_core PRIVATE

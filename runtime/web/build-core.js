@@ -5,6 +5,9 @@ import fs from "node:fs";
 const CORE = "../core";
 const FLAGS = `-target wasm32-wasi -msimd128 -std=c++17 -fno-exceptions -fno-rtti -ffp-contract=off
   -fvisibility=hidden -Wall -Wextra -Werror -Wno-nullability-completeness -g0 -I${CORE}`;
+// Folders of the core. A frame spends next to no time in those that are compiled for size.
+const FOR_SPEED = "base features budget shortlist verify decide locate session".split(" ");
+const FOR_SIZE = "data format enrol taught follow api".split(" ");
 
 function clang(flags, ...files) {
   const words = `-m ziglang c++ ${FLAGS} ${flags}`.split(/\s+/);
@@ -25,7 +28,7 @@ function link(scratch, small, name, flags) {
     "-O2 -s -mexec-model=reactor -rdynamic -Wl,-z,stack-size=1048576",
     kernels,
     ...small,
-    ...["engine", "pointing"].flatMap(sourcesIn),
+    ...FOR_SPEED.flatMap(sourcesIn),
     ...[`${CORE}/targets/dispatch.cpp`, `${CORE}/bindings/wasm.cpp`, "-o", file],
   );
   return fs.readFileSync(file);
@@ -63,8 +66,7 @@ function withRelaxedPart(standard, relaxed) {
 
 export function buildCore(file, scratch) {
   fs.mkdirSync(scratch, { recursive: true });
-  // A frame spends next to no time in these, so they are compiled for size.
-  const small = [".", "model", "taught", "video"].flatMap(sourcesIn).map((source, number) => {
+  const small = FOR_SIZE.flatMap(sourcesIn).map((source, number) => {
     clang("-Oz -c", source, "-o", `${scratch}/${number}.o`);
     return `${scratch}/${number}.o`;
   });

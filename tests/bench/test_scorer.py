@@ -69,4 +69,4 @@ def test_a_set_has_no_say_in_the_scorer_that_judges_it(measured):
 
 
 def test_the_engine_has_the_committed_scorer():
-    assert as_source(_core.SCORER) == (ROOT / "runtime/core/model/scorer.inc").read_text()
+    assert as_source(_core.SCORER) == (ROOT / "runtime/core/format/scorer.inc").read_text()

@@ -64,7 +64,7 @@ def test_profiles_and_signature_come_from_the_one_distance_matrix(workspace):
 
 
 @pytest.mark.parametrize("count", [1, 16, 37, 1100])
-def test_likeness_is_the_cubed_agreement_of_shared_words(workspace, count):
+def test_similarity_is_the_cubed_agreement_of_shared_words(workspace, count):
     rows = np.random.default_rng(count).integers(-32768, 32768, (count, 128, 3), np.int16)
     query = rows[0] ^ np.int16(0x0102)
     a, b = signs(query), signs(rows)

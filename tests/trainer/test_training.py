@@ -153,7 +153,7 @@ def test_training_notes_what_each_place_s_strangers_gather(tmp_path):
 
 def test_the_trees_get_a_weight_only_if_they_rank_better():
     rng, places = np.random.default_rng(0), list(range(60))
-    likeness, noise = np.eye(60) + rng.normal(0, 0.6, (60, 60)), rng.normal(0, 9, (60, 60))
+    similarity, noise = np.eye(60) + rng.normal(0, 0.6, (60, 60)), rng.normal(0, 9, (60, 60))
     for votes, useful in (noise, False), (noise + 40 * np.eye(60), True):
-        cues = list(zip(likeness.tolist(), votes.tolist(), strict=True))
+        cues = list(zip(similarity.tolist(), votes.tolist(), strict=True))
         assert (fit_tree_weight(cues, places) > 0) == useful

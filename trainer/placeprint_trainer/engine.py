@@ -168,8 +168,8 @@ class References:
         return _loaded(thinned).measure(self._references, assignments)[1]
 
 
-def likenesses(queries: Signature, stored: Signature) -> Iterator[NDArray[np.float64]]:
-    """For each query, its likeness to each stored signature, from 0 to 1."""
+def similarities(queries: Signature, stored: Signature) -> Iterator[NDArray[np.float64]]:
+    """For each query, its similarity to each stored signature, from 0 to 1."""
     by_part = _core.Signatures(signatures_by_part(stored), *stored.shape[:2])
     return (_workspace().compare(by_part, query) for query in queries)
 
@@ -261,7 +261,7 @@ class Engine:
         return _core.strangers(_core.with_taught(self.model.core, taught))
 
     def cues(self, frame: Frame) -> tuple[list[float], list[float]]:
-        """For each place, the signatures' likeness and the trees' votes."""
+        """For each place, the signatures' similarity and the trees' votes."""
         session = _core.Session(self.model.core, self._voter)
         session.recognize(*frame, math.inf, 1)
         return session.cues()

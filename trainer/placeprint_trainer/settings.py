@@ -87,7 +87,7 @@ class Settings:
     assignments: int = 2
     """Words that each of a frame's keypoints joins, so that one near a border finds its twin."""
     tree_weight: float = 0.0
-    """What one vote of the trees adds to a signature's likeness. Fitted in training."""
+    """What one vote of the trees adds to a signature's similarity. Fitted in training."""
     threshold: float = 6.5
     """The score of a probability of 0.9. It only sets the scale on which scores are reported."""
     min_confidence: float = _NAMED

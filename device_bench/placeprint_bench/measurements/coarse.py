@@ -13,7 +13,7 @@ from placeprint.commands.options import PATH
 from placeprint.folders import photos_in
 from placeprint.images import read_image
 from placeprint.terminal import say_table
-from placeprint_trainer.engine import Projected, References, likenesses
+from placeprint_trainer.engine import Projected, References, similarities
 from placeprint_trainer.parallel import Workers
 from placeprint_trainer.run.contents import Run
 from placeprint_trainer.run.folder import read_run
@@ -58,7 +58,7 @@ def _stages(
     stored = np.stack([place.signatures[0] for place in run.places])
     words, held = run.vocabulary.words(), stored[..., 2] < 0
     queries = np.stack([words.signature(frame, run.settings.assignments) for frame in frames])
-    yield "Whole signatures", np.array([*likenesses(queries, stored)])
+    yield "Whole signatures", np.array([*similarities(queries, stored)])
 
     def by_signs(count: int, worth: NDArray[Any]) -> NDArray[np.float64]:
         mask = (1 << count) - 1

@@ -56,7 +56,7 @@ def scorer_without(name: str | None, measured: Measured) -> bytes:
 def fit(sets: Path, work: Path, source: Path) -> None:
     """Fit the scorer on the sets under SETS and on drawn look-alikes, and write it to SOURCE.
 
-    SOURCE is runtime/core/model/scorer.inc. The models that are trained on the way stay in WORK
+    SOURCE is runtime/core/format/scorer.inc. The models that are trained on the way stay in WORK
     and are used again, so empty it after a change to the trainer.
     """
     scorer = scorer_without(None, measure_trials(make_trials(sets, work)))

@@ -229,8 +229,8 @@ NB_MODULE(_core, m) {
       .def("watch_result", &OpenSession::watch_result)
       .def("cues",
            [](const OpenSession& self) {
-             const Cues& cues = self.session->level_look().cues;
-             return std::pair(cues.likeness, cues.votes);
+             const Cues& cues = self.session->level_pass().cues;
+             return std::pair(cues.similarity, cues.votes);
            })
       .def("candidates",
            [](const OpenSession& self) {

@@ -11,7 +11,7 @@
 
 #include <algorithm>
 
-#include "frame.h"
+#include "base/frame.h"
 
 namespace nb = nanobind;
 using namespace nb::literals;

@@ -1,7 +1,7 @@
 // The scorer and what it is given, for the trainer, the exporter, the fit and the tests.
 #include "bindings/python_model.h"
-#include "engine/decision.h"
-#include "engine/plan.h"
+#include "budget/plan.h"
+#include "decide/decision.h"
 
 namespace placeprint {
 namespace {

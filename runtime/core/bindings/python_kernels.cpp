@@ -2,13 +2,15 @@
 #include <cmath>
 
 #include "bindings/python.h"
-#include "engine/edges.h"
-#include "engine/matching.h"
-#include "engine/plan.h"
-#include "engine/queries.h"
-#include "engine/shortlist.h"
-#include "engine/summary.h"
-#include "model/traits.h"
+#include "budget/plan.h"
+#include "data/traits.h"
+#include "features/print.h"
+#include "features/queries.h"
+#include "shortlist/encoding.h"
+#include "shortlist/shortlist.h"
+#include "verify/edges.h"
+#include "verify/matching.h"
+#include "verify/rarity.h"
 
 namespace placeprint {
 namespace {
@@ -102,16 +104,16 @@ struct Worker {
     return nb::make_tuple(profiles, signature, held);
   }
 
-  // Each stored signature's likeness, from 0 to 1, as the shortlist has it.
+  // Each stored signature's similarity, from 0 to 1, as the shortlist has it.
   Out<double> compare(const Held<Signatures>& held, const In<int16_t>& signature) {
     const Signatures& stored = held.part;
     if (signature.size() != static_cast<size_t>(stored.words) * kWordParts)
       require("the signature has the wrong size");
-    Out<double> likeness = allocate<double>({static_cast<size_t>(stored.count)});
+    Out<double> similarity = allocate<double>({static_cast<size_t>(stored.count)});
     Unlocked unlocked;
-    const std::vector<double> all = likenesses(kernels, signature.data(), stored, held.scales);
-    std::copy(all.begin(), all.end(), likeness.data());
-    return likeness;
+    const std::vector<double> all = similarities(kernels, signature.data(), stored, held.scales);
+    std::copy(all.begin(), all.end(), similarity.data());
+    return similarity;
   }
 
   nb::tuple search(const Held<Tree>& tree, int margin) {

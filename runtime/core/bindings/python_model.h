@@ -3,7 +3,7 @@
 
 #include <nanobind/stl/array.h>
 
-#include "api.h"
+#include "api/api.h"
 #include "bindings/python.h"
 
 namespace placeprint {

@@ -47,13 +47,13 @@ Flow follow_patch(const Plane& before, const Patch& at, const Plane& now, float 
   // Along an edge, the patch stays where it is.
   const float a = xx + 0.02f * (xx + yy), c = yy + 0.02f * (xx + yy), unit = 2 / (a * c - xy * xy);
 
-  float likeness = 0;
+  float correlation = 0;
   for (int round = 0; round < 5; ++round) {
     sample_patch<kFlowSide>(now, {x, y, 1, 0, 0, 1}, patch);
     for (int i = 0; i < kVectors; ++i) seen[i] = inner(i, 0);
     centre(seen);
     const float gain = std::sqrt(power / (dot(seen, seen) + 1));
-    likeness = gain * dot(seen, own) / power;
+    correlation = gain * dot(seen, own) / power;
     const float u = own_x - gain * dot(seen, across), v = own_y - gain * dot(seen, down);
     const float step_x = std::clamp((c * u - xy * v) * unit, -1.5f, 1.5f),
                 step_y = std::clamp((a * v - xy * u) * unit, -1.5f, 1.5f);
@@ -61,7 +61,7 @@ Flow follow_patch(const Plane& before, const Patch& at, const Plane& now, float 
     if (step_x * step_x + step_y * step_y < 0.03f) break;
   }
   // Neighbouring pixels err together, so a patch counts as a fifth as many.
-  const float misfit = 2 * std::max(1 - likeness, 0.0f) * power / kFlowArea + noise * noise;
+  const float misfit = 2 * std::max(1 - correlation, 0.0f) * power / kFlowArea + noise * noise;
   const float firm = 1 / (4 * 5 * misfit + kFinestFlow * kFinestFlow * (xx + yy));
-  return {x, y, xx * firm, xy * firm, yy * firm, likeness};
+  return {x, y, xx * firm, xy * firm, yy * firm, correlation};
 }

@@ -1,4 +1,4 @@
-// The likeness of two signatures: the aggregated selective match kernel (Tolias, Avrithis and
+// The similarity of two signatures: the aggregated selective match kernel (Tolias, Avrithis and
 // Jegou 2013). Each word that both hold adds the cube of (agreeing - differing) signs, if positive.
 // A word is 47 signs and, in the top bit of its last part, whether it is held.
 

@@ -10,9 +10,9 @@
 #include <functional>
 #include <numeric>
 
-#include "kernels.h"
-#include "model/signatures.h"
-#include "tables.h"
+#include "base/tables.h"
+#include "data/signatures.h"
+#include "kernels/kernels.h"
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #define PLACEPRINT_AVX2

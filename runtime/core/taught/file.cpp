@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "model/checksums.h"
-#include "model/json.h"
-#include "model/traits.h"
+#include "data/traits.h"
+#include "format/checksums.h"
+#include "format/json.h"
 
 namespace placeprint {
 namespace {

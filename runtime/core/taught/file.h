@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "fault.h"
-#include "taught/study.h"
+#include "base/fault.h"
+#include "enrol/views.h"
 
 namespace placeprint {
 

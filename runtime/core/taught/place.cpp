@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/matching.h"
-#include "model/traits.h"
+#include "data/traits.h"
+#include "verify/matching.h"
 
 namespace placeprint {
 namespace {
@@ -68,16 +68,16 @@ KeypointSet unrated(KeypointSet set) {
 
 }  // namespace
 
-std::optional<TaughtPlace::Alignment> TaughtPlace::align(Studio& studio,
+std::optional<TaughtPlace::Alignment> TaughtPlace::align(OfflineMatcher& matcher,
                                                          const int16_t* size) const {
   std::optional<Alignment> best;
   float most = 0;
   const auto attempt = [&](const Stored& place, size_t view) {
-    const Fit fit = studio.match(place);
-    if (fit.evidence > most && same_view(studio.work, place, fit, size))
+    const Fit fit = matcher.match(place);
+    if (fit.evidence > most && same_view(matcher.work, place, fit, size))
       most = fit.evidence, best = {view, fit.photo, fit.warp.inverse()};
   };
-  if (trained_ >= 0) attempt(studio.model.library[trained_], views.size());
+  if (trained_ >= 0) attempt(matcher.model.library[trained_], views.size());
   for (size_t i = 0; best && i < views.size(); ++i)
     if (!views[i]->anchor && views[i]->trained_photo == best->trained_photo) best->view = i;
   for (size_t i = views.size() - std::min(views.size(), kPartners); i < views.size(); ++i)
@@ -85,11 +85,11 @@ std::optional<TaughtPlace::Alignment> TaughtPlace::align(Studio& studio,
   return best;
 }
 
-std::shared_ptr<const Anchor> TaughtPlace::add(Studio& studio, const TaughtPhoto& photo,
+std::shared_ptr<const Anchor> TaughtPlace::add(OfflineMatcher& matcher, const TaughtPhoto& photo,
                                                bool edge_to_edge) {
-  const Model& model = studio.model;
+  const Model& model = matcher.model;
   const auto projected = [&](const KeypointSet& set) {
-    return set.projected(studio.kernels, model.projection);
+    return set.projected(matcher.kernels, model.projection);
   };
   const KeypointSet& sampled = photo.keypoints[model.upright() ? kUpright : kExtractor1];
   KeypointSet keypoints = projected(sampled);
@@ -98,8 +98,8 @@ std::shared_ptr<const Anchor> TaughtPlace::add(Studio& studio, const TaughtPhoto
   ++photos;
   packed = nullptr;
 
-  studio.show(keypoints, kAligning, photo.size);
-  const std::optional<Alignment> found = align(studio, photo.size);
+  matcher.show(keypoints, kAligning, photo.size);
+  const std::optional<Alignment> found = align(matcher, photo.size);
   if (edge_to_edge) {
     const float width = photo.size[0], height = photo.size[1];
     const Warp own = Warp::plain(width, (width - 1) / 2, width, (height - 1) / 2);
@@ -121,12 +121,12 @@ std::shared_ptr<const Anchor> TaughtPlace::add(Studio& studio, const TaughtPhoto
   const auto anchor = std::make_shared<Anchor>();
   std::copy_n(photo.size, 2, anchor->size);
   anchor->edge_map = photo.edge_map;
-  anchor->packed = studio.rated(keypoints, photo.size);
-  studio.show(projected(sampled.mirrored(photo.size[0], model.upright())), kStrangerKeypoints,
-              photo.size);
-  anchor->mirrored = studio.match(anchor->packed.stored()).evidence;
-  studio.show(anchor->keypoints = keypoints, kFrameKeypoints, photo.size);
-  anchor->as_frame = studio.sign(model.settings.assignments);
+  anchor->packed = matcher.rated(keypoints, photo.size);
+  matcher.show(projected(sampled.mirrored(photo.size[0], model.upright())), kStrangerKeypoints,
+               photo.size);
+  anchor->mirrored = matcher.match(anchor->packed.stored()).evidence;
+  matcher.show(anchor->keypoints = keypoints, kFrameKeypoints, photo.size);
+  anchor->as_frame = matcher.sign(model.settings.assignments);
   views.push_back(
       std::make_shared<View>(View{anchor, 0, std::move(keypoints), std::move(turning), true, {}}));
   return anchor;
@@ -141,10 +141,10 @@ Strangers TaughtPlace::strangers() const {
   return strangers_of(anchors > 0 ? mirrored / anchors : NAN, others);
 }
 
-void TaughtPlace::finish(Studio& studio) {
+void TaughtPlace::finish(OfflineMatcher& matcher) {
   if (packed) return;
   PackedPlace place;
-  if (trained_ >= 0) place.add(studio.model.library[trained_]);
+  if (trained_ >= 0) place.add(matcher.model.library[trained_]);
   // If there are too many, the oldest go.
   ptrdiff_t surplus =
       place.photos() - kMaxPhotos +
@@ -154,15 +154,15 @@ void TaughtPlace::finish(Studio& studio) {
   for (std::shared_ptr<const View>& view : views) {
     const int16_t* size =
         view->anchor ? view->anchor->size
-                     : studio.model.library[trained_].photo_sizes + 2 * view->trained_photo;
+                     : matcher.model.library[trained_].photo_sizes + 2 * view->trained_photo;
     if (view->signatures.empty()) {
       View finished = *view;
-      if (!finished.rated) studio.rated(finished.keypoints, size);
-      studio.rated(finished.turning, size);
+      if (!finished.rated) matcher.rated(finished.keypoints, size);
+      matcher.rated(finished.turning, size);
       for (const KeypointSet* set : {&finished.keypoints, &finished.turning})
         if (set == &finished.keypoints || set->size() > 0) {
-          studio.show(*set, set->size(), size);
-          finished.signatures.push_back(studio.sign(1));
+          matcher.show(*set, set->size(), size);
+          finished.signatures.push_back(matcher.sign(1));
         }
       view = std::make_shared<View>(std::move(finished));
     }

@@ -5,8 +5,8 @@
 #include <memory>
 #include <optional>
 
-#include "taught/studio.h"
-#include "taught/study.h"
+#include "enrol/offline_matcher.h"
+#include "enrol/views.h"
 
 namespace placeprint {
 
@@ -46,9 +46,10 @@ class TaughtPlace {
   explicit TaughtPlace(int trained) : trained_(trained) {}
 
   // Returns the anchor, if the photo starts a view. `edge_to_edge`: it shows the whole width.
-  std::shared_ptr<const Anchor> add(Studio& studio, const TaughtPhoto& photo, bool edge_to_edge);
+  std::shared_ptr<const Anchor> add(OfflineMatcher& matcher, const TaughtPhoto& photo,
+                                    bool edge_to_edge);
   // Brings `packed`, and the views' signatures, up to date.
-  void finish(Studio& studio);
+  void finish(OfflineMatcher& matcher);
 
   Strangers strangers() const;
 
@@ -66,7 +67,7 @@ class TaughtPlace {
     int trained_photo;
     Warp to_view;
   };
-  std::optional<Alignment> align(Studio& studio, const int16_t* size) const;
+  std::optional<Alignment> align(OfflineMatcher& matcher, const int16_t* size) const;
 
   int trained_;
 };

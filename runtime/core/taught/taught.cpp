@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/shortlist.h"
+#include "shortlist/shortlist.h"
 
 namespace placeprint {
 namespace {
@@ -13,9 +13,9 @@ constexpr int kFrameKeypoints = 700;
 
 // The best entry of each of the likeliest places but `own`.
 template <typename PlaceOf>
-std::vector<int> likeliest(const std::vector<double>& likeness, int own, PlaceOf place_of) {
+std::vector<int> likeliest(const std::vector<double>& similarity, int own, PlaceOf place_of) {
   std::vector<std::pair<double, int>> order;
-  for (size_t i = 0; i < likeness.size(); ++i) order.emplace_back(-likeness[i], i);
+  for (size_t i = 0; i < similarity.size(); ++i) order.emplace_back(-similarity[i], i);
   std::sort(order.begin(), order.end());
   std::vector<int> entries, places{own};
   for (size_t i = 0; i < order.size() && entries.size() < kStrangers; ++i)
@@ -50,7 +50,7 @@ std::string updated(const std::string& earlier, const std::string& later) {
 Taught::Taught(const Model& trained) : trained_(trained), count_(trained.places()) {}
 
 // A model that ranks by its trees alone has no codebook. Its background serves as one.
-Studio Taught::studio() const {
+OfflineMatcher Taught::matcher() const {
   const Tree& background = trained_.background;
   const int room = (kMaxReferences - trained_.references.count()) / kBlock;
   const int blocks = std::min(background.blocks, room) / kLeafBlocks * kLeafBlocks;
@@ -68,12 +68,12 @@ int Taught::number_of(const std::string& name) const {
 }
 
 void Taught::learn(Span<Lesson> lessons) {
-  Studio studio = this->studio();
+  OfflineMatcher matcher = this->matcher();
   if (!trained_frames_) {
     std::vector<std::pair<int, Signature>> frames;
     for (int i = 0; i < trained_.places(); i += trained_.places() / kTrainedFrames + 1) {
-      studio.show(trained_.library[i], kFrameKeypoints);
-      frames.emplace_back(i, studio.sign(trained_.settings.assignments));
+      matcher.show(trained_.library[i], kFrameKeypoints);
+      frames.emplace_back(i, matcher.sign(trained_.settings.assignments));
     }
     trained_frames_ = std::make_shared<const decltype(frames)>(std::move(frames));
   }
@@ -89,21 +89,21 @@ void Taught::learn(Span<Lesson> lessons) {
     // A width is that of the first photo that it comes with.
     for (const Span<uint8_t> photo : lesson.photos)
       if (const std::shared_ptr<const Anchor> anchor =
-              place.add(studio, decode_photo(photo), !place.measured && width_in(lesson.info) > 0))
+              place.add(matcher, decode_photo(photo), !place.measured && width_in(lesson.info) > 0))
         anchors_.push_back({number, anchor});
   }
-  meet_strangers(studio, first_anchor);
-  for (auto& [_, place] : places_) place.finish(studio);
+  meet_strangers(matcher, first_anchor);
+  for (auto& [_, place] : places_) place.finish(matcher);
 }
 
 // Matches each new view to the places that are most like it, to see what strangers gather.
-void Taught::meet_strangers(Studio& studio, size_t first_anchor) {
+void Taught::meet_strangers(OfflineMatcher& matcher, size_t first_anchor) {
   if (first_anchor == anchors_.size()) return;
   std::vector<int16_t> rows;
   for (const Anchored& one : anchors_)
     rows.insert(rows.end(), one.anchor->as_frame.begin(), one.anchor->as_frame.end());
-  const std::vector<int16_t> lanes = signatures_by_part(span_of(rows), studio.words.words);
-  const Signatures anchors{span_of(lanes), static_cast<int>(anchors_.size()), studio.words.words};
+  const std::vector<int16_t> lanes = signatures_by_part(span_of(rows), matcher.words.words);
+  const Signatures anchors{span_of(lanes), static_cast<int>(anchors_.size()), matcher.words.words};
   const std::vector<double> scales = scales_of(anchors);
   const auto note = [&](int place, int stranger, float evidence) {
     float& most = places_.at(place).gathered[stranger];
@@ -118,17 +118,17 @@ void Taught::meet_strangers(Studio& studio, size_t first_anchor) {
   for (size_t i = first_anchor; i < anchors_.size(); ++i) {
     const int place = anchors_[i].place;
     const Anchor& anchor = *anchors_[i].anchor;
-    studio.show(anchor.keypoints, kStrangerKeypoints, anchor.size);
-    std::vector<double> likeness = likenesses(studio.kernels, anchor.as_frame.data(),
-                                              trained_.signatures, trained_.signature_scales);
-    for (size_t n = 0; n < likeness.size(); ++n) likeness[n] -= trained_.baselines[n];
-    for (const int signature : likeliest(likeness, place, owner))
-      note(place, owner(signature), studio.match(trained_.library[owner(signature)]).evidence);
+    matcher.show(anchor.keypoints, kStrangerKeypoints, anchor.size);
+    std::vector<double> similarity = similarities(matcher.kernels, anchor.as_frame.data(),
+                                                  trained_.signatures, trained_.signature_scales);
+    for (size_t n = 0; n < similarity.size(); ++n) similarity[n] -= trained_.baselines[n];
+    for (const int signature : likeliest(similarity, place, owner))
+      note(place, owner(signature), matcher.match(trained_.library[owner(signature)]).evidence);
 
-    likeness = likenesses(studio.kernels, anchor.as_frame.data(), anchors, scales);
-    likeness.resize(i);
-    for (const int n : likeliest(likeness, place, [&](int n) { return anchors_[n].place; })) {
-      const float evidence = studio.match(anchors_[n].anchor->packed.stored()).evidence;
+    similarity = similarities(matcher.kernels, anchor.as_frame.data(), anchors, scales);
+    similarity.resize(i);
+    for (const int n : likeliest(similarity, place, [&](int n) { return anchors_[n].place; })) {
+      const float evidence = matcher.match(anchors_[n].anchor->packed.stored()).evidence;
       note(place, anchors_[n].place, evidence);
       note(anchors_[n].place, place, evidence);
     }
@@ -167,7 +167,7 @@ void Taught::extend(Model& model) {
     rung.screened += std::min({rung.screened, trained_.places(), count_ - trained_.places()});
 
   if (trained_.references.words == 0) {
-    const References words = studio().words;
+    const References words = matcher().words;
     for (const Span<uint8_t> codes : {words.codes, trained_.references.codes})
       arrays->references.insert(arrays->references.end(), codes.begin(), codes.end());
     model.references = {span_of(arrays->references), trained_.references.edges, words.words};
@@ -204,18 +204,18 @@ void Taught::list_signatures(Model& model, Arrays& arrays) const {
   model.baselines = span_of(arrays.baselines);
 }
 
-// A taught signature's mean likeness to frames of other places. Some resemble every frame.
+// A taught signature's mean similarity to frames of other places. Some resemble every frame.
 void Taught::set_baselines(const Model& model, Arrays& arrays) const {
   std::vector<int> counts(arrays.baselines.size());
   const auto measure = [&](int shown, const Signature& frame) {
-    const std::vector<double> likeness =
-        likenesses(*available_kernels()[0], frame.data(), model.signatures, model.signature_scales);
+    const std::vector<double> similarity = similarities(*available_kernels()[0], frame.data(),
+                                                        model.signatures, model.signature_scales);
     for (const auto& [number, _] : places_) {
       const Span<int32_t>& trained = trained_.place_signatures;
       const int own = number < trained_.places() ? trained[number + 1] - trained[number] : 0;
       for (int i = arrays.place_signatures[number] + own;
            number != shown && i < arrays.place_signatures[number + 1]; ++i)
-        arrays.baselines[i] += (static_cast<float>(likeness[i]) - arrays.baselines[i]) /
+        arrays.baselines[i] += (static_cast<float>(similarity[i]) - arrays.baselines[i]) /
                                static_cast<float>(++counts[i]);
     }
   };

@@ -41,8 +41,8 @@ class Taught {
     std::vector<Strangers> strangers;
   };
 
-  Studio studio() const;
-  void meet_strangers(Studio& studio, size_t first_anchor);
+  OfflineMatcher matcher() const;
+  void meet_strangers(OfflineMatcher& matcher, size_t first_anchor);
   void list_signatures(Model& model, Arrays& arrays) const;
   void set_baselines(const Model& model, Arrays& arrays) const;
 

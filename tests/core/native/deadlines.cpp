@@ -8,11 +8,11 @@ constexpr double kBudgetMs = 1000;
 // It all but stands still, so that all work is planned, until one look finds the budget gone.
 struct Clock {
   double now = 0;
-  long looks = 0, stall_at = -1;
+  long passes = 0, stall_at = -1;
 
   static double read(void* context) {
     Clock& clock = *static_cast<Clock*>(context);
-    return clock.now += clock.looks++ == clock.stall_at ? kBudgetMs : 1e-6;
+    return clock.now += clock.passes++ == clock.stall_at ? kBudgetMs : 1e-6;
   }
 };
 
@@ -34,21 +34,21 @@ void try_deadlines(const pp_model* model, const Pictures& pictures, int step) {
   for (const Picture& picture : pictures) {
     const pp_frame frame = picture.frame();
     const pp_result* result;
-    clock.looks = 0, clock.stall_at = -1;
+    clock.passes = 0, clock.stall_at = -1;
     REQUIRE(pp_recognize(session, &frame, &options, &result, nullptr) == PP_OK);
     REQUIRE(described(model, *result) == answer(model, untimed, frame));
-    const long looks = clock.looks, place = result->place;
+    const long passes = clock.passes, place = result->place;
     long tried = 0, cut = 0;
-    for (long look = 1; look < looks; look += step, ++tried) {
-      clock.looks = 0, clock.stall_at = look;
+    for (long pass = 1; pass < passes; pass += step, ++tried) {
+      clock.passes = 0, clock.stall_at = pass;
       REQUIRE(pp_recognize(session, &frame, &options, &result, nullptr) == PP_OK);
       described(model, *result);
-      REQUIRE(clock.looks > look && (result->place == place || result->reason == PP_OUT_OF_TIME));
+      REQUIRE(clock.passes > pass && (result->place == place || result->reason == PP_OUT_OF_TIME));
       cut += result->cut != 0;
       clock.stall_at = -1;
       REQUIRE(answer(model, session, next, &options) == right);
     }
-    std::printf("%ld %ld %ld\n", looks, tried, cut);
+    std::printf("%ld %ld %ld\n", passes, tried, cut);
   }
   pp_session_close(session);
   pp_session_close(untimed);

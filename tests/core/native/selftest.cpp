@@ -6,11 +6,11 @@
 #include <random>
 #include <vector>
 
-#include "engine/matching.h"
-#include "engine/queries.h"
-#include "engine/summary.h"
-#include "kernels.h"
-#include "model/signatures.h"
+#include "data/signatures.h"
+#include "features/queries.h"
+#include "kernels/kernels.h"
+#include "shortlist/encoding.h"
+#include "verify/matching.h"
 
 using namespace placeprint;
 
@@ -159,9 +159,9 @@ void summarize(const Kernels& kernels, Workspace& work) {
   const int held = write_signature(work, references, rows.data());
   const std::vector<int16_t> lanes = signatures_by_part(span_of(rows), 128);
   const Signatures signatures{span_of(lanes), 21, 128};
-  std::vector<int32_t> likeness;
+  std::vector<int32_t> similarity;
   for (int i = 0; i < signatures.count; ++i)
-    likeness.push_back(kernels.compare(signatures[0], signatures[i], 128));
+    similarity.push_back(kernels.compare(signatures[0], signatures[i], 128));
   const auto many = random_values<int16_t>(2050 * 64 * kWordParts, -32768, 32767);
   const Signatures indexed{span_of(many), 2050, 64};
   const SignatureIndex index = index_of(indexed);
@@ -169,8 +169,8 @@ void summarize(const Kernels& kernels, Workspace& work) {
   REQUIRE(kernels.sift_index(index, indexed[2049], 64, rough.data(), {}));
   REQUIRE(std::max_element(rough.begin(), rough.end()) - rough.begin() == 2049);
   absorb(rough);
-  REQUIRE(held > 0 && likeness[0] == held * 47 * 47 * 47);
-  absorb(profiles), absorb(rows), absorb(likeness);
+  REQUIRE(held > 0 && similarity[0] == held * 47 * 47 * 47);
+  absorb(profiles), absorb(rows), absorb(similarity);
   report(kernels, "summary");
 }
 

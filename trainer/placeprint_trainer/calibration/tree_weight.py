@@ -1,4 +1,4 @@
-"""What the trees' vote adds to the signatures' likeness."""
+"""What the trees' vote adds to the signatures' similarity."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _WEIGHTS = (0.125, 0.25, 0.5)
-"""Tried for the votes, as their spread over that of the likeness."""
+"""Tried for the votes, as their spread over that of the similarity."""
 _LEAST_GAIN = 2.0
 """Standard errors. Trees with a weight cost every frame time, so luck must not give them one."""
 
@@ -18,11 +18,11 @@ def fit_tree_weight(
     seen = [(*cue, place) for cue, place in zip(cues, places, strict=True) if cue[1]]
     if not seen:
         return 0.0
-    likeness, votes, own = (np.array(column) for column in zip(*seen, strict=True))
-    unit = np.median(likeness.std(1)) / max(np.median(votes.std(1)), 1.0)
+    similarity, votes, own = (np.array(column) for column in zip(*seen, strict=True))
+    unit = np.median(similarity.std(1)) / max(np.median(votes.std(1)), 1.0)
 
     def losses(weight: float) -> NDArray[np.float64]:
-        scores = likeness + weight * unit * votes
+        scores = similarity + weight * unit * votes
         return np.asarray(np.log((scores >= scores[np.arange(len(own)), own, None]).sum(1)))
 
     best = min(_WEIGHTS, key=lambda weight: losses(weight).mean())

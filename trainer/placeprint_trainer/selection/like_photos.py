@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint_trainer.engine import KdTree, Matcher, References, likenesses
+from placeprint_trainer.engine import KdTree, Matcher, References, similarities
 from placeprint_trainer.selection.library import PlaceKeypoints, pack_library, rated
 from placeprint_trainer.views.keypoints import PhotoFeatures
 from placeprint_trainer.views.synthetic import Homography
@@ -79,11 +79,11 @@ def _match_pairs(
     )
     matcher = Matcher(library, background)
     signatures = np.stack([codebook.signature(view.descriptors, 1) for view in own])
-    likeness = np.array([*likenesses(signatures, signatures)])
-    np.fill_diagonal(likeness, -1)
+    similarity = np.array([*similarities(signatures, signatures)])
+    np.fill_diagonal(similarity, -1)
 
     for anchor, view in enumerate(own):
-        partners = np.argsort(-likeness[anchor], kind="stable")[: min(PARTNERS, count - 1)].tolist()
+        partners = np.argsort(-similarity[anchor], kind="stable")[: min(PARTNERS, count - 1)].tolist()
         size = photos[anchor].size
         matches = matcher.match(view.descriptors, view.poses, size, partners)
         for partner, (evidence, inliers, mapped) in zip(partners, matches, strict=True):

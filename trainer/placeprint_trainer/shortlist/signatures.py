@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint_trainer.engine import Projected, References, Signature, likenesses
+from placeprint_trainer.engine import Projected, References, Signature, similarities
 from placeprint_trainer.parallel import Workers
 from placeprint_trainer.selection.like_photos import Group
 from placeprint_trainer.views.keypoints import PhotoFeatures
@@ -35,18 +35,18 @@ def signature_baselines(
     codebook: References,
     assignments: int,
 ) -> list[NDArray[np.float32]]:
-    """Each signature's mean likeness to photos of other places. Some resemble every photo."""
+    """Each signature's mean similarity to photos of other places. Some resemble every photo."""
     counts = [len(signatures) for signatures in places]
     queries = np.stack([codebook.signature(descriptors, assignments) for _, descriptors in photos])
     other = np.array([place for place, _ in photos])[:, None] != np.repeat(
         np.arange(len(places)), counts
     )
     alone = ~other.any(0)
-    likeness = np.where(
-        other | alone, np.array([*likenesses(queries, np.concatenate(places))], np.float32), np.nan
+    similarity = np.where(
+        other | alone, np.array([*similarities(queries, np.concatenate(places))], np.float32), np.nan
     )
     # A twin's photo must not count in full, or a small model would rank both twins last.
-    usual = np.nanmean(np.minimum(likeness, 3 * np.nanmedian(likeness, 0)), 0) * ~alone
+    usual = np.nanmean(np.minimum(similarity, 3 * np.nanmedian(similarity, 0)), 0) * ~alone
     return np.split(usual.astype(np.float32), np.cumsum(counts)[:-1])
 
 
@@ -58,7 +58,7 @@ def find_look_alikes(
     runs = np.array_split(np.arange(len(places)), -(-len(places) // 500))
 
     def search(run: NDArray[np.intp]) -> list[list[int]]:
-        orders = (np.argsort(usual - row, kind="stable") for row in likenesses(main[run], main))
+        orders = (np.argsort(usual - row, kind="stable") for row in similarities(main[run], main))
         return [
             order[order != own][:_LOOK_ALIKES].tolist()
             for own, order in zip(run, orders, strict=True)

@@ -1,0 +1,148 @@
+// placeprint.h's calls for teaching: each checks its arguments, and hands on.
+#include "api/api.h"
+#include "enrol/calibration.h"
+#include "taught/taught.h"
+
+using namespace placeprint;
+
+// What a model holds beyond the trained one.
+struct placeprint::Teaching {
+  Taught taught;
+  // If `pp_teach` made it: what that handed to the caller.
+  Bytes lesson{};
+  std::array<uint8_t, PP_TAUGHT_HEADER> header{};
+  std::optional<Calibration> calibration{};
+  pp_learned learned{};
+};
+
+namespace {
+
+Taught taught_to(const pp_model& model) {
+  return model.teaching ? model.teaching->taught : Taught(model);
+}
+
+std::unique_ptr<pp_model> model_with(Taught taught, Span<Lesson> lessons) {
+  auto model = std::make_unique<pp_model>(static_cast<const pp_model&>(taught.trained()));
+  model->teaching = std::make_shared<Teaching>(Teaching{std::move(taught)});
+  if (lessons.size > 0) model->teaching->taught.learn(lessons);
+  model->teaching->taught.extend(*model);
+  return model;
+}
+
+Fault open_file(const void* bytes, size_t size, TaughtFile& file) {
+  if (bytes == nullptr && size > 0) return bad_argument("the bytes are NULL");
+  Fault fault = file.open({static_cast<const uint8_t*>(bytes), size});
+  if (fault.status == PP_DAMAGED) fault.cause = "is damaged (" + fault.cause + ")";
+  return fault;
+}
+
+Fault read_lesson(const pp_lesson* given, Lesson& lesson, std::vector<Request>& photos) {
+  pp_lesson own{};
+  if (given == nullptr || !read_sized(given, sizeof own, own))
+    return bad_argument("the lesson is NULL, or its size field is not set");
+  lesson.name = own.name != nullptr ? own.name : "";
+  if (const char* cause = check_name(lesson.name)) return bad_argument(cause);
+  if (own.info != nullptr)
+    if (const char* cause = check_info(lesson.info = own.info)) return bad_argument(cause);
+  if (const Json location = Json::parse(lesson.info)["location"];
+      location.is_array() && !location_of(location))
+    return bad_argument(
+        "the location is not a latitude from -90 to 90 and then a longitude from -180 to 180");
+  if (own.photos == nullptr || own.photo_count < 1) return bad_argument("there is no photo");
+  if (own.photo_count > kMaxTaughtPhotos) return bad_argument("a lesson has at most 256 photos");
+  for (int i = 0; i < own.photo_count; ++i)
+    if (Fault fault = read_frame(own.photos[i], photos.emplace_back())) return fault;
+  return {};
+}
+
+}  // namespace
+
+// The nearest of a photo's synthetic views enlarges it by a quarter.
+int32_t pp_lesson_useful_side(void) { return kTaughtSide * 5 / 4; }
+
+int32_t pp_place_number(const pp_model* model, const char* name) {
+  for (int place = 0; name != nullptr && place < pp_place_count(model); ++place)
+    if (model->names[place] == name) return place;
+  return -1;
+}
+
+int32_t pp_place_taught_photos(const pp_model* model, int32_t place) {
+  if (model == nullptr || !model->teaching) return 0;
+  const auto& places = model->teaching->taught.places();
+  const auto found = places.find(place);
+  return found != places.end() ? found->second.photos : 0;
+}
+
+pp_status pp_model_with_taught(const pp_model* model, const void* bytes, size_t size,
+                               pp_model** taught, pp_error* error) {
+  return guarded(error, [&]() -> Fault {
+    if (taught != nullptr) *taught = nullptr;
+    if (model == nullptr || taught == nullptr) return bad_argument("a model is NULL");
+    TaughtFile file;
+    if (Fault fault = open_file(bytes, size, file)) return fault;
+    const Taught before = taught_to(*model);
+    Taught known = file.continues(before.committed) ? before : Taught(before.trained());
+    Span<Lesson> lessons = span_of(file.lessons);
+    while (lessons.size > 0 && lessons[0].bytes.data < file.bytes.data + known.committed.size)
+      lessons = {lessons.data + 1, lessons.size - 1};
+    known.committed = file.committed;
+    *taught = model_with(std::move(known), lessons).release();
+    return {};
+  });
+}
+
+pp_status pp_teach(const pp_model* model, const pp_lesson* given, pp_model** taught,
+                   const pp_learned** learned, pp_error* error) {
+  return guarded(error, [&]() -> Fault {
+    if (taught != nullptr) *taught = nullptr;
+    if (model == nullptr || taught == nullptr || learned == nullptr)
+      return bad_argument("a model, or the place for what is learned, is NULL");
+    Lesson lesson;
+    std::vector<Request> photos;
+    if (Fault fault = read_lesson(given, lesson, photos)) return fault;
+    const Kernels& kernels = *available_kernels()[0];
+    std::vector<Bytes> encoded;
+    Workspace work;
+    for (const Request& photo : photos)
+      encoded.push_back(encode(describe_views(kernels, work, photo.frame)));
+    for (const Bytes& photo : encoded) lesson.photos.push_back(span_of(photo));
+
+    const Taught before = taught_to(*model);
+    std::unique_ptr<pp_model> after = model_with(before, {&lesson, 1});
+    const int place = pp_place_number(after.get(), lesson.name.c_str());
+    Calibration calibration(*after, kernels, place, photos);
+    for (const int twin : calibration.twins) lesson.twins.push_back(after->names[twin]);
+    if (!calibration.twins.empty()) after = model_with(before, {&lesson, 1});
+
+    Teaching& own = *after->teaching;
+    lesson.quality = static_cast<int>(calibration.quality);
+    own.lesson = encode(lesson);
+    own.taught.committed = before.committed.with(span_of(own.lesson));
+    if (own.taught.committed.size > kMaxTaughtBytes)
+      return bad_argument("the taught places would fill over 1 GiB");
+    own.header = own.taught.committed.header();
+    const Calibration& kept = own.calibration.emplace(std::move(calibration));
+    own.learned = {sizeof own.learned,    place,
+                   kept.quality,          kept.plain,
+                   kept.alike.data(),     static_cast<int32_t>(kept.alike.size()),
+                   kept.twins.data(),     static_cast<int32_t>(kept.twins.size()),
+                   own.lesson.data(),     own.lesson.size(),
+                   before.committed.size, own.header.data()};
+    *learned = &own.learned;
+    *taught = after.release();
+    return {};
+  });
+}
+
+pp_status pp_forget(void* bytes, size_t* size, const char* name, pp_error* error) {
+  return guarded(error, [&]() -> Fault {
+    if (size == nullptr || name == nullptr) return bad_argument("the size or the name is NULL");
+    TaughtFile file;
+    if (Fault fault = open_file(bytes, *size, file)) return fault;
+    const Bytes rest = file.without(name);
+    if (rest.size() == file.bytes.size) return bad_argument("nothing was taught under that name");
+    std::copy(rest.begin(), rest.end(), static_cast<uint8_t*>(bytes));
+    *size = rest.size();
+    return {};
+  });
+}

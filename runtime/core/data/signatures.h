@@ -1,0 +1,26 @@
+// The layouts of signatures: by part as a model stores them, and by word in their index.
+#pragma once
+
+#include "data/parts.h"
+
+namespace placeprint {
+
+// Signatures, [count][words][kWordParts], in the order that `Signatures` reads.
+std::vector<int16_t> signatures_by_part(Span<int16_t> rows, int words);
+
+void order_by_part(const int16_t* row, int words, int16_t* lanes);
+// Of one in that order.
+int words_held(const int16_t* lanes, int words);
+// What a word adds to a similarity when all its signs agree, and each signature's side of the
+// similarity's normalization.
+constexpr double kFullWord = 47 * 47 * 47;
+std::vector<double> scales_of(const Signatures& signatures);
+
+// A word as the index holds it, from its first and last parts.
+constexpr int16_t indexed_word(int16_t first, int16_t last) {
+  return static_cast<int16_t>((first & 0x7fff) | (last & ~0x7fff));
+}
+// An empty one, if there are too few for it to save time.
+SignatureIndex index_of(const Signatures& signatures);
+
+}  // namespace placeprint

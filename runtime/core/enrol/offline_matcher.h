@@ -1,0 +1,28 @@
+// The engine's stages, run on stored keypoints in the place of a frame's.
+#pragma once
+
+#include "enrol/packed.h"
+#include "shortlist/similarity.h"
+
+namespace placeprint {
+
+using Signature = std::vector<int16_t>;  // [words][kWordParts]
+
+struct OfflineMatcher {
+  const Model& model;
+  const Kernels& kernels;
+  References words;
+  Workspace work{};
+
+  // The best `count` of a projected set become the queries, as if a picture of `size` gave them.
+  void show(const KeypointSet& set, size_t count, const int16_t* size);
+  // Likewise, an even sample of a library's place. They have no positions, and so cannot `match`.
+  void show(const Stored& place, int count);
+  // Of the queries. A stored signature has one assignment, and a frame's the model's own number.
+  Signature sign(int assignments);
+  Fit match(const Stored& place);
+  // The set, which gets its rarities, as a place with one photo.
+  PackedPlace rated(KeypointSet& set, const int16_t* size) const;
+};
+
+}  // namespace placeprint

@@ -1,0 +1,69 @@
+// The one rule for evidence over time: which places the frames so far have earned a name for.
+//
+// A camera shows a stranger thirty times a second, and its probability varies from frame to frame,
+// so sooner or later one frame is lucky. A look-alike scores much the same on every frame, so a sum
+// would name it too. What more frames give is a surer mean. So a clear frame names a place at once,
+// and otherwise the mean of its log-odds must stay at the level that names a still.
+#pragma once
+
+#include <cmath>
+#include <vector>
+
+#include "follow/route.h"
+
+namespace placeprint {
+
+// What one searched frame says of one place.
+struct Clue {
+  int place;
+  double probability;
+  bool may_name;          // the frame names it, or was searched in full and names nothing else
+  size_t inliers;         // or 0 if they are not known
+  float evidence;         // likewise
+  bool followed = false;  // the flow has carried the place into this frame
+};
+
+// A frame's time, and the seconds since the frame before it: 0 for the first.
+struct Moment {
+  double seconds, gap;
+};
+
+class Evidence {
+ public:
+  struct Belief {
+    int place;
+    float mean = 0, weight = 0;  // of its log-odds. With no weight, the next frame starts afresh
+    double since = 0;            // the start of the frames in the mean, until it is earned
+    bool earned = false;         // by the last searched frame
+    double confidence = 0;       // when it was last earned
+    float evidence = INFINITY;   // likewise
+    double doubted = INFINITY;   // when it was contradicted, unless it has been earned since
+    bool in_use = false;         // it was tracked or shown at the last frame
+  };
+
+  void clear() { beliefs_.clear(); }
+  // Takes a searched frame. `least` is the probability that names a still. The earlier frames count
+  // as far as they show the same view, which `sameness` says from 0 to 1.
+  void weigh(Span<Clue> clues, float sameness, double least, const Route& route, Moment now);
+  // Something else is where the place was. It must earn its name again.
+  void contradict(int place, Moment now);
+  // Says that a place is tracked or shown, so that the next searched frame may contradict it.
+  void keep(int place);
+
+  // Null, if nothing is known of it.
+  const Belief* of(int place) const;
+  bool earned(int place) const;
+  bool doubted(int place) const;
+  // It was contradicted, and has had time to earn its name again.
+  bool refuted(int place, double seconds) const;
+  // The likeliest place that the last searched frame has earned, or -1.
+  int likeliest() const;
+
+ private:
+  Belief* find(int place);
+
+  std::vector<Belief> beliefs_;
+  double weighed_ = 0;  // when the last frame was
+};
+
+}  // namespace placeprint

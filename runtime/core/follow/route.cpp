@@ -1,0 +1,53 @@
+#include "follow/route.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace placeprint {
+namespace {
+
+// An expected stop is taken to be nine times as likely as the scorer assumes, so a probability of
+// 0.5 stands for 0.9.
+constexpr double kExpectedLevel = 0.5;
+constexpr double kUnseenSeconds = 6;  // a walk from one stop to the next takes about five
+// A look-alike may reach that level for ever. So a stop must be named outright now and then.
+constexpr double kHelpedSeconds = 20;
+
+}  // namespace
+
+// -1 if the place is none.
+int Route::stop_of(int place) const {
+  const Span<int32_t> stops = model_.marks.route;
+  const int32_t* found = std::find(stops.begin(), stops.end(), place);
+  return found != stops.end() ? static_cast<int>(found - stops.begin()) : -1;
+}
+
+void Route::wait_until(double seconds) {
+  if (seconds - seen_ > kUnseenSeconds || seconds - named_outright_ > kHelpedSeconds) clear();
+}
+
+void Route::arrive(int place, bool outright, double seconds) {
+  const int stop = stop_of(place);
+  if (stop < 0 || (!outright && expected_.empty())) return;
+  stop_ = stop, seen_ = seconds;
+  if (outright) named_outright_ = seconds;
+  const Span<int32_t> stops = model_.marks.route;
+  expected_.clear();
+  for (const int near : {stop, stop + 1, stop - 1})
+    if (near >= 0 && near < static_cast<int>(stops.size)) expected_.push_back(stops[near]);
+}
+
+// A caller who asks for more than the model's own level gets no help from the route.
+double Route::level_for(int place, double least) const {
+  const bool helped = least <= model_.settings.min_confidence &&
+                      std::find(expected_.begin(), expected_.end(), place) != expected_.end();
+  return helped ? std::min(least, kExpectedLevel) : least;
+}
+
+bool Route::out_of_reach(int place) const {
+  if (expected_.empty()) return false;
+  const int stop = stop_of(place);
+  return stop >= 0 && std::abs(stop - stop_) > 2;
+}
+
+}  // namespace placeprint

@@ -1,0 +1,24 @@
+// A few dozen numbers that tell whether two frames show the same view.
+#pragma once
+
+#include <array>
+
+#include "data/workspace.h"
+
+namespace placeprint {
+
+class Thumbnail {
+ public:
+  Thumbnail() = default;
+  // From a workspace whose pyramid is built.
+  explicit Thumbnail(const Workspace& work);
+
+  // 1 if the camera has only swayed, and 0 if it has moved on by a step or either is empty.
+  float sameness(const Thumbnail& other) const;
+
+ private:
+  static constexpr int kAcross = 12, kDown = 9;
+  std::array<float, kAcross * kDown> greys_{};
+};
+
+}  // namespace placeprint

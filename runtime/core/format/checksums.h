@@ -1,0 +1,17 @@
+// The checksums of the file formats. Each covers two runs of bytes: those around its own.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "data/parts.h"
+
+namespace placeprint {
+
+// As zlib's. Format 2 has it because it is several times faster than SHA-256 on a small board.
+uint32_t crc32(Span<uint8_t> bytes, uint32_t earlier = 0);
+
+// FIPS 180-4, for format 1.
+std::array<uint8_t, 32> sha256(Span<uint8_t> first, Span<uint8_t> second);
+
+}  // namespace placeprint

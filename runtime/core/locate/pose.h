@@ -1,0 +1,27 @@
+// Where a flat place lies before a camera.
+#pragma once
+
+#include <cmath>
+
+#include "base/warp.h"
+#include "data/parts.h"
+
+namespace placeprint {
+
+// As in pp_options.
+struct Camera {
+  double focal_x = 0, focal_y = 0, centre_x = 0, centre_y = 0;
+
+  bool valid() const {
+    return focal_x >= 0 && focal_y >= 0 && std::isfinite(focal_x + focal_y + centre_x + centre_y);
+  }
+  // With what was left out filled in.
+  Camera for_frame(int width, int height) const;
+};
+
+// The pose that best puts `points`, in metres, where a homography does. Each is right there to
+// about `error` pixels. `firm`: it rests on many blobs. False if that leaves the pose in doubt.
+bool pose_from(const Warp& metres_to_frame, Span<pp_point> points, double error, bool firm,
+               const Camera& camera, pp_pose& pose);
+
+}  // namespace placeprint

@@ -1,0 +1,48 @@
+// Ranking the places before any is verified, by the signatures and the trees.
+#pragma once
+
+#include <vector>
+
+#include "shortlist/similarity.h"
+
+namespace placeprint {
+
+// What the references have made of one workspace's queries so far. [places] each.
+struct Cues {
+  std::vector<float> similarity, votes;
+  int passes = 0;
+};
+
+struct Shortlist {
+  std::vector<int32_t> places;
+  float lead = 0;  // how far the first stands above the mean of all
+};
+
+class Shortlister {
+ public:
+  Shortlister(const Model& model, const Kernels& kernels, const pp_hooks& hooks);
+
+  // Takes in the workspace's new queries. The similarity is the mean of this pass's and the earlier
+  // ones': the strongest keypoints alone, and all of them, miss different places.
+  bool gather(Workspace& work, bool vote, const PlaceSet& considered, const PlaceSet& kept,
+              Cues& cues, const Stop& stop);
+  // The leading `length` of the places that are `allowed`.
+  bool rank(const Cues& cues, const PlaceSet& allowed, size_t length, Shortlist& out,
+            const Stop& stop);
+
+  bool vote_failed = false;
+
+ private:
+  void lend_votes(Cues& cues);
+
+  const Model& model_;
+  const Kernels& kernels_;
+  const pp_hooks& hooks_;
+  std::vector<float> profiles_;
+  Comparer comparer_;
+  std::vector<uint64_t> keys_;
+  std::vector<float> lent_;
+  std::vector<std::pair<float, int>> borrowers_;
+};
+
+}  // namespace placeprint
