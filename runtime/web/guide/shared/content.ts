@@ -4,6 +4,15 @@ import type { Info } from "../../src/index.js";
 /** By language tag, in lower case. */
 export type Translated<Value = string> = Record<string, Value>;
 
+/** Text, or a part of it in italics, in bold or linked. An `href` is http, https, mailto or tel. */
+export type Inline = string | { tag: "em" | "strong" | "a"; href?: string; children: Inline[] };
+
+/**
+ * A longer text. With Markdown in it, it is a list of paragraphs. Without, it is a string, in which
+ * an empty line starts a paragraph. In both, "\n" breaks a line, and no string is ever HTML.
+ */
+export type Prose = string | Inline[][];
+
 export interface Picture {
   file: string;
   thumbnail: string;
@@ -14,21 +23,35 @@ export interface Picture {
 export interface Place {
   name: string;
   title?: Translated;
-  text?: Translated;
+  /** Tells it from other places of the same title, on the owner's pages. */
+  distinction?: string;
+  /** Plain texts, by the keys of the guide's `label`. */
+  label?: Record<string, Translated | undefined>;
+  text?: Translated<Prose>;
   link?: Translated;
   group?: Translated;
   picture?: Translated<Picture>;
+  /** What the picture shows, for those who cannot see it. */
+  alt?: Translated;
   audio?: Translated;
-  spots?: { title?: Translated; text?: Translated }[];
+  transcript?: Translated<Prose>;
+  spots?: { title?: Translated; text?: Translated<Prose> }[];
+  /** It is not listed and the camera does not name it, but its address still opens its card. */
+  offDisplay?: true;
 }
 
 interface Guide {
   name: Translated;
-  welcome: Translated;
+  welcome: Translated<Prose>;
   logo: { file: string; size: [number, number] } | null;
   /** The first is that of texts which name none. */
   languages: { tag: string; rtl: boolean }[];
   words: Record<string, Translated>;
+  /**
+   * The lines of a place's label, in the owner's order. The keys "artist", "date", "medium",
+   * "size", "credit" and "number" come without a heading, and every other key has the owner's.
+   */
+  label: { key: string; heading?: Translated }[];
   model: { files: string[]; digest: string; bytes: number };
   /** Whether the texts were taken from the model, so that another model brings its own. */
   fromModel: boolean;
@@ -41,14 +64,28 @@ export const guide = (self as unknown as { GUIDE: Guide }).GUIDE;
 const published = new Map(guide.places.map((place) => [place.name, place]));
 let current = published;
 
-/** In the owner's order. */
+/** Those on display, in the owner's order. */
 export function places(): Place[] {
-  return [...current.values()];
+  return [...current.values()].filter((place) => !place.offDisplay);
 }
 
-/** A typed address may spell an accent in the other of Unicode's two ways. */
+/** On display or not. A typed address may spell an accent in the other of Unicode's two ways. */
 export function findPlace(name: string): Place | undefined {
-  return current.get(name) ?? places().find((place) => place.name.normalize() === name.normalize());
+  const isMeant = (place: Place) => place.name.normalize() === name.normalize();
+  return current.get(name) ?? [...current.values()].find(isMeant);
+}
+
+/** The recognizer's option `only`, given its places: those that the camera may name. */
+export function onDisplay(names: readonly string[]): string[] | undefined {
+  const shown = names.filter((name) => !current.get(name)?.offDisplay);
+  return shown.length < names.length ? shown : undefined;
+}
+
+/** Without its italics, bold and links, as for a search. */
+export function plainText(prose: Prose): string {
+  const joined = (parts: Inline[]): string =>
+    parts.map((part) => (typeof part === "string" ? part : joined(part.children))).join("");
+  return typeof prose === "string" ? prose : prose.map(joined).join("\n\n");
 }
 
 /** A place as its model describes it. */
