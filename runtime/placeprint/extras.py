@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from placeprint.errors import PlaceprintError
 
-_TRAIN_EXTRA = {"joblib", "matplotlib", "onnx", "safetensors", "scipy", "skl2onnx", "sklearn",
+_TRAIN_EXTRA = {"av", "joblib", "matplotlib", "onnx", "scipy", "skl2onnx", "sklearn",
                 "threadpoolctl"}  # fmt: skip
 
 

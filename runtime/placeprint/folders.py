@@ -82,28 +82,31 @@ def photos_in(folder: Path) -> list[Path]:
 
 
 def files_by_place(folder: Path, search: Search = PHOTOS) -> dict[str, list[Path]]:
-    """One place for each sub-folder or, in a flat folder, for each file's stem."""
+    """The same as `places_in`, but it is an error if there are none."""
+    if places := places_in(folder, search):
+        return places
+    raise ImageError(f"{folder}: holds no photos. Put one folder of photos in it for each place.")
+
+
+def places_in(folder: Path, search: Search = PHOTOS) -> dict[str, list[Path]]:
+    """One place for each sub-folder, and one for each stem of the files that lie loose."""
     folders, loose = _sort_out(folder, search)
     places = {below.name: files_under(below, search) for below in folders}
+    if loose and not any(places.values()):
+        for below in folders:
+            search.leave_out(below, "holds no photos.")
+        places = {}
+    taken = {name.casefold(): name for name in places}
     for path in loose:
         # It may stand for a whole place, on a drive that is not there.
         if not (path.exists() or is_named_as_photo(path) or is_video(path)):
             raise ImageError(f"{path}: is a link to something missing. Mend or remove it.")
-    if loose and any(places.values()):
-        raise ImageError(
-            f"{loose[0]}: lies beside the folders of places, so its place is unclear. "
-            "Move it into a place's folder, or out of this one."
-        )
-    if loose:
-        for below in folders:
-            search.leave_out(below, "holds no photos.")
-        places = {}
-        for path in loose:
-            places.setdefault(path.stem, []).append(path)
-    if not places:
-        raise ImageError(
-            f"{folder}: holds no photos. Put one folder of photos in it for each place."
-        )
+        if namesake := taken.get(path.stem.casefold()):
+            raise ImageError(
+                f'{path}: lies beside the folder "{namesake}", so its place is unclear. '
+                "Move it into that folder, or rename it."
+            )
+        places.setdefault(path.stem, []).append(path)
     return places
 
 

@@ -16,11 +16,12 @@ from placeprint_trainer.run.folder import read_run
 from support import assert_refused, cli
 
 
-def test_export_prints_each_part_and_keeps_to_the_default_size(town_folder, model, tmp_path):
+def test_export_prints_the_size_and_keeps_to_the_default_size(town_folder, model, tmp_path):
     done = cli("export", town_folder / "run", "-o", tmp_path / "m.places")
-    assert all(
-        part in done.stdout for part in ("references", "trees", "signatures", "library", "total")
-    )
+    assert f"6 places, {model.stat().st_size / 1000:,.1f} kB." in done.stdout
+    assert len(done.stdout.splitlines()) == 1
+    listed = cli("inspect", model).stdout
+    assert all(part in listed for part in ("references", "trees", "signatures", "library", "total"))
     assert (tmp_path / "m.places").read_bytes() == model.read_bytes()
     assert model.stat().st_size <= 6 * 120_000 + 150_000
 

@@ -1,6 +1,7 @@
 """Pictures, audio and the stylesheet: what is published, and what is trained on."""
 
 import io
+import struct
 import subprocess
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from PIL import ExifTags, Image, ImageCms
 
 from placeprint_bench.accuracy import labelled_photos
+from placeprint_export.site import media
 from placeprint_trainer.photos.listing import list_places
 from site_support import publish, read_files, write_files
 from support import ffmpeg, program
@@ -78,6 +80,76 @@ def test_audio_loses_its_tags_and_keeps_its_sound(model, tmp_path, ending):
     assert b"SECRET" not in published.read_bytes() and in_1904_seconds not in published.read_bytes()
 
 
+@pytest.mark.parametrize(
+    "way",
+    [
+        "alac.m4a -c:a alac -ac 2",
+        "ima.wav -c:a adpcm_ima_wav",
+        "ms.wav -c:a adpcm_ms",
+        "gsm.wav -c:a libgsm_ms -ar 8000",
+        "law.wav -c:a pcm_mulaw",
+        "surround.flac -ac 6 -ar 96000",
+        "voice.ogg -c:a libopus",
+    ],
+)
+def test_audio_that_some_browser_cannot_play_becomes_mp3(model, tmp_path, way):
+    name, _, options = way.partition(" ")
+    source = ffmpeg(tmp_path / name, f"-f lavfi -i sine=f=440:d=1 -metadata title=SECRET {options}")
+    files = {name: source.read_bytes(), "places.csv": f"place,audio\nElm Bakery,{name}"}
+    guide, _ = publish(model, tmp_path, files)
+    published = tmp_path / "site" / guide["places"]["Elm Bakery"]["audio"]["en"]
+    assert published.suffix == ".mp3" and b"SECRET" not in published.read_bytes()
+    wav = ffmpeg(tmp_path / "heard.wav", "-i", published, "-ac 1 -ar 8000")
+    heard = np.frombuffer(sound_of(wav), "<i2")
+    assert len(heard) == pytest.approx(8000, rel=0.1)
+    assert np.abs(np.fft.rfft(heard, 8000)).argmax() == 440
+
+
+def test_amr_in_m4a_becomes_mp3(model, tmp_path):
+    """Its frames are drawn at random, since few builds of ffmpeg can encode it."""
+    frames = b"".join(b"\x3c" + np.random.default_rng(n).bytes(31) for n in range(50))
+    write_files(tmp_path, {"a.amr": b"#!AMR\n" + frames})
+    source = ffmpeg(tmp_path / "a.m4a", "-i", tmp_path / "a.amr", "-c copy -f 3gp")
+    files = {"a.m4a": source.read_bytes(), "places.csv": "place,audio\nElm Bakery,a.m4a"}
+    guide, _ = publish(model, tmp_path, files)
+    published = tmp_path / "site" / guide["places"]["Elm Bakery"]["audio"]["en"]
+    assert published.suffix == ".mp3" and len(sound_of(published)) == pytest.approx(88200, rel=0.1)
+
+
+@pytest.mark.parametrize("way", ["wav", "adts", "mp3 -q:a 2"])
+def test_audio_that_states_no_length_is_published_whole(model, tmp_path, way):
+    noise = "-v error -f lavfi -i anoisesrc=d=9,volume='gt(t,5)':eval=frame -f"
+    streamed = subprocess.check_output([program("ffmpeg"), *f"{noise} {way} -".split()])
+    guide, _ = publish(model, tmp_path, {"a": streamed, "places.csv": "place,audio\nElm Bakery,a"})
+    published = tmp_path / "site" / guide["places"]["Elm Bakery"]["audio"]["en"]
+    assert len(sound_of(published)) == pytest.approx(9 * 96_000, rel=0.01)
+
+
+def test_a_cover_and_a_late_tag_are_dropped(model, tmp_path):
+    (cover := tmp_path / "cover.jpg").write_bytes(picture(comment="SECRET"))
+    sound = ffmpeg(tmp_path / "a.mp3", "-f lavfi -i sine=d=1 -i", cover, "-map 0 -map 1 -c:v copy")
+    item = struct.pack("<II", 6, 0) + b"Artist\0SECRET"
+    ape = item + b"APETAGEX" + struct.pack("<IIII8x", 2000, len(item) + 32, 1, 0)
+    files = {"a.mp3": sound.read_bytes() + ape, "places.csv": "place,audio\nElm Bakery,a.mp3"}
+    guide, _ = publish(model, tmp_path, files)
+    published = tmp_path / "site" / guide["places"]["Elm Bakery"]["audio"]["en"]
+    assert b"SECRET" not in published.read_bytes() and sound_of(published) == sound_of(sound)
+
+
+def test_a_picture_is_made_again_only_if_it_or_its_copy_has_changed(model, tmp_path, monkeypatch):
+    made, make = [], media.card_picture
+    monkeypatch.setattr(media, "card_picture", lambda path: made.append(path) or make(path))
+    publish(model, tmp_path, {"a.jpg": picture(), "places.csv": "place,picture\nElm Bakery,a.jpg"})
+    first = read_files(tmp_path / "site")
+    publish(model, tmp_path, {})
+    assert len(made) == 1 and read_files(tmp_path / "site") == first
+    next(tmp_path.glob("site/media/*")).write_bytes(b"")
+    publish(model, tmp_path, {})
+    assert len(made) == 2 and read_files(tmp_path / "site") == first
+    guide, _ = publish(model, tmp_path, {"a.jpg": picture((50, 30))})
+    assert guide["places"]["Elm Bakery"]["picture"]["en"]["width"] == 50
+
+
 def test_media_that_cannot_be_used_are_named(model, tmp_path):
     wav, m4a = (ffmpeg(tmp_path / name, "-f lavfi -i sine=d=1") for name in ("a.wav", "a.m4a"))
     film = ffmpeg(tmp_path / "a.mp4", "-f lavfi -i testsrc=d=0.2:s=32x32 -f lavfi -i sine=d=0.2")
@@ -90,6 +162,7 @@ def test_media_that_cannot_be_used_are_named(model, tmp_path):
         ("audio", "film.m4a"): (film.read_bytes(), "Save it as MP3"),
         ("audio", "cut.wav"): (wav.read_bytes()[:5000], "cut off"),
         ("audio", "cut.m4a"): (m4a.read_bytes()[:5000], "cut off"),
+        ("audio", "list.mp3"): (f"ffconcat version 1.0\nfile {wav.name}\n", "Save it as MP3"),
         ("audio", "huge.mp3"): (bytes((25 << 20) + 1), "over 25 MiB"),
     }
     for (kind, name), (content, cause) in cases.items():

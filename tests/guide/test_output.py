@@ -5,24 +5,22 @@ import hashlib
 import http.client
 import json
 import re
-import shutil
 import subprocess
 import sys
 
 import pytest
 
 from placeprint.errors import WriteError
-from placeprint_export.site import hosts, model_files, output, write_site
+from placeprint_export.site import hosts, output, write_site
 from site_support import publish, read_files, write_files
-from support import assert_refused, cli
+from support import ROOT, assert_refused, cli
 
 
-def test_a_site_holds_the_very_model_and_can_be_written_again(model, tmp_path):
+def test_a_site_can_be_written_again(model, tmp_path):
     site = tmp_path / "site"
     write_site(model, site, "<A & B> {{edition}}")
     first = read_files(site)
     assert b"&lt;A &amp; B&gt; {{edition}}" in first["index.html"]
-    assert first["model.places"] == model.read_bytes()
     assert json.loads(first["manifest.json"])["start_url"] == "./"
     (site / "CNAME").write_text("mine")
     write_site(model, site)
@@ -97,24 +95,46 @@ def test_a_site_of_the_first_release_is_taken_over_but_for_its_edits(model, tmp_
 
 
 def test_a_model_is_cut_into_parts_only_past_the_limit(model, tmp_path, monkeypatch):
-    site, size = tmp_path / "site", model.stat().st_size
+    write_site(model, site := tmp_path / "site")
+    size = len(whole := (site / "model.places").read_bytes())
     assert hosts.MAX_FILE_BYTES == 25 * 1024 * 1024
     for limit, sizes in (size, [size]), (size - 1, [size - 1, 1]), (size, [size]):
         monkeypatch.setattr(hosts, "MAX_FILE_BYTES", limit)
         write_site(model, site)
         parts = [path.read_bytes() for path in sorted(site.glob("model*"))]
-        assert list(map(len, parts)) == sizes and b"".join(parts) == model.read_bytes()
+        assert list(map(len, parts)) == sizes and b"".join(parts) == whole
         assert (site / "model.places").exists() == (len(sizes) == 1)
 
 
-def test_the_model_is_opened_with_nothing_beside_it(model, tmp_path, monkeypatch):
-    shutil.copy(model, write_files(tmp_path, {"m.places.own": "private"}) / "m.places")
-    beside, opener = [], model_files.Recognizer
-    monkeypatch.setattr(
-        model_files, "Recognizer", lambda path: beside.extend(path.parent.iterdir()) or opener(path)
-    )
-    write_site(tmp_path / "m.places", tmp_path / "site")
-    assert len(beside) == 1 and not list(tmp_path.glob("site/*.own"))
+@pytest.mark.parametrize("damage", ["cut short", "emptied", "one bit", "overwritten"])
+def test_a_damaged_model_is_mended(model, tmp_path, damage):
+    write_site(model, site := tmp_path / "site")
+    whole = read_files(site)
+    data = whole["model.places"]
+    damaged = {
+        "cut short": data[:9000],
+        "emptied": b"",
+        "one bit": data[:-1] + bytes([data[-1] ^ 1]),
+        "overwritten": b"<html>",
+    }
+    write_files(site, {"model.places": damaged[damage], "icon-192.png": whole["icon-192.png"][:9]})
+    notes = write_site(model, site).remarks.notes
+    assert read_files(site) == whole
+    assert [note.endswith("has been written again.") for note in notes] == [True, True]
+
+
+def test_a_whole_model_that_was_put_there_stays(model, tmp_path):
+    other = (ROOT / "tests/fixtures/format-1/synthetic.places").read_bytes()
+    write_site(model, site := tmp_path / "site")
+    (site / "model.places").write_bytes(other)
+    assert "is another model, and stays" in write_site(model, site).remarks.notes[0]
+    assert (site / "model.places").read_bytes() == other
+
+
+def test_a_site_has_no_types(model, web_files, tmp_path):
+    write_files(web_files, {"placeprint.d.ts": "", "types/index.d.ts": ""})
+    write_site(model, tmp_path / "site")
+    assert not [name for name in read_files(tmp_path / "site") if ".ts" in name]
 
 
 def test_the_photo_folder_is_never_inside_the_site(model, tmp_path):

@@ -34,7 +34,30 @@ def test_the_name_and_welcome_in_languages_and_the_title_option(model, tmp_path)
     assert read_guide(tmp_path / "site")["name"] == {"en": "Other"}
 
 
+def test_a_text_with_no_language_beside_an_english_one_is_named(model, tmp_path):
+    toml = 'name = "Unser"\nname_en = "Ours"\nwelcome = "Tag"\nwelcome_en = "Hi"\n'
+    _, remarks = publish(model, tmp_path, {"guide.toml": toml})
+    assert [fault.split(", which")[0] for fault in remarks.faults] == [
+        'guide.toml: "name" conflicts with "name_en"',
+        'guide.toml: "welcome" conflicts with "welcome_en"',
+    ]
+    guide, remarks = publish(model, tmp_path, {"guide.toml": f'{toml}languages = ["de", "en"]'})
+    assert guide["name"] == {"de": "Unser", "en": "Ours"} and not remarks.faults
+
+
+@pytest.mark.parametrize(
+    ("address", "warned"),
+    [("HTTP://example.org", True), ("https://example.org", False), ("http://localhost:80", False)],
+)
+def test_an_address_without_https_gets_a_warning(model, tmp_path, address, warned):
+    _, remarks = publish(model, tmp_path, {"guide.toml": f'address = "{address}"'})
+    assert any("HTTPS, which the camera" in note for note in remarks.notes) == warned
+
+
 REFUSED = {
+    "label = [1]": "label is not a list of headings",
+    'label = [{ painter = "Maler" }]': "label is not a list of headings",
+    'first_photo_as_picture = "no"': "neither true nor false",
     'adress = "x"': "Did you mean address",
     'address = "example.org/guide"': "Write it like",
     'address = "javascript:alert(1)"': "Write it like",

@@ -1,5 +1,6 @@
 """Texts, from spreadsheets and place.toml to the page's content."""
 
+import csv
 import io
 import shutil
 import zipfile
@@ -10,6 +11,7 @@ import pytest
 
 from placeprint.content.names import Names
 from placeprint.errors import ContentError
+from placeprint_bench.town import place_name
 from placeprint_export.site import write_site
 from placeprint_export.site.model_files import read_model_files
 from site_support import publish, read_guide, write_files
@@ -126,6 +128,30 @@ def test_numbers_and_dates_read_as_they_were_typed(model, tmp_path):
     assert [names.find(name) for name in typed] == ["007", "Cafe\u0301", "ab", None, "1", None]
 
 
+def test_a_hyperlink_formula_gives_its_address(model, tmp_path):
+    links = {
+        '=HYPERLINK("https://example.org/a,""b""","More")': 'https://example.org/a,"b"',
+        '=hyperlink( "https://example.org/" & $C$3 & "/" & C9; "More")': "https://example.org/7/",
+        '=HYPERLINK(CONCAT("https://", C4), "More")': None,
+    }
+    rows = [["place", "link", "id"], *zip(map(place_name, range(3)), links, "678", strict=True)]
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    for name, content in ("places.xlsx", workbook(rows)), ("places.csv", text.getvalue()):
+        guide, remarks = publish(model, tmp_path / name, {name: content})
+        found = [place.get("link", {}).get("en") for place in guide["places"].values()]
+        assert found[:3] == [*links.values()]
+        assert ["row 4" in f and "cannot be worked out" in f for f in remarks.faults] == [True]
+
+
+def test_an_order_is_any_number_that_means_one_thing(model, tmp_path):
+    orders = "3.5E+00", "+4", "3,25e0", "1E-01", "1.000", "3.0625"
+    sheet = "".join(f"\n{place_name(index)};{order}" for index, order in enumerate(orders))
+    guide, remarks = publish(model, tmp_path, {"places.csv": f"place;order{sheet}"})
+    assert [*guide["places"]] == [place_name(index) for index in (3, 5, 2, 0, 1, 4)]
+    assert ['"1.000" is not a plain number' in fault for fault in remarks.faults] == [True]
+
+
 def test_what_cannot_be_used_is_named_and_the_rest_is_published(model, tmp_path):
     sheet = (
         "place,title,order,picture,Curator\nElm Bakry,A\n,B\nMill Theatre,Sheet,first,x.jpg,Me\n"
@@ -177,10 +203,12 @@ def test_languages_are_found_in_the_headings_or_listed(model, tmp_path):
 
 
 def test_the_words_of_spots_follow_the_model_s_order(model, tmp_path, monkeypatch):
-    files = read_model_files(model)
+    files = read_model_files(model, with_texts=False)
     spots = [{"photo": "front.jpg", "x": x, "y": 9, "title": f"Old {x}"} for x in (1, 2)]
     files.info["Mill Theatre"] = {"spots": spots}
-    monkeypatch.setattr("placeprint_export.site.publishing.read_model_files", lambda path: files)
+    monkeypatch.setattr(
+        "placeprint_export.site.publishing.read_model_files", lambda *_, **__: files
+    )
     table = '[[spots]]\nphoto = "front.jpg"\nx = {0}\ny = 9\ntitle = "New {0}"\n'.format
     content = {
         "Mill Theatre/place.toml": table(2) + table(1),

@@ -71,6 +71,8 @@ def test_a_flat_folder_is_one_place_for_each_stem(tmp_path):
         ("No. 5", 2),
     ]
     save_photo(tmp_path / "more/0.jpg", facade(1))
+    assert [place.name for place in list_places(tmp_path)] == ["more", "Mona Lisa", "No. 5"]
+    save_photo(tmp_path / "mona lisa/0.jpg", facade(1))
     with pytest.raises(ImageError, match=r"Mona Lisa\.jpg: lies beside"):
         list_places(tmp_path)
 

@@ -35,6 +35,8 @@ class Report:
     """Places much of which also shows in other places."""
     single: list[str]
     """Places with one photo."""
+    loose: list[str]
+    """Places that are one picture beside the folders of others."""
     held_back: HeldBack | None
     taught: list[str]
     """Places that have views from a device."""
@@ -65,6 +67,11 @@ class Report:
             yield (
                 f"Skipped {counted(len(self.skipped), 'file')} that could not be read, named above."
             )
+        yield from _section(
+            "Each of these pictures lies beside the folders, so it is a place of its own. "
+            "If it shows another place, move it into that one's folder:",
+            self.loose,
+        )
         yield from _section(
             "Too little texture. Photograph these again, closer, sharp and well lit, with detail "
             "such as lettering or ornament in view:",
@@ -140,6 +147,7 @@ def build_report(
         filed_twice=[copies for copies in paths.values() if len(copies) > 1],
         shared=[name for name, share in zip(names, shared, strict=True) if share > _MOSTLY_SHARED],
         single=[place.name for place in intake.places if place.photo_count == 1],
+        loose=intake.loose,
         held_back=held_back,
         taught=[place.name for place in intake.places if place.taught],
         located=[place.name for place in run.places if as_location(place.info.get("location"))],

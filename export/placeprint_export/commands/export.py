@@ -6,12 +6,11 @@ from pathlib import Path
 
 import click
 
-from placeprint.commands.inspect import say_sizes
 from placeprint.commands.options import (
     PATH,
 )
 from placeprint.errors import OptionError
-from placeprint.terminal import counted, say, warn
+from placeprint.terminal import counted, kilobytes, say, warn
 
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
 
@@ -38,9 +37,8 @@ def export(run: Path, output: Path, max_size: str | None, budget_ms: float | Non
     from placeprint_export.exporting import export_model
 
     model = export_model(run, output, limit, budget_ms, warn)
-    say_sizes(model)
     say(
-        f"Wrote {output}: {counted(len(model.places), 'place')}. "
+        f"Wrote {output}: {counted(len(model.places), 'place')}, {kilobytes(len(model.data))}. "
         "The runtime's scores match the trainer's."
     )
 

@@ -1,101 +1,104 @@
-"""Audio for the site: the sound as it was recorded, without its tags."""
+"""Audio for the site: without its tags, and converted only if some browser could not play it."""
 
-import struct
+import io
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeAlias
+
+import av
+from av.container import InputContainer, OutputContainer
 
 from placeprint.errors import ContentError
 from placeprint_export.site.hosts import MAX_FILE_BYTES
 
-_MP4_CONTAINERS = {b"moov", b"trak", b"mdia"}
-_MP4_TAGS = {b"udta", b"meta", b"uuid", b"free", b"skip"}
-_MP4_DATED = {b"mvhd", b"tkhd", b"mdhd"}
+_FORMATS = "aac,aiff,amr,asf,caf,flac,matroska,mov,mp3,ogg,wav"
+"""As FFmpeg names them. None is a playlist, which would have it open other files."""
+_PLAYED = {"mp3": ".mp3", "aac": ".m4a"} | dict.fromkeys(
+    ("pcm_u8", "pcm_s16le", "pcm_s24le", "pcm_f32le"), ".wav"
+)
+"""The codecs that browsers play, each with the ending of the file that they play it from."""
+_MUXERS = {".mp3": ("mp3", {"id3v2_version": "0"}), ".m4a": ("ipod", {}), ".wav": ("wav", {})}
+_CONVERTED_RATE, _BITS_A_CHANNEL = 44100, 64_000
+_NO_LENGTH = 0x7FFF0000
+"""A WAV file that was written as a stream states this length or more, so it always ends early."""
+
+Packets: TypeAlias = "Iterator[av.Packet[av.AudioStream]]"
 
 
 def clean_audio(path: Path) -> tuple[bytes, str]:
     """The bytes to publish, and their ending. The kind is told by content."""
-    if path.stat().st_size > MAX_FILE_BYTES:
+    _check_size(path, path.stat().st_size)
+    not_audio = ContentError(f"{path}: is not audio that can be read. Save it as MP3, M4A or WAV.")
+    damaged = ContentError(f"{path}: is damaged or cut off. Copy it again.")
+    data = path.read_bytes()
+    try:
+        source = av.open(
+            io.BytesIO(data), "r", options={"format_whitelist": _FORMATS}, metadata_errors="ignore"
+        )
+    except av.FFmpegError as error:
+        raise damaged if b"ftyp" in data[:8] or b"WAVE" in data[:12] else not_audio from error
+    with source:
+        cover = av.stream.Disposition.attached_pic
+        if not source.streams.audio or any(
+            cover not in s.disposition for s in source.streams.video
+        ):
+            raise not_audio
+        if not source.streams.audio[0].codec_context:  # FFmpeg has no decoder for it
+            raise not_audio
+        streamed = source.format.name == "wav" and int.from_bytes(data[4:8], "little") >= _NO_LENGTH
+        try:
+            sound, ending = _rewritten(source.streams.audio[0], _packets(source, streamed))
+        except (av.FFmpegError, EOFError) as error:
+            raise damaged from error
+    _check_size(path, len(sound))
+    return sound, ending
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > MAX_FILE_BYTES:
         raise ContentError(
             f"{path}: is over {MAX_FILE_BYTES >> 20} MiB, which some hosts refuse. "
             "Save it as a smaller MP3."
         )
-    data = path.read_bytes()
-    try:
-        if data[:4] == b"RIFF" and data[8:12] == b"WAVE":
-            return _wav(data), ".wav"
-        if data[4:8] == b"ftyp" and (sound := _m4a(bytearray(data))):
-            return sound, ".m4a"
-        if _is_mp3_frame(frames := _without_mp3_tags(data)):
-            return frames, ".mp3"
-    except (KeyError, IndexError, ValueError, RecursionError, struct.error) as error:
-        raise ContentError(f"{path}: is damaged or cut off. Copy it again.") from error
-    raise ContentError(f"{path}: is not audio that every phone plays. Save it as MP3, M4A or WAV.")
 
 
-def _is_mp3_frame(data: bytes) -> bool:
-    """Eleven bits of sync, and layer III."""
-    return len(data) > 4 and data[0] == 0xFF and data[1] & 0xE6 == 0xE2
+def _rewritten(stream: av.AudioStream, packets: Packets) -> tuple[bytes, str]:
+    """A new file that is given the sound alone, so no tag, date or cover can come along."""
+    file = io.BytesIO()
+    played = _PLAYED.get(stream.codec_context.codec.canonical_name)
+    muxer, options = _MUXERS[played or ".mp3"]
+    with av.open(file, "w", muxer, container_options=options | {"fflags": "+bitexact"}) as target:
+        (_copy if played else _convert)(stream, packets, target)
+    return file.getvalue(), played or ".mp3"
 
 
-def _without_mp3_tags(data: bytes) -> bytes:
-    """ID3v2 comes before the frames. APE and ID3v1 come after them."""
-    while data[:3] == b"ID3":
-        size = sum(byte << shift for byte, shift in zip(data[6:10], (21, 14, 7, 0), strict=True))
-        data = data[size + (20 if data[5] & 0x10 else 10) :].lstrip(b"\0")
-    while True:
-        if data[-128:-125] == b"TAG":
-            data = data[:-128]
-        elif data[-32:-24] == b"APETAGEX":
-            size, _, flags = struct.unpack("<III", data[-20:-8])
-            data = data[: -max(size, 32) - (32 if flags >> 31 else 0)]
-        else:
-            return data
+def _packets(source: InputContainer, streamed: bool) -> Packets:
+    """Raises EOFError if the file is cut off, or has no sound."""
+    count = 0
+    for packet in source.demux(source.streams.audio[0]):
+        if packet.is_corrupt and not streamed:
+            raise EOFError
+        # FFmpeg hands on the tags after an MP3's sound as if they were frames, which start with FF.
+        if packet.size and (source.format.name != "mp3" or bytes(packet)[0] == 0xFF):
+            count += 1
+            yield packet
+    if not count:
+        raise EOFError
 
 
-def _wav(data: bytes) -> bytes:
-    chunks, at = {}, 12
-    while at + 8 <= len(data):
-        name, size = struct.unpack_from("<4sI", data, at)
-        chunks[name] = data[at + 8 : at + 8 + size]
-        if name == b"data" and len(chunks[name]) < size < 0x7FFF0000:  # a stream gives no true size
-            raise ValueError("cut off")
-        at += 8 + size + size % 2
-    kept = [b"fmt ", *([b"fact"] if b"fact" in chunks else []), b"data"]
-    body = b"".join(
-        struct.pack("<4sI", name, len(chunks[name])) + chunks[name] + bytes(len(chunks[name]) % 2)
-        for name in kept
-    )
-    return struct.pack("<4sI4s", b"RIFF", 4 + len(body), b"WAVE") + body
+def _copy(stream: av.AudioStream, packets: Packets, target: OutputContainer) -> None:
+    copy = target.add_stream_from_template(stream, opaque=True)
+    for packet in packets:
+        packet.stream = copy
+        target.mux(packet)
 
 
-def _m4a(data: bytearray) -> bytes | None:
-    """None for a film. Tags are blanked where they lie, since the sound is found by offset."""
-    seen = set()
-    for name, box, start, end in _boxes(data, 0, len(data)):
-        seen.add(bytes(data[start + 8 : start + 12]) if name == b"hdlr" else name)
-        if name in _MP4_TAGS:
-            data[box + 4 : box + 8], data[start:end] = b"free", bytes(end - start)
-        elif name in _MP4_DATED:
-            dates = 16 if data[start] else 8
-            data[start + 4 : start + 4 + dates] = bytes(dates)
-    if b"vide" in seen:
-        return None
-    if not {b"soun", b"mdat"} <= seen:
-        raise ValueError("no sound")
-    return bytes(data)
-
-
-def _boxes(data: bytearray, at: int, end: int) -> Iterator[tuple[bytes, int, int, int]]:
-    """Each box's name, its offset, and the start and end of its content."""
-    while at + 8 <= end:
-        size, name = struct.unpack_from(">I4s", data, at)
-        start = at + 8
-        if size == 1:
-            (size,), start = struct.unpack_from(">Q", data, start), start + 8
-        stop = at + size if size else end
-        if not start <= stop <= end:
-            raise ValueError("cut off")
-        yield name, at, start, stop
-        if name in _MP4_CONTAINERS:
-            yield from _boxes(data, start, stop)
-        at = stop
+def _convert(stream: av.AudioStream, packets: Packets, target: OutputContainer) -> None:
+    channels = min(stream.channels, 2)
+    mp3 = target.add_stream("mp3", _CONVERTED_RATE, layout=("mono", "stereo")[channels - 1])
+    mp3.bit_rate = _BITS_A_CHANNEL * channels
+    for packet in packets:
+        for frame in stream.decode(packet):
+            frame.pts = None
+            target.mux(mp3.encode(frame))
+    target.mux(mp3.encode(None))

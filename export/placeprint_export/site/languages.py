@@ -4,21 +4,23 @@ import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 
+from placeprint.content.fields import field_of
 from placeprint.errors import ContentError
+from placeprint_export.site.records import Record
 from placeprint_export.site.remarks import Remarks
 from placeprint_export.site.settings import Settings
-from placeprint_export.site.statements import Statement
 
 WORDS = Path(__file__).parent / "words"
 ENGLISH = "en"
 _RIGHT_TO_LEFT = {"ar", "arab", "ckb", "dv", "fa", "he", "hebr", "ps", "sd", "ug", "ur", "yi"}
 
 
-def languages_of(settings: Settings, statements: Iterable[Statement]) -> tuple[str, ...]:
+def languages_of(settings: Settings, records: Iterable[Record]) -> tuple[str, ...]:
     """Those listed, or else those of the titles and texts: `room_no` is not Norwegian."""
     if settings.languages:
         return settings.languages
-    tags = [s.field.language for s in statements if s.where and s.field.name in ("title", "text")]
+    fields = (field_of(heading) for r in records if r.where for heading, text in r.cells if text)
+    tags = [field.language for field in fields if field and field.name in ("title", "text")]
     found = [tag or ENGLISH for tag in tags if len(tag.partition("-")[0]) != 3]
     found += filter(None, [*settings.name, *settings.welcome])
     return tuple(sorted(dict.fromkeys(found or [ENGLISH]), key=lambda tag: tag != ENGLISH))
@@ -30,6 +32,24 @@ def offered(settings: Settings, languages: tuple[str, ...]) -> tuple[str, ...]:
         return languages
     shipped = sorted(path.stem for path in WORDS.glob("*.toml"))
     return tuple(dict.fromkeys([*languages, *shipped, *settings.words]))
+
+
+def by_language(key: str, texts: dict[str, str], first: str, remarks: Remarks) -> dict[str, str]:
+    """One of guide.toml's texts, with the language filled in where it names none."""
+    if "" in texts and texts.get(first, texts[""]).split() != texts[""].split():
+        remarks.fault(
+            f'guide.toml: "{key}" conflicts with "{key}_{first}", which is used. {whose(first)}'
+        )
+    named = {language: text for language, text in texts.items() if language}
+    return ({first: texts[""]} if "" in texts else {}) | named
+
+
+def whose(first: str) -> str:
+    """The way out of a conflict between a text with a language and one without."""
+    return (
+        f'A heading without a language counts as "{first}". '
+        "Put its language first under languages in guide.toml."
+    )
 
 
 def is_right_to_left(language: str) -> bool:

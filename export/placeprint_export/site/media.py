@@ -1,30 +1,40 @@
 """The site's media folder. A file is named by its content, so no cache holds a stale one."""
 
+import contextlib
 import hashlib
+import json
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from placeprint.atomic import write_atomically
 from placeprint.errors import ContentError, ImageError
-from placeprint_export.site.audio import clean_audio
 from placeprint_export.site.pictures import card_picture, encoded, thumbnail
 from placeprint_export.site.places import Card
 from placeprint_export.site.remarks import Remarks
 
 _THREADS = 4  # each may hold a whole decoded photo
+_INDEX = ".placeprint-media"
+"""What was made of each source, so that it is made only once. A source is named by a digest."""
 
 Prepared = dict[tuple[str, Path], Any]
 """What the page is told about each "picture" or "audio" file that could be used."""
 
 
 class Media:
-    def __init__(self) -> None:
+    def __init__(self, site: Path) -> None:
         self.files: dict[str, bytes] = {}
+        self._site, self._release = site, version("placeprint")
+        self._index: dict[str, Any] = {}
+        self._earlier: dict[str, Any] = {}
+        with contextlib.suppress(OSError, ValueError, TypeError):
+            self._earlier = dict(json.loads((site / _INDEX).read_bytes()))
 
     def add(self, content: bytes, ending: str) -> str:
         """Returns the file's name in the site."""
-        name = f"media/{hashlib.sha256(content).hexdigest()[:16]}{ending}"
+        name = _name_of(content, ending)
         self.files[name] = content
         return name
 
@@ -44,13 +54,42 @@ class Media:
                     remarks.fault(str(error))
         return prepared
 
+    def save_index(self) -> None:
+        if not self._index:
+            (self._site / _INDEX).unlink(missing_ok=True)
+        elif self._index != self._earlier:
+            write_atomically(self._site / _INDEX, json.dumps(self._index, sort_keys=True).encode())
+
     def _prepare(self, kind: str, path: Path) -> object:
+        status = path.stat()
+        source = self._release, kind, str(path.resolve()), status.st_size, status.st_mtime_ns
+        key = hashlib.sha256(ascii(source).encode()).hexdigest()[:24]
+        self._index[key] = self._taken_over(self._earlier.get(key)) or self._made(kind, path)
+        return self._index[key]
+
+    def _taken_over(self, made: Any) -> object:
+        """`made`, if the site still holds its files as they were written."""
+        with contextlib.suppress(OSError, LookupError, TypeError, ValueError):
+            names = [made] if isinstance(made, str) else [made["file"], made["thumbnail"]]
+            files = {n: (self._site / "media" / Path(n).name).read_bytes() for n in names}
+            if all(_name_of(content, Path(n).suffix) == n for n, content in files.items()):
+                self.files.update(files)
+                return made
+        return None
+
+    def _made(self, kind: str, path: Path) -> object:
         if kind == "audio":
+            from placeprint_export.site.audio import clean_audio  # a device install lacks PyAV
+
             return self.add(*clean_audio(path))
         picture = card_picture(path)
         return {
             "file": self.add(encoded(picture, "JPEG"), ".jpg"),
+            "height": picture.height,
             "thumbnail": self.add(encoded(thumbnail(picture), "JPEG"), ".jpg"),
             "width": picture.width,
-            "height": picture.height,
         }
+
+
+def _name_of(content: bytes, ending: str) -> str:
+    return f"media/{hashlib.sha256(content).hexdigest()[:16]}{ending}"

@@ -10,30 +10,37 @@ from pathlib import Path
 from placeprint.atomic import write_atomically
 from placeprint.content.sources import SITE_RECORD
 from placeprint.errors import WriteError
+from placeprint_export.site.model_files import WHOLE, is_whole
 from placeprint_export.site.remarks import Remarks
 
 Record = dict[str, list[str]]
 """The digests that each file was written with: two, while a run is replacing it."""
+_STAYS = {
+    "": "was edited, and stays as it is.",
+    WHOLE: "is another model, and stays as it is. Anyone can read the texts and file names in it.",
+}
 
 
 class Output:
     def __init__(self, folder: Path) -> None:
-        if folder.exists() and not folder.is_dir():
-            raise WriteError(f"{folder}: is not a folder. Give the name of a folder to write.")
         self.folder = folder
         self._record = _read_record(folder)
+        self._damaged: list[str] = []
 
     def edits(self, files: Mapping[str, bytes]) -> dict[str, bytes]:
         """The files that were edited, and can stay so since there is nothing new to put in them.
 
-        Any other file in the way is an error.
+        One of ours that is damaged will be written again. Any other file in the way is an error.
         """
         edits, blocked = {}, []
         for name, content in files.items():
             path, written = self.folder / name, self._record.get(name, [])
             if path.exists() and _digest_at(path) not in (*written, _digest(content)):
-                if path.is_file() and _digest(content) in written:
-                    edits[name] = path.read_bytes()
+                found = path.read_bytes() if path.is_file() and written else None
+                if found is not None and _is_damaged(name, found, content):
+                    self._damaged.append(name)
+                elif found is not None and _digest(content) in written:
+                    edits[name] = found
                 else:
                     blocked.append(name)
         if blocked:
@@ -58,9 +65,11 @@ class Output:
         self._save({name: old.get(name, []) + new.get(name, []) for name in old | new})
         for name, content in files.items():
             if name in edits:
-                remarks.note(f"{self.folder / name}: was edited, and stays as it is.")
+                remarks.note(f"{self.folder / name}: {_STAYS.get(name, _STAYS[''])}")
             elif _digest_at(self.folder / name) != new[name][0]:
                 write_atomically(self.folder / name, content)
+        for name in self._damaged:
+            remarks.note(f"{self.folder / name}: was damaged, and has been written again.")
         for name in sorted(old.keys() - new.keys()):
             path = self.folder / name
             if _digest_at(path) in old[name]:
@@ -73,6 +82,14 @@ class Output:
 
     def _save(self, record: Record) -> None:
         write_atomically(self.folder / SITE_RECORD, json.dumps(record, indent=0).encode())
+
+
+def _is_damaged(name: str, found: bytes, content: bytes) -> bool:
+    """Whether nobody can have meant it. A shortened or emptied stylesheet may well be meant."""
+    if name == WHOLE:
+        return not is_whole(found)
+    cut_short = content.startswith(found) and not name.endswith((".css", ".html", ".txt"))
+    return cut_short or name.endswith(".part")
 
 
 def _digest(content: bytes) -> str:

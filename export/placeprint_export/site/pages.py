@@ -8,16 +8,18 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from placeprint.content.labels import Line
 from placeprint.content.names import Finder
 from placeprint_export.site import languages as tongues
+from placeprint_export.site.catalogue import Catalogue
 from placeprint_export.site.media import Media, Prepared
 from placeprint_export.site.model_files import ModelFiles
 from placeprint_export.site.pictures import encoded, icon, logo_picture
-from placeprint_export.site.places import Card, Texts, make_cards
+from placeprint_export.site.places import Card, Texts
+from placeprint_export.site.prose import Prose, prose_of
 from placeprint_export.site.qr_sheet import labels
 from placeprint_export.site.remarks import Remarks
 from placeprint_export.site.settings import Settings
-from placeprint_export.site.statements import gather
 from placeprint_export.site.stylesheet import owner_css
 from placeprint_export.site.theme import in_hex, theme_css
 
@@ -27,24 +29,28 @@ _ICON_COLOURS = 64  # in full colour, a photo as the logo would outweigh all the
 
 
 def site_files(
-    built: Path, model: ModelFiles, settings: Settings, finder: Finder | None, remarks: Remarks
-) -> dict[str, bytes]:
-    """By name. `settings` has a name by now."""
-    said = gather(model.info, finder, remarks)
-    languages = tongues.languages_of(settings, (s for own in said.values() for s in own))
-    offered, first = tongues.offered(settings, languages), languages[0]
-    cards = make_cards(said, model.info, languages, finder, remarks)
-    name = _by_language(settings.name, first)
+    built: Path,
+    model: ModelFiles,
+    settings: Settings,
+    catalogue: Catalogue,
+    media: Media,
+    finder: Finder | None,
+    remarks: Remarks,
+) -> tuple[dict[str, bytes], dict[str, Any]]:
+    """By name, and what the page is given. `settings` has a name by now."""
+    cards, first = catalogue.cards, catalogue.languages[0]
+    offered = tongues.offered(settings, catalogue.languages)
+    name = tongues.by_language("name", settings.name, first, remarks)
     title = name.get(first) or next(iter(name.values()))
     logo = logo_picture(settings.logo) if settings.logo else None
-    media = Media()
     prepared = media.prepare(cards, remarks)
     guide = {
         "name": name,
-        "welcome": _by_language(settings.welcome, first),
+        "welcome": _prose(tongues.by_language("welcome", settings.welcome, first, remarks)),
         "logo": logo and {"file": media.add(encoded(logo, "PNG"), ".png"), "size": logo.size},
         "languages": [{"tag": tag, "rtl": tongues.is_right_to_left(tag)} for tag in offered],
         "words": tongues.page_words(settings, offered, remarks),
+        "label": [_line(line, first) for line in settings.label],
         "model": {
             "files": list(model.files),
             "digest": model.digest,
@@ -52,7 +58,7 @@ def site_files(
         },
         "fromModel": finder is None,
         "hasQrSheet": settings.address is not None,
-        "places": [_entry(card, prepared) for card in cards],
+        "places": [_entry(card, settings.label, prepared) for card in cards],
     }
     sheet = settings.stylesheet
     texts = {
@@ -61,33 +67,52 @@ def site_files(
         "owner.css": owner_css(sheet, finder, media, remarks) if sheet and finder else "",
         "manifest.json": _manifest(title, first, settings),
     }
-    files = _built_files(built, title, first, settings, name, cards)
+    files = _built_files(built, title, first, settings, cards)
     files |= {file: text.encode() for file, text in texts.items()}
     for side in _ICON_SIDES:
         square = icon(logo, settings.colours.accent, side)
         files[f"icon-{side}.png"] = encoded(square.quantize(_ICON_COLOURS), "PNG")
-    return model.files | dict(sorted(media.files.items())) | files
+    return model.files | dict(sorted(media.files.items())) | files, guide
 
 
-def _by_language(texts: Texts, first: str) -> Texts:
-    return {language or first: text for language, text in texts.items()}
+def _prose(texts: Texts) -> dict[str, Prose]:
+    return {language: prose_of(text) for language, text in texts.items()}
 
 
-def _entry(card: Card, prepared: Prepared) -> dict[str, Any]:
-    """The page's `Place`."""
+def _line(line: Line, first: str) -> dict[str, Any]:
+    heading = {language or first: text for language, text in line.caption.items()}
+    return {"key": line.key} | ({"heading": heading} if heading else {})
+
+
+def _entry(card: Card, label: Sequence[Line], prepared: Prepared) -> dict[str, Any]:
+    """The page's `Place`, with only what the page will show."""
+    texts = card.texts
     media = {
         kind: {tag: prepared[kind, path] for tag, path in paths.items() if (kind, path) in prepared}
         for kind, paths in card.media.items()
     }
-    return {"name": card.name, **card.texts, **media} | (
-        {"spots": card.spots} if card.spots else {}
-    )
+    entry = {
+        "name": card.name,
+        **{name: texts.get(name) for name in ("title", "link", "group")},
+        "distinction": card.distinction,
+        "label": {line.key: texts[line.field_name] for line in label if line.field_name in texts},
+        "text": _prose(texts.get("text", {})),
+        **media,
+        "alt": media.get("picture") and texts.get("alt"),
+        "transcript": media.get("audio") and _prose(texts.get("transcript", {})),
+        "spots": [
+            {name: _prose(own) if name == "text" else own for name, own in spot.items()}
+            for spot in card.spots
+        ],
+        "offDisplay": not card.on_display,
+    }
+    return {key: value for key, value in entry.items() if value}
 
 
 def _built_files(
-    built: Path, title: str, language: str, settings: Settings, name: Texts, cards: Sequence[Card]
+    built: Path, title: str, language: str, settings: Settings, cards: Sequence[Card]
 ) -> dict[str, bytes]:
-    paths = sorted(path for path in built.rglob("*") if path.is_file())
+    paths = sorted(p for p in built.rglob("*") if p.is_file() and not p.name.endswith(".d.ts"))
     files = {path.relative_to(built).as_posix(): path.read_bytes() for path in paths}
     blanks = {
         "title": html.escape(title),
@@ -96,7 +121,7 @@ def _built_files(
         "dark_background": in_hex(settings.colours.dark_background),
     }
     if settings.address:
-        blanks["labels"] = labels(settings.address, name, cards, language)
+        blanks["labels"] = labels(settings.address, title, cards, language)
     else:
         del files[QR_SHEET]
     return files | {n: _filled(page, blanks) for n, page in files.items() if n.endswith(".html")}

@@ -6,26 +6,46 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from placeprint.content.fields import MEDIA, Field
+from placeprint.content.fields import MEDIA, Field, spots_of
+from placeprint.content.hyperlinks import is_hyperlink
 from placeprint.content.names import Finder
 from placeprint.content.sources import place_folder
+from placeprint_export.site.languages import whose
+from placeprint_export.site.prose import with_scheme
+from placeprint_export.site.records import Info
 from placeprint_export.site.remarks import Remarks
-from placeprint_export.site.statements import Info, Statement, spots_of
+from placeprint_export.site.statements import Statement
 
 Texts = dict[str, str]
 """By language."""
 _CELL_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!)")
+_NUMBER = re.compile(r"[-+]?\d+(?![.,]\d{3}$)([.,]\d+)?(e[-+]?\d{1,2})?", re.IGNORECASE)
+"""Not 1,000 or 1.000, which are a thousand to some and one to others."""
+_ANSWERS = dict.fromkeys(("yes", "y", "true", "1", "x"), True) | dict.fromkeys(
+    ("no", "n", "false", "0"), False
+)
 
 
 @dataclass
 class Card:
     name: str
     texts: dict[str, Texts] = field(default_factory=dict)
-    """The title, text, link and group."""
+    """By the field's name: the title, text, link, group, alt, transcript and label's lines."""
     media: dict[str, dict[str, Path]] = field(default_factory=dict)
     """The picture and the audio, by language."""
     spots: list[dict[str, Texts]] = field(default_factory=list)
     order: float = math.inf
+    on_display: bool = True
+    distinction: str = ""
+    """What tells it from others of the same title."""
+
+    def text(self, name: str, language: str) -> str:
+        """In another language where that one is missing, and empty if there is none."""
+        texts = self.texts.get(name, {})
+        return texts.get(language) or next(iter(texts.values()), "")
+
+    def title(self, language: str) -> str:
+        return self.text("title", language) or self.name
 
 
 def make_cards(
@@ -45,9 +65,10 @@ def make_cards(
                     f'{statement.where}: {statement.heading} "{statement.text}" {problem}'
                 )
         if "title" in card.texts:
-            card.texts["title"].setdefault(languages[0], place)
+            card.texts["title"] = {languages[0]: place} | card.texts["title"]
         cards.append(card)
     _share_group_names(cards, languages[0])
+    _tell_apart(cards, languages)
     return sorted(cards, key=lambda card: card.order)
 
 
@@ -67,12 +88,8 @@ def _settled(
             continue
         first = settled.setdefault(key, statement)
         if statement.where and first.text.split() != statement.text.split():
-            way_out = (
-                "Remove one of them."
-                if first.field == statement.field
-                else f'A heading without a language counts as "{languages[0]}". '
-                "Put its language first under languages in guide.toml."
-            )
+            same = first.field == statement.field
+            way_out = "Remove one of them." if same else whose(languages[0])
             remarks.fault(
                 f'{statement.where}: "{statement.heading}" conflicts with "{first.heading}" '
                 f"in {first.where}, which is used. {way_out}"
@@ -89,16 +106,22 @@ def _enter(card: Card, key: Field, text: str, finder: Finder | None) -> str | No
     if key.spot:
         card.spots[key.spot - 1].setdefault(key.name, {})[key.language] = text
     elif key.name == "order":
-        if not re.fullmatch(r"-?\d+([.,]\d{1,2})?", text):
+        if not _NUMBER.fullmatch(text):
             return "is not a plain number. Write one such as 3 or 3.5."
         card.order = float(text.replace(",", "."))
+    elif key.name in ("on_display", "off_display"):
+        if (answer := _ANSWERS.get(text.lower())) is None:
+            return "is neither yes nor no. Write one of those."
+        card.on_display &= answer == (key.name == "on_display")
     elif key.name in MEDIA:
         if not (finder and (path := finder.file(text, place_folder(finder, card.name)))):
             return "is not a file in the place's folder, nor in the photo folder. Check its name."
         card.media.setdefault(key.name, {})[key.language] = path
+    elif key.name == "link" and is_hyperlink(text):
+        return "is a formula whose address cannot be worked out. Put the address itself there."
     else:
-        address = key.name == "link" and text.lower().startswith("www.")
-        card.texts.setdefault(key.name, {})[key.language] = f"https://{text}" if address else text
+        own = with_scheme(text) if key.name == "link" else text
+        card.texts.setdefault(key.name, {})[key.language] = own
     return None
 
 
@@ -111,3 +134,24 @@ def _share_group_names(cards: Sequence[Card], first_language: str) -> None:
             shared = groups.setdefault(own[first_language].casefold(), {})
             shared |= own | shared
             card.texts["group"] = shared
+
+
+def _tell_apart(cards: Sequence[Card], languages: Sequence[str]) -> None:
+    """Namesakes get their artists and dates, their numbers too if need be, or their folders."""
+
+    def told(card: Card, keys: Sequence[str]) -> str:
+        return ", ".join(filter(None, (card.text(f"label {key}", languages[0]) for key in keys)))
+
+    for language in reversed(languages):  # so that the first has the last word
+        by_title: dict[str, list[Card]] = {}
+        for card in cards:
+            by_title.setdefault(card.title(language).casefold(), []).append(card)
+        for namesakes in (group for group in by_title.values() if len(group) > 1):
+            ways = [
+                [told(card, ("artist", "date")) for card in namesakes],
+                [told(card, ("artist", "date", "number")) for card in namesakes],
+                [card.name for card in namesakes],
+            ]
+            distinct = next(way for way in ways if all(way) and len(set(way)) == len(way))
+            for card, distinction in zip(namesakes, distinct, strict=True):
+                card.distinction = distinction

@@ -2,10 +2,15 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
 from placeprint.content.names import Finder
 from placeprint.errors import ContentError, WriteError
 from placeprint.terminal import plain
+from placeprint_export.site.catalogue import Catalogue, catalogue_of
+from placeprint_export.site.currency import Collection, compare
+from placeprint_export.site.media import Media
 from placeprint_export.site.model_files import read_model_files
 from placeprint_export.site.output import Output
 from placeprint_export.site.pages import site_files
@@ -14,11 +19,14 @@ from placeprint_export.site.remarks import Remarks
 from placeprint_export.site.settings import Settings, read_settings
 
 WEB_FILES = Path(__file__).parents[1] / "web"
+_THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
 
 
 @dataclass(frozen=True)
 class Published:
-    places: int
+    catalogue: Catalogue
+    content: dict[str, Any]
+    """What the page is given."""
     size: int
     """In bytes."""
     address: str | None
@@ -26,31 +34,45 @@ class Published:
 
 
 def write_site(
-    model: Path, folder: Path, title: str | None = None, content: Path | None = None
+    model: Path,
+    folder: Path,
+    title: str | None = None,
+    content: Path | None = None,
+    collection: Collection | None = None,
 ) -> Published:
-    """`content` is the photo folder, and `title` replaces the name that it gives."""
-    model_files = read_model_files(model)
+    """`content` is the photo folder, and `title` replaces the name that it gives.
+
+    A caller who knows the model to be current gives the `collection` that it was trained on.
+    """
+    model_files = read_model_files(model, with_texts=content is None)
+    finder, settings = check_request(folder, content)
+    if title or not settings.name:
+        settings = replace(settings, name={"": plain(title or model.stem)})
+    remarks, output, media = Remarks(), Output(folder), Media(folder)
+    if collection is None:
+        collection = compare(model, model_files, finder, remarks) if finder else Collection()
+    catalogue = catalogue_of(model_files.info, collection, settings, finder, remarks)
+    files, given = site_files(WEB_FILES, model_files, settings, catalogue, media, finder, remarks)
+    _check_address(settings.address, remarks)
+    edits = output.edits(files)
+    files[RELEASE] = release_of(files | edits, model_files.files)  # last: it announces the others
+    output.write(files, edits | output.edits({RELEASE: files[RELEASE]}), remarks)
+    media.save_index()
+    return Published(catalogue, given, sum(map(len, files.values())), settings.address, remarks)
+
+
+def check_request(folder: Path, content: Path | None) -> tuple[Finder | None, Settings]:
+    """What can be refused without a model."""
     if not (WEB_FILES / "index.html").is_file():
         raise WriteError(
             "This install has no web files. "
             "In placeprint's source folder, with Node 20 or later, run "
             "`make dist`, and then install the wheel that it leaves in dist/."
         )
-    finder = _finder(content, folder) if content else None
-    settings = read_settings(finder) if finder else Settings()
-    if title or not settings.name:
-        settings = replace(settings, name={"": plain(title or model.stem)})
-    remarks, output = Remarks(), Output(folder)
-    files = site_files(WEB_FILES, model_files, settings, finder, remarks)
-    edits = output.edits(files)
-    files[RELEASE] = release_of(files | edits, model_files.files)  # last: it announces the others
-    output.write(files, edits | output.edits({RELEASE: files[RELEASE]}), remarks)
-    return Published(
-        len(model_files.info), sum(map(len, files.values())), settings.address, remarks
-    )
-
-
-def _finder(content: Path, folder: Path) -> Finder:
+    if folder.exists() and not folder.is_dir():
+        raise WriteError(f"{folder}: is not a folder. Give the name of a folder to write.")
+    if content is None:
+        return None, Settings()
     if not content.is_dir():
         raise ContentError(f"{content}: is not a folder. Give the folder of photos.")
     if content.resolve().is_relative_to(folder.resolve()):
@@ -58,4 +80,14 @@ def _finder(content: Path, folder: Path) -> Finder:
             f"{folder}: holds the training photos, which would be uploaded with the site. "
             "Give another folder."
         )
-    return Finder(content)
+    finder = Finder(content)
+    return finder, read_settings(finder)
+
+
+def _check_address(address: str | None, remarks: Remarks) -> None:
+    parts = urlsplit(address or "")
+    if parts.scheme == "http" and parts.hostname not in _THIS_COMPUTER:
+        remarks.note(
+            f'guide.toml: its address "{address}" is not HTTPS, which the camera and offline use '
+            "need. Write https:// before you print the QR codes."
+        )

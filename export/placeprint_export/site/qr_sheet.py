@@ -6,31 +6,29 @@ from urllib.parse import quote
 
 import segno
 
-from placeprint_export.site.places import Card, Texts
+from placeprint_export.site.places import Card
 
 
-def labels(address: str, name: Texts, cards: Sequence[Card], language: str) -> str:
-    """The sheet's HTML, in the guide's first language."""
-
-    def text(texts: Texts, otherwise: str = "") -> str:
-        return texts.get(language) or next(iter(texts.values()), otherwise)
-
-    figures = [_label(address, text(name), address)]
+def labels(address: str, title: str, cards: Sequence[Card], language: str) -> str:
+    """The sheet's HTML, in the guide's first language, for the places on display."""
+    figures = [_label(address, title, address)]
     figures += (
         _label(
             f"{address}#place={quote(card.name, safe='', errors='replace')}",
-            text(card.texts.get("title", {}), card.name),
-            text(card.texts.get("group", {})),
+            card.title(language),
+            card.distinction,
+            card.text("group", language),
         )
         for card in cards
+        if card.on_display
     )
     return "\n".join(figures)
 
 
-def _label(address: str, title: str, below: str) -> str:
+def _label(address: str, title: str, *below: str) -> str:
     code = segno.make_qr(address, error="M").svg_inline(omitsize=True, border=4, light="#fff")
+    lines = "".join(f'<span dir="auto">{html.escape(line)}</span>' for line in below if line)
     return (
         f'<figure><a href="{html.escape(address)}" aria-label="{html.escape(title)}">{code}</a>'
-        f'<figcaption><strong dir="auto">{html.escape(title)}</strong>'
-        f'<span dir="auto">{html.escape(below)}</span></figcaption></figure>'
+        f'<figcaption><strong dir="auto">{html.escape(title)}</strong>{lines}</figcaption></figure>'
     )

@@ -1,5 +1,6 @@
 """What `site` has to tell the owner, beside writing the guide."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 
@@ -16,3 +17,7 @@ class Remarks:
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
+
+
+def quoted(names: Iterable[str]) -> str:
+    return ", ".join(f'"{name}"' for name in names)

@@ -10,13 +10,15 @@ from urllib.parse import quote, urlsplit
 from PIL import ImageColor
 
 from placeprint.content.fields import LANGUAGE, cells_of, dashed, text_of
+from placeprint.content.labels import USUAL, Line, label_of
 from placeprint.content.names import Finder
 from placeprint.content.sources import guide_table
 from placeprint.errors import ContentError
 from placeprint_export.site.theme import Colours
 
 _TEXT = re.compile(rf"(name|welcome)(?:-({LANGUAGE}))?")
-_KEYS = ("name", "welcome", "logo", "stylesheet", "languages", "address", "colours", "words")
+_KEYS = ("name", "welcome", "logo", "stylesheet", "languages", "address", "label",
+         "first_photo_as_picture", "colours", "words")  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Settings:
     colours: Colours = field(default_factory=Colours)
     words: dict[str, dict[str, str]] = field(default_factory=dict)
     """The owner's own words for the page, by language."""
+    label: tuple[Line, ...] = ()
+    first_photo_as_picture: bool = False
 
 
 def read_settings(finder: Finder) -> Settings:
@@ -53,6 +57,12 @@ def _settings(table: dict[str, Any], finder: Finder) -> Settings:
             texts[match[1]] |= {match[2] or "": text} if text else {}
         elif key not in _KEYS:
             _unknown(key, _KEYS)
+    label = _label(others.get("label", []))
+    words = {
+        _language(language): {k: text_of(v) for k, v in _table(f"words.{language}", w).items()}
+        for language, w in _table("words", others.get("words", {})).items()
+    }
+    _move_captions(words, label)
     return Settings(
         texts["name"],
         texts["welcome"],
@@ -61,11 +71,41 @@ def _settings(table: dict[str, Any], finder: Finder) -> Settings:
         _file("stylesheet", others, finder),
         _address(text_of(others["address"])) if "address" in others else None,
         _colours(_table("colours", others.get("colours", {}))),
-        {
-            _language(language): {k: text_of(v) for k, v in _table(f"words.{language}", w).items()}
-            for language, w in _table("words", others.get("words", {})).items()
-        },
+        words,
+        label,
+        _switch("first_photo_as_picture", others),
     )
+
+
+def _label(value: object) -> tuple[Line, ...]:
+    listed = value.split(",") if isinstance(value, str) else value
+    listed = [listed] if isinstance(listed, dict) else listed
+
+    def is_line(item: object) -> bool:
+        if isinstance(item, dict):
+            return all(k in USUAL and isinstance(v, str) and is_line(v) for k, v in item.items())
+        return isinstance(item, str) and bool(dashed(item))
+
+    if not (isinstance(listed, list) and all(map(is_line, listed))):
+        raise ValueError(
+            "label is not a list of headings. "
+            'Write it like label = ["artist", "date", "Provenance", { size = "Maße" }].'
+        )
+    return label_of(listed)
+
+
+def _move_captions(words: dict[str, dict[str, str]], label: tuple[Line, ...]) -> None:
+    """The headings of a label's further lines are translated among the page's words."""
+    for line in label:
+        for language, own in words.items() if line.caption else ():
+            for key in [key for key in own if dashed(key) == line.headings[0]]:
+                line.caption[language] = own.pop(key)
+
+
+def _switch(key: str, values: dict[str, Any]) -> bool:
+    if not isinstance(value := values.get(key, False), bool):
+        raise ValueError(f"{key} is neither true nor false. Write {key} = true, without quotes.")
+    return value
 
 
 def _unknown(key: str, known: tuple[str, ...]) -> NoReturn:

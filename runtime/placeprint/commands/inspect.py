@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from placeprint.commands.options import PATH, json_option, taught_option
-from placeprint.model import Model
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import counted, kilobytes, say, say_json, say_table
 
@@ -63,12 +62,8 @@ def inspect(model: Path, taught: Path | None, as_json: bool) -> None:
         own = ((p["name"], p["info"].get("title", ""), p["photos"]) for p in learned)
         say_table(("Place", "Title", "Photos"), own, text_columns=2)
     say()
-    say_sizes(loaded)
+    sizes = [*loaded.part_sizes().items(), ("total", len(loaded.data))]
+    say_table(("Part", "Size"), ((part, kilobytes(count)) for part, count in sizes))
     say()
     plain_settings = ((name, value) for name, value in settings.items() if type(value) is not list)
     say_table(("Setting", "Value"), plain_settings)
-
-
-def say_sizes(model: Model) -> None:
-    rows = [*model.part_sizes().items(), ("total", len(model.data))]
-    say_table(("Part", "Size"), ((part, kilobytes(count)) for part, count in rows))

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 MEDIA = ("picture", "audio")
 _NAMES = {"title": "title", "description": "text", "text": "text", "picture": "picture",
           "audio": "audio", "link": "link", "group": "group", "room": "group",
-          "order": "order"}  # fmt: skip
+          "order": "order", "alt-text": "alt", "alt": "alt", "transcript": "transcript",
+          "on-display": "on_display", "on-view": "on_display",
+          "off-display": "off_display"}  # fmt: skip
 LANGUAGE = r"[a-z]{2,3}(?:-[a-z]{4})?(?:-(?:[a-z]{2}|\d{3}))?"
 """A language tag in lower case, such as de, pt-br or zh-hant."""
 _HEADING = re.compile(rf"(?:spot-?(\d{{1,4}})-)?({'|'.join(_NAMES)})(?:-({LANGUAGE}))?")
@@ -47,6 +49,16 @@ def cells_of(table: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
                 yield f"{inner}_{key}" if is_language else f"{key}_{inner}", text_of(part)
         else:
             yield key, text_of(value)
+
+
+def spots_of(table: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    spots = table.get("spots")
+    return [s if isinstance(s, dict) else {} for s in spots] if isinstance(spots, list) else []
+
+
+def spot_positions(table: Mapping[str, Any]) -> list[list[object]]:
+    """What a training takes from each spot."""
+    return [[spot.get(key) for key in ("photo", "x", "y")] for spot in spots_of(table)]
 
 
 def text_of(value: object) -> str:

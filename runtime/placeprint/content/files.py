@@ -26,7 +26,7 @@ from placeprint.folders import PHOTOS, Search, files_under, visible_entries
 
 _CARD = re.compile(r"card(?![^\W\d_])", re.IGNORECASE)
 _MEDIA_FOLDER = "media"
-_QUIETLY = Search(videos=True, on_left_out=lambda message: None)
+QUIETLY = Search(videos=True, on_left_out=lambda message: None)
 
 
 def without_guide(folder: Path, search: Search = PHOTOS) -> Search:
@@ -93,7 +93,7 @@ def _content_around(path: Path, root: Path, described: set[str], named: set[Path
     if not below:
         return [path]
     if top not in described and (
-        top.lower() == _MEDIA_FOLDER or named.issuperset(files_under(root / top, _QUIETLY))
+        top.lower() == _MEDIA_FOLDER or named.issuperset(files_under(root / top, QUIETLY))
     ):
         return [root / top]
     if len(below) > 1 and below[0].lower() == _MEDIA_FOLDER:

@@ -2,18 +2,22 @@
 
 import csv
 import datetime
+import functools
 import io
 import warnings
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from placeprint.content.fields import dashed, field_of, text_of
+from placeprint.content.hyperlinks import address_of, is_hyperlink
+from placeprint.content.labels import usual_key
 from placeprint.errors import ContentError, cause
 
 if TYPE_CHECKING:
+    from openpyxl import Workbook
     from openpyxl.worksheet.worksheet import Worksheet
 
 MAX_BYTES = 50_000_000
@@ -59,7 +63,7 @@ def _check_size(path: Path, size: int) -> None:
 def _header(grid: Grid) -> int | None:
     """The row with "place" and a known heading. A title above it may well be "Place" too."""
     for number, row in enumerate(grid[:_HEADER_ROWS]):
-        if "place" in map(dashed, row) and any(map(field_of, row)):
+        if "place" in map(dashed, row) and any(field_of(cell) or usual_key(cell) for cell in row):
             return number
     return None
 
@@ -70,9 +74,12 @@ def _rows(where: str, grid: Grid) -> list[Row]:
     key, *others = [column for column, heading in enumerate(headings) if dashed(heading) == "place"]
     if others:
         raise ContentError(f'{where}: has two columns headed "place". Remove one of them.')
-    rows = []
+    rows, links = [], _link_columns(headings)
     for number, row in enumerate(grid[top + 1 :], top + 2):
         texts = [text_of(cell) for cell in row]
+        for column in links:
+            if column < len(texts) and is_hyperlink(texts[column]):
+                texts[column] = address_of(texts[column], grid) or texts[column]
         if any(texts[len(headings) :]):
             raise ContentError(
                 f"{where}, row {number}: has more cells than the header. "
@@ -82,6 +89,11 @@ def _rows(where: str, grid: Grid) -> list[Row]:
             cells = list(zip(headings, texts + [""] * len(headings), strict=False))
             rows.append(Row(f"{where}, row {number}", cells.pop(key)[1], cells))
     return rows
+
+
+def _link_columns(headings: Sequence[str]) -> set[int]:
+    fields = enumerate(map(field_of, headings))
+    return {column for column, field in fields if field and field.name == "link"}
 
 
 def _csv_grid(path: Path) -> dict[str, Grid]:
@@ -114,14 +126,14 @@ def _csv_grid(path: Path) -> dict[str, Grid]:
     return {}
 
 
-def _workbook_grids(path: Path) -> dict[str, Grid]:
+def _workbook(path: Path, data_only: bool) -> "Workbook":
     import openpyxl
 
     try:
         with zipfile.ZipFile(path) as archive:
             _check_size(path, sum(member.file_size for member in archive.infolist()))
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions that it drops
-            book = openpyxl.load_workbook(path, data_only=True)
+            return openpyxl.load_workbook(path, data_only=data_only)
     except ContentError:
         raise
     except Exception as error:  # zip, XML and openpyxl each have their own ways of failing
@@ -129,13 +141,18 @@ def _workbook_grids(path: Path) -> dict[str, Grid]:
             f"{path}: cannot be read ({cause(error)}). "
             "Save it again as an Excel workbook, without a password."
         ) from error
+
+
+def _workbook_grids(path: Path) -> dict[str, Grid]:
+    """A workbook gives either its values or its formulas, so one with links is read twice."""
+    book, formulas = _workbook(path, True), functools.cache(lambda: _workbook(path, False))
     sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     named = {f"{path}, sheet {s.title}" if len(sheets) > 1 else str(path): s for s in sheets}
-    return {where: _sheet_grid(where, sheet) for where, sheet in named.items()}
+    return {where: _sheet_grid(where, sheet, formulas) for where, sheet in named.items()}
 
 
-def _sheet_grid(where: str, sheet: "Worksheet") -> Grid:
-    """What the cells show, except that a link gives its address."""
+def _sheet_grid(where: str, sheet: "Worksheet", formulas: Callable[[], "Workbook"]) -> Grid:
+    """What the cells show, except that a link gives its address or its formula."""
     from openpyxl.utils.escape import unescape
 
     if sheet.max_row * sheet.max_column > MAX_CELLS:
@@ -148,15 +165,18 @@ def _sheet_grid(where: str, sheet: "Worksheet") -> Grid:
         texts = []
         for column, cell in enumerate(row):
             value: object = cell.value
-            if column in links and cell.hyperlink and cell.hyperlink.target:
+            typed = str(formulas()[sheet.title][cell.coordinate].value) if column in links else ""
+            # A formula that is too much for us may show its address, if it has no words of its own.
+            if is_hyperlink(typed) and not (address_of(typed, ()) is None and "://" in str(value)):
+                value = typed
+            elif column in links and cell.hyperlink and cell.hyperlink.target:
                 fragment = f"#{cell.hyperlink.location}" if cell.hyperlink.location else ""
                 value = cell.hyperlink.target + fragment
             elif isinstance(value, datetime.datetime) and value.time() == datetime.time():
                 value = value.date()
             texts.append(unescape(text_of(value)))
         if not links and _header([texts]) is not None:
-            fields = enumerate(map(field_of, texts))
-            links = {column for column, field in fields if field and field.name == "link"}
+            links = _link_columns(texts)
         grid.append(texts)
     top = _header(grid) or 0
     for merged in sheet.merged_cells.ranges:  # such as one room beside all its places

@@ -31,7 +31,7 @@ class Table:
 
 
 def guide_table(finder: Finder) -> Table | None:
-    """In a flat folder with a place named "guide", the file is that place's."""
+    """Beside a loose picture named "guide", the file is that place's."""
     path = finder.one_of(finder.root, "guide.toml")
     return _table(path) if path and "guide" not in map(str.lower, loose_photos(finder)) else None
 
@@ -47,7 +47,7 @@ def place_folder(finder: Finder, place: str) -> Path:
 
 
 def place_tables(finder: Finder, places: Sequence[str]) -> dict[str, Table]:
-    """Each place.toml or, in a flat folder, the file named after the place."""
+    """Each place.toml or, for a loose picture, the file named after it."""
     tables, loose = {}, loose_photos(finder)
     for place in places:
         folder = place_folder(finder, place)
@@ -59,7 +59,7 @@ def place_tables(finder: Finder, places: Sequence[str]) -> dict[str, Table]:
 
 
 def loose_photos(finder: Finder) -> dict[str, list[Path]]:
-    """The photos and videos at the top, by stem. In a flat folder those are the places."""
+    """The photos and videos at the top, by stem. Each is a place, unless the guide uses it."""
     found: dict[str, list[Path]] = {}
     for path in visible_entries(finder.root):
         if path.is_file() and (is_video(path) or is_photo(path)):

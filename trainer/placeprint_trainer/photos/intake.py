@@ -55,6 +55,8 @@ class Intake:
     """Files that cannot be read, and why."""
     extracted: set[str] = field(default_factory=set)
     """The digests of files that were not in the cache."""
+    loose: list[str] = field(default_factory=list)
+    """Places that are one picture beside the folders of others."""
 
 
 def take_in(
@@ -97,7 +99,7 @@ def take_in(
     while skipped != len(intake.skipped):
         skipped = len(intake.skipped)
         readable = [[known[p] for p in f.files if p not in intake.skipped] for f in folders]
-        copies = _copies(readable, folders[0].flat, workers)
+        copies = _copies(folders, readable, workers)
         usable = [[file for file in files if file.path not in copies] for files in readable]
         intake.places = _split(folders, infos, usable, holdout, marked, np.random.default_rng(seed))
         jobs: dict[str, tuple[PhotoFile, int]] = {}
@@ -109,12 +111,20 @@ def take_in(
         stage = ""
     for path, reason in copies.items():
         on_skip(left_out(path, reason))
+    if not all(folder.flat for folder in folders):
+        flat = {folder.name for folder in folders if folder.flat}
+        intake.loose = [place.name for place in intake.places if place.name in flat]
     return intake
 
 
-def _copies(places: Sequence[list[PhotoFile]], flat: bool, workers: Workers) -> dict[Path, str]:
-    groups = [[file for files in places for file in files]] if flat else places
-    found = workers.map("", lambda files: find_copies(files, flat), groups)
+def _copies(
+    folders: Sequence[PlaceFolder], places: Sequence[list[PhotoFile]], workers: Workers
+) -> dict[Path, str]:
+    """Within each place's folder, and among all the loose files."""
+    pairs = list(zip(folders, places, strict=True))
+    groups = [(files, False) for folder, files in pairs if not folder.flat]
+    groups.append(([file for folder, files in pairs if folder.flat for file in files], True))
+    found = workers.map("", lambda group: find_copies(*group), groups)
     return {path: reason for copies in found for path, reason in copies.items()}
 
 

@@ -22,9 +22,9 @@ class PlaceFolder:
     """Photos and videos, sorted."""
     toml: Path | None
     flat: bool
-    """It is a file's stem in a flat folder, and has no folder of its own."""
+    """It is the stem of a file that lies loose in the photo folder."""
     folder: Path
-    """Its own, or the flat one."""
+    """Its own, or else the photo folder."""
 
     def name_of(self, file: Path) -> str:
         """As a model has it: nothing of the folders above the place's."""
@@ -64,7 +64,7 @@ def list_places(
         search.leave_out(
             path,
             "belongs to no place. Name it place.toml in a place's own folder or, "
-            "in a flat folder, as its picture is named.",
+            "for a loose picture, as that is named.",
         )
     return places
 

@@ -75,12 +75,6 @@ export function findPlace(name: string): Place | undefined {
   return current.get(name) ?? [...current.values()].find(isMeant);
 }
 
-/** The recognizer's option `only`, given its places: those that the camera may name. */
-export function onDisplay(names: readonly string[]): string[] | undefined {
-  const shown = names.filter((name) => !current.get(name)?.offDisplay);
-  return shown.length < names.length ? shown : undefined;
-}
-
 /** Without its italics, bold and links, as for a search. */
 export function plainText(prose: Prose): string {
   const joined = (parts: Inline[]): string =>
