@@ -21,6 +21,8 @@ welcome_ar = "اثنتا عشرة واجهة رسمها برنامج. لا وج�
 languages = ["en", "de", "ar"]
 logo = "media/logo.png"
 address = "http://localhost:8000/"
+label = ["artist", "date", "medium", "size", "credit", "number"]
+first_photo_as_picture = true
 
 [colours]
 accent = "#9a3b26"
@@ -70,10 +72,19 @@ _STORIES = (
      "Das Publikum spricht den einzigen Film längst mit.", "يحفظ الجمهور فيلمها الوحيد."),
 )  # fmt: skip
 _ABOUT = (
-    "This façade is synthetic. The audio is a chime, in place of a narrator.",
-    "Diese Fassade ist synthetisch. Statt einer Stimme ist ein Glockenspiel zu hören.",
+    "This façade is **synthetic**. The audio is a chime, in place of a narrator.",
+    "Diese Fassade ist **synthetisch**. Statt einer Stimme ist ein Glockenspiel zu hören.",
     "هذه الواجهة اصطناعية، والتسجيل رنين أجراس بدلًا من صوت الراوي.",
 )
+_LABEL = ("Maker", "Year", "Medium", "Medium (de)", "Medium (ar)", "Dimensions", "Credit line",
+          "Object number")  # fmt: skip
+_MAKERS = "The Gable Workshop", "The Lintel Guild", "The Cornice School", "Unknown builder"
+_MEDIA = (
+    ("Brick and plaster", "Backstein und Putz", "طوب وجص"),
+    ("Painted timber", "Bemaltes Holz", "خشب مطلي"),
+)
+_ALT = "A drawn façade, with rows of windows and a sign."
+_TRANSCRIPT = "*A chime of eight notes. Nobody speaks.*"
 _SPOTS = """\
 [[spots]]
 photo = "front.jpg"
@@ -94,11 +105,15 @@ def write_guide_content(photos: Path) -> None:
     table = io.StringIO()
     sheet = csv.writer(table)
     headings = [f"{h}{end}" for h in ("title", "room", "description") for end in ("", "_de", "_ar")]
-    sheet.writerow(["place", *headings, "picture", "audio"])
+    sheet.writerow(["place", *headings, *_LABEL, "alt", "audio", "transcript"])
     for index, (german, arabic, *story) in enumerate(_STORIES):
         name, room = place_name(index), _ROOMS[index * len(_ROOMS) // len(_STORIES)]
         texts = [f"{own}\n\n{about}" for own, about in zip(story, _ABOUT, strict=True)]
-        sheet.writerow([name, name, german, arabic, *room, *texts, "front.jpg", "chime.wav"])
+        maker, medium = _MAKERS[index % len(_MAKERS)], _MEDIA[index % len(_MEDIA)]
+        size, credit = f"{9 + index % 5} × {12 + index % 7} m", "Gift of the synthetic town"
+        label = [maker, 1790 + 11 * index, *medium, size, credit, f"ST.{index + 1:03}"]
+        row = [name, name, german, arabic, *room, *texts, *label]
+        sheet.writerow([*row, _ALT, "chime.wav", _TRANSCRIPT])
         write_atomically(photos / name / "chime.wav", _chime(index), durable=False)
     texts_by_file = {
         "places.csv": "\ufeff" + table.getvalue(),  # with the mark, Excel reads it as UTF-8

@@ -63,6 +63,7 @@ def test_help_lists_every_command():
         "evaluate",
         "export",
         "forget",
+        "guide",
         "inspect",
         "recognize",
         "reproduce",

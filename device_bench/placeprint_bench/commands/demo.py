@@ -3,6 +3,7 @@
 import contextlib
 import math
 import shlex
+import shutil
 import statistics
 import tempfile
 from pathlib import Path
@@ -15,7 +16,7 @@ from placeprint.commands.options import (
 from placeprint.commands.recognize import in_words
 from placeprint.errors import WriteError
 from placeprint.recognizer import Recognizer
-from placeprint.terminal import kilobytes, progress_bars, say, say_table
+from placeprint.terminal import kilobytes, say, say_table
 
 _PLACES, _VIEWS, _STRANGERS = 12, 3, 8
 
@@ -33,11 +34,10 @@ def demo(output: Path | None) -> None:
     from placeprint_bench.accuracy import labelled_photos, score_photos, summarize
     from placeprint_bench.town import write_town
     from placeprint_bench.town_guide import write_guide_content
-    from placeprint_export.exporting import export_model
-    from placeprint_export.site import WEB_FILES, write_site
-    from placeprint_trainer.options import Options
-    from placeprint_trainer.parallel import Workers
-    from placeprint_trainer.training import train
+    from placeprint_export.commands.guide import with_progress
+    from placeprint_export.guide.building import build_guide
+    from placeprint_export.guide.training import MODEL, train_if_changed
+    from placeprint_export.site import WEB_FILES
 
     if output is not None and output.exists() and any(output.iterdir()):
         raise WriteError(f"{output}: is not empty. Give a new folder.")
@@ -46,10 +46,11 @@ def demo(output: Path | None) -> None:
         say(f"Drawing a synthetic town of {_PLACES} façades. These are not real photos.")
         write_town(folder, _PLACES, _VIEWS, _STRANGERS)
         write_guide_content(folder / "train")
-        with progress_bars() as progress:
-            train(folder / "train", folder / "run", Options(), Workers(progress))
-        model = folder / "town.places"
-        export_model(folder / "run", model)
+        if has_guide := WEB_FILES.is_dir():
+            build_guide(folder / "train", folder / "guide", folder / "run", with_progress)
+        else:
+            train_if_changed(folder / "train", folder / "run", with_progress)
+        model = Path(shutil.copy(folder / "run" / MODEL, folder / "town.places"))
         say(
             "Trained on one picture of each, and exported a model of "
             f"{kilobytes(model.stat().st_size)}."
@@ -58,8 +59,6 @@ def demo(output: Path | None) -> None:
         outcomes, _ = score_photos(
             recognizer, labelled_photos(folder / "test", folder / "unknown", recognizer.places)
         )
-        if has_guide := WEB_FILES.is_dir():
-            write_site(model, folder / "guide", content=folder / "train")
 
     say()
     rows = [
@@ -98,5 +97,8 @@ def _say_what_is_next(output: Path | None, has_guide: bool) -> None:
         say("To keep the town's visitor guide and open it, run")
         say("  placeprint demo -o town && placeprint site --serve -o town/guide")
     else:
-        say("The town's visitor guide is written. To open it, run")
+        again = ["guide", output / "train", "-o", output / "guide", "--run", output / "run"]
+        say("The town's visitor guide is written. After a change to its photos or texts, run")
+        say(f"  placeprint {shlex.join(map(str, again))}")
+        say("To open it, run")
         say(f"  placeprint site --serve -o {shlex.quote(str(output / 'guide'))}")

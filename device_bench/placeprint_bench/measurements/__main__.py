@@ -10,6 +10,7 @@ from placeprint_bench.measurements import (
     sift,
     stress,
     teaching,
+    verdicts,
     video,
     web,
 )
@@ -28,5 +29,6 @@ click.Group(
         web.web,
         video.video,
         teaching.teaching,
+        verdicts.verdicts,
     ]
 )()

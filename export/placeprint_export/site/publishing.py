@@ -1,5 +1,6 @@
 """From a model and a photo folder to a site's folder."""
 
+import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,8 @@ class Published:
     catalogue: Catalogue
     content: dict[str, Any]
     """What the page is given."""
+    version: str
+    """Differs whenever a phone would have something to load."""
     size: int
     """In bytes."""
     address: str | None
@@ -58,7 +61,8 @@ def write_site(
     files[RELEASE] = release_of(files | edits, model_files.files)  # last: it announces the others
     output.write(files, edits | output.edits({RELEASE: files[RELEASE]}), remarks)
     media.save_index()
-    return Published(catalogue, given, sum(map(len, files.values())), settings.address, remarks)
+    version, size = hashlib.sha256(files[RELEASE]).hexdigest(), sum(map(len, files.values()))
+    return Published(catalogue, given, version, size, settings.address, remarks)
 
 
 def check_request(folder: Path, content: Path | None) -> tuple[Finder | None, Settings]:

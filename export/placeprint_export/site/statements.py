@@ -56,7 +56,7 @@ def account_for_headings(
     shown = []
     for line in label:
         own = [heading for (_, heading), name in used.items() if name == line.field_name]
-        if not own:
+        if not own and line.headings[0] not in USUAL:  # it may be mistyped
             typed = line.caption.get("", line.headings[0])
             remarks.note(f'guide.toml: its label lists "{typed}", which no place has.')
         shown += own
