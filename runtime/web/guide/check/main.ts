@@ -6,67 +6,93 @@ import { byId, fill, make, setText } from "../shared/elements.js";
 import { useLanguage, word } from "../shared/language.js";
 import { photo, visibleFrame } from "../viewer/stage.js";
 import { Viewer } from "../viewer/viewer.js";
+import { count, noCounts, type Counts } from "./counts.js";
 import { benchmark, clearFigures } from "./latency.js";
-import { nameOf, outcomeOf, saveFindings, showFindings, showNow } from "./report.js";
-import { ENOUGH_FRAMES, Tally } from "./tally.js";
+import { nameOf, outcomeOf, saveFindings, showFindings, showNow, showResult } from "./report.js";
+import { Tally } from "./tally.js";
 
 /** The findings are redrawn and stored this often, rather than for every frame. */
 const REPORT_MS = 500;
+/** Short, so that the walk to the next place is not counted against this one. */
 const TRIAL_MS = 3000;
+/** Fewer frames than these prove nothing. */
+const ENOUGH_FRAMES = 5;
+const INTERRUPTED = "The test was interrupted, so it gives no verdict.";
 
 const expected = byId<HTMLSelectElement>("expected");
-const invitation = byId("now").textContent;
 const model = new Model();
 let tally = new Tally("");
-/** Short, so that the walk to the next place is not counted against this one. */
-let trial: { place: string; end: number } | undefined;
+/** Its counts join the tally only once it has finished. */
+let trial: { place: string; end: number; counts: Counts } | undefined;
 let pending: number | undefined;
 
 const viewer = new Viewer(model, {
   onSight({ result, resting }) {
-    showNow(result);
-    if (!resting) tally.add(result, trial?.place);
+    showResult(result);
     pending ??= setTimeout(report, REPORT_MS);
-    const enough = trial && tally.of(trial.place).frames >= ENOUGH_FRAMES;
-    if (viewer.source === "photo" || (enough && performance.now() > trial!.end)) endTrial();
+    if (!trial) {
+      if (!resting) tally.pass(result);
+      return;
+    }
+    const { place, end, counts } = trial;
+    if (!resting) count(counts, place, result);
+    if (viewer.source === "photo" || (counts.frames >= ENOUGH_FRAMES && performance.now() > end)) {
+      tally.setTested(place, counts);
+      setTrial(undefined, outcomeOf(tally.read(), place));
+      report();
+    }
   },
   onBlank() {
-    endTrial();
-    setText(byId("now"), invitation);
+    interruptTrial();
+    invite();
     clearFigures();
   },
 });
 
+function invite(): void {
+  showNow("Walk the rooms,", "and point the camera at each place.");
+}
+
 function report(): void {
+  clearTimeout(pending);
   pending = undefined;
-  showFindings(tally);
-  if (model.recognizer) tally.save();
+  tally.save();
+  showFindings(tally.read());
+}
+
+function setTrial(next: typeof trial, message: string): void {
+  trial = next;
+  expected.disabled = Boolean(trial);
+  setText(byId("try"), trial ? "Cancel" : "Test it");
+  setText(byId("outcome"), message);
+  byId("report").scrollTop = 0;
 }
 
 function startTrial(): void {
   if (viewer.source === "none" || !model.recognizer)
-    return setText(byId("outcome"), "Start the camera or pick a photo first.");
-  trial = { place: expected.value, end: performance.now() + TRIAL_MS };
-  tally.forget(trial.place);
-  setText(byId("outcome"), "Hold the phone as a visitor would…");
+    return setTrial(undefined, "Start the camera or pick a photo first.");
+  const next = { place: expected.value, end: performance.now() + TRIAL_MS, counts: noCounts() };
+  setTrial(next, "Hold the phone as a visitor would, for three seconds…");
   viewer.lookAnew();
 }
 
-function endTrial(): void {
-  if (trial) setText(byId("outcome"), outcomeOf(tally, trial.place));
-  trial = undefined;
+function interruptTrial(): void {
+  if (trial) setTrial(undefined, INTERRUPTED);
 }
 
 function showModel(): void {
   const { recognizer, digest, cause } = model;
-  const options = places().map(({ name }) => make("option", { value: name }, nameOf(name)));
+  const options = places().map(({ name }) =>
+    make("option", { value: name, selected: name === expected.value }, nameOf(name)),
+  );
+  interruptTrial();
   fill(expected, options);
   if (recognizer) tally = new Tally(digest);
   setText(
     byId("model"),
     recognizer ? `Model ${digest.slice(0, 8)}, with ${recognizer.places.length} places.` : cause,
   );
-  showFindings(tally);
+  report();
   clearFigures();
 }
 
@@ -75,6 +101,7 @@ async function measure(frames: number): Promise<void> {
   const buttons = document.querySelectorAll<HTMLButtonElement>("[data-frames]");
   const nextFrame = { none: () => undefined, camera: visibleFrame, photo: () => photo };
   for (const button of buttons) button.disabled = true;
+  interruptTrial();
   viewer.setPaused(true);
   await benchmark(model.recognizer, nextFrame[viewer.source], frames);
   viewer.setPaused(false);
@@ -82,12 +109,17 @@ async function measure(frames: number): Promise<void> {
 }
 
 useLanguage("en");
+invite();
 showModel();
 viewer.setShown(true);
 model.addEventListener("change", showModel);
 byId("qr").hidden = !guide.hasQrSheet;
-byId("try").onclick = startTrial;
-byId("save").onclick = () => saveFindings(tally);
+addEventListener("storage", () => showFindings(tally.read())); // another tab has found something
+byId("try").onclick = () => (trial ? setTrial(undefined, "The test was cancelled.") : startTrial());
+byId("save").onclick = () => {
+  report();
+  saveFindings(tally.read());
+};
 byId("clear").onclick = () => {
   if (!confirm("Forget what this walk has found?")) return;
   tally.clear();

@@ -3,75 +3,80 @@ import type { Result } from "../../src/index.js";
 import { findPlace, places } from "../shared/content.js";
 import { byId, fill, make, setText } from "../shared/elements.js";
 import { titleOf } from "../shared/language.js";
-import { findingOf, type Tally } from "./tally.js";
+import { findingOf, noCounts } from "./counts.js";
+import type { Findings } from "./tally.js";
 
 /** In the order of the list: what needs work comes first. */
-const VERDICTS = { again: "Photograph again", good: "Good", open: "Not checked" };
+const VERDICTS = { again: "Photograph again", good: "Good", seen: "Seen", open: "Not checked" };
 const REASONS: Record<string, string> = {
   ambiguous: "In doubt",
   too_few_keypoints: "Too little to see",
-  out_of_time: "Out of time",
+  out_of_time: "This phone ran out of time",
 };
 
 const percent = (share: number) => `${Math.floor(100 * share)}%`;
 
 export function nameOf(name: string): string {
-  return titleOf(findPlace(name) ?? { name }).value;
+  const place = findPlace(name) ?? { name };
+  return titleOf(place).value + (place.distinction ? ` (${place.distinction})` : "");
 }
 
-export function showNow({
-  place,
-  reason,
-  confidence,
-  inliers,
-  keypoints,
-  candidates,
-}: Result): void {
-  const nearest = candidates[0]?.score ? `. Nearest: ${nameOf(candidates[0].place)}` : "";
-  setText(
-    byId("now"),
-    place === null
-      ? `${REASONS[reason] ?? "Nothing named"}${nearest}\n${keypoints} keypoints`
-      : `${nameOf(place)}\n${percent(confidence)} sure, ${inliers} of ${keypoints} keypoints match`,
-  );
+/** In two lines, whose height never changes. */
+export function showNow(first: string, second: string): void {
+  setText(byId("now-first"), first);
+  setText(byId("now-second"), second);
 }
 
-export function outcomeOf(tally: Tally, place: string): string {
-  const { verdict, advice } = findingOf(tally.of(place), nameOf);
-  return `${nameOf(place)}: ${VERDICTS[verdict]}. ${advice}`;
+export function showResult({ place, reason, confidence, candidates }: Result): void {
+  if (place !== null) return showNow(nameOf(place), `${percent(confidence)} sure`);
+  const nearest = candidates[0]?.score ? `Nearest: ${nameOf(candidates[0].place)}` : "";
+  showNow(REASONS[reason] ?? "Nothing named", nearest);
 }
 
-function rowsOf(tally: Tally) {
+function rowOf(findings: Findings, name: string) {
+  const counts = findings.get(name) ?? noCounts();
+  const { frames, named, confidence, tested } = counts;
+  const sure = named ? percent(confidence / named) : "";
+  const share = tested ? `Named in ${named} of ${frames} frames` : "Named in passing";
+  const figures = tested || named ? `${share}${sure && `, ${sure} sure`}.` : "";
+  return { name, frames, named, sure, figures, ...findingOf(counts, nameOf) };
+}
+
+function rowsOf(findings: Findings) {
   const rank = Object.keys(VERDICTS);
   return places()
-    .map(({ name }) => ({ name, ...tally.of(name), ...findingOf(tally.of(name), nameOf) }))
+    .map(({ name }) => rowOf(findings, name))
     .sort((a, b) => rank.indexOf(a.verdict) - rank.indexOf(b.verdict));
 }
 
-export function showFindings(tally: Tally): void {
-  const rows = rowsOf(tally);
+export function outcomeOf(findings: Findings, place: string): string {
+  const { verdict, advice, figures } = rowOf(findings, place);
+  return `${nameOf(place)}: ${VERDICTS[verdict]}. ${advice} ${figures}`;
+}
+
+export function showFindings(findings: Findings): void {
+  const rows = rowsOf(findings);
   const count = (verdict: string) => rows.filter((row) => row.verdict === verdict).length;
   setText(
     byId("summary"),
-    `${count("good")} good, ${count("again")} to photograph again, ${count("open")} not checked.`,
+    `${count("good")} good, ${count("again")} to photograph again, ${count("seen")} seen, ` +
+      `${count("open")} not checked.`,
   );
-  const items = rows.map(({ name, verdict, advice, frames, named, confidence, inliers }) => {
-    const surely = `, ${percent(confidence / named)} sure, on ${Math.round(inliers / named)} keypoints`;
-    const figures = `Named in ${named} of ${frames} frames${named ? surely : ""}.`;
+  const items = rows.map(({ name, verdict, advice, figures }) => {
     const mark = make("span", { className: `verdict ${verdict}` }, VERDICTS[verdict]);
     const head = make("div", {}, make("strong", { dir: "auto" }, nameOf(name)), mark);
-    return make("li", {}, head, make("p", { hidden: !frames }, `${figures} ${advice}`));
+    return make("li", {}, head, make("p", {}, `${figures} ${advice}`.trim()));
   });
   fill(byId("findings"), items);
 }
 
-export function saveFindings(tally: Tally): void {
-  const rows = rowsOf(tally).map(({ name, verdict, frames, named, confidence, advice }) => [
+export function saveFindings(findings: Findings): void {
+  const rows = rowsOf(findings).map(({ name, verdict, frames, named, sure, advice }) => [
     name,
     VERDICTS[verdict],
     frames,
     named,
-    named ? percent(confidence / named) : "",
+    sure,
     advice,
   ]);
   // The apostrophe keeps a spreadsheet from running a name as a formula.
