@@ -114,7 +114,7 @@ def write_guide_content(photos: Path) -> None:
         label = [maker, 1790 + 11 * index, *medium, size, credit, f"ST.{index + 1:03}"]
         row = [name, name, german, arabic, *room, *texts, *label]
         sheet.writerow([*row, _ALT, "chime.wav", _TRANSCRIPT])
-        write_atomically(photos / name / "chime.wav", _chime(index), durable=False)
+        write_atomically(photos / name / "chime.wav", chime(index), durable=False)
     texts_by_file = {
         "places.csv": "\ufeff" + table.getvalue(),  # with the mark, Excel reads it as UTF-8
         "guide.toml": _GUIDE,
@@ -125,10 +125,10 @@ def write_guide_content(photos: Path) -> None:
     write_atomically(photos / "media/logo.png", _logo(), durable=False)
 
 
-def _chime(index: int) -> bytes:
-    """Eight notes of a pentatonic scale, as a WAV file."""
+def chime(index: int, count: int = 8) -> bytes:
+    """Notes of a pentatonic scale, a second each, as a WAV file."""
     seconds = np.arange(_RATE) / _RATE
-    steps = np.random.default_rng(index).choice([0, 2, 4, 7, 9, 12], (8, 1))
+    steps = np.random.default_rng(index).choice([0, 2, 4, 7, 9, 12], (count, 1))
     notes = np.sin(2 * np.pi * 392 * 2 ** (steps / 12) * seconds) * np.exp(-5 * seconds)
     file = io.BytesIO()
     with wave.open(file, "wb") as sound:

@@ -4,6 +4,7 @@ from placeprint_bench.measurements import (
     coarse,
     instructions,
     interfaces,
+    rehang,
     scale,
     scorer,
     sets,
@@ -30,5 +31,6 @@ click.Group(
         video.video,
         teaching.teaching,
         verdicts.verdicts,
+        rehang.rehang,
     ]
 )()

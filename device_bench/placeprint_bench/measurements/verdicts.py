@@ -30,12 +30,9 @@ from placeprint_trainer.verdicts.weaknesses import (
 
 _WORTH_A_VISIT = 0.25
 """The fit takes a warning to pay for the owner's trouble if the place is missed so often."""
-_TRIED = [
-    Limits(*values)
-    for values in itertools.product(
-        (10, 15, 20, 30, 40), (10, 12, 16, 24, 32), (10, 12, 16, 24, 32)
-    )
-]
+_GRID = (10, 15, 20, 30, 40), (10, 12, 16, 24, 32), (16, 20, 24, 32, 48)
+"""Each row starts at the least count that is more than chance gives."""
+_TRIED = [Limits(*values) for values in itertools.product(*_GRID)]
 _HEADINGS = ("Set", "Limits", "Flagged", "Their photos missed", "The others'", "Ratio")
 
 

@@ -2,35 +2,27 @@
 
 import contextlib
 import hashlib
-import json
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from placeprint.atomic import write_atomically
 from placeprint.errors import ContentError, ImageError
+from placeprint_export.site.cache import Cache
 from placeprint_export.site.pictures import card_picture, encoded, thumbnail
 from placeprint_export.site.places import Card
 from placeprint_export.site.remarks import Remarks
 
 _THREADS = 4  # each may hold a whole decoded photo
-_INDEX = ".placeprint-media"
-"""What was made of each source, so that it is made only once. A source is named by a digest."""
 
 Prepared = dict[tuple[str, Path], Any]
 """What the page is told about each "picture" or "audio" file that could be used."""
 
 
 class Media:
-    def __init__(self, site: Path) -> None:
+    def __init__(self, site: Path, cache: Cache) -> None:
         self.files: dict[str, bytes] = {}
-        self._site, self._release = site, version("placeprint")
-        self._index: dict[str, Any] = {}
-        self._earlier: dict[str, Any] = {}
-        with contextlib.suppress(OSError, ValueError, TypeError):
-            self._earlier = dict(json.loads((site / _INDEX).read_bytes()))
+        self._site, self.cache = site, cache
 
     def add(self, content: bytes, ending: str) -> str:
         """Returns the file's name in the site."""
@@ -54,18 +46,10 @@ class Media:
                     remarks.fault(str(error))
         return prepared
 
-    def save_index(self) -> None:
-        if not self._index:
-            (self._site / _INDEX).unlink(missing_ok=True)
-        elif self._index != self._earlier:
-            write_atomically(self._site / _INDEX, json.dumps(self._index, sort_keys=True).encode())
-
     def _prepare(self, kind: str, path: Path) -> object:
         status = path.stat()
-        source = self._release, kind, str(path.resolve()), status.st_size, status.st_mtime_ns
-        key = hashlib.sha256(ascii(source).encode()).hexdigest()[:24]
-        self._index[key] = self._taken_over(self._earlier.get(key)) or self._made(kind, path)
-        return self._index[key]
+        source = kind, str(path.resolve()), status.st_size, status.st_mtime_ns
+        return self.cache.renew(source, lambda old: self._taken_over(old) or self._made(kind, path))
 
     def _taken_over(self, made: Any) -> object:
         """`made`, if the site still holds its files as they were written."""

@@ -67,7 +67,8 @@ def site_files(
         "owner.css": owner_css(sheet, finder, media, remarks) if sheet and finder else "",
         "manifest.json": _manifest(title, first, settings),
     }
-    files = _built_files(built, title, first, settings, cards)
+    codes = settings.address and labels(settings.address, title, cards, first, media.cache)
+    files = _built_files(built, title, first, settings, codes)
     files |= {file: text.encode() for file, text in texts.items()}
     for side in _ICON_SIDES:
         square = icon(logo, settings.colours.accent, side)
@@ -110,7 +111,7 @@ def _entry(card: Card, label: Sequence[Line], prepared: Prepared) -> dict[str, A
 
 
 def _built_files(
-    built: Path, title: str, language: str, settings: Settings, cards: Sequence[Card]
+    built: Path, title: str, language: str, settings: Settings, codes: str | None
 ) -> dict[str, bytes]:
     paths = sorted(p for p in built.rglob("*") if p.is_file() and not p.name.endswith(".d.ts"))
     files = {path.relative_to(built).as_posix(): path.read_bytes() for path in paths}
@@ -120,8 +121,8 @@ def _built_files(
         "background": in_hex(settings.colours.background),
         "dark_background": in_hex(settings.colours.dark_background),
     }
-    if settings.address:
-        blanks["labels"] = labels(settings.address, title, cards, language)
+    if codes:
+        blanks["labels"] = codes
     else:
         del files[QR_SHEET]
     return files | {n: _filled(page, blanks) for n, page in files.items() if n.endswith(".html")}

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from placeprint.content.names import Finder
 from placeprint.errors import ContentError, WriteError
 from placeprint.terminal import plain
+from placeprint_export.site.cache import Cache
 from placeprint_export.site.catalogue import Catalogue, catalogue_of
 from placeprint_export.site.currency import Collection, compare
 from placeprint_export.site.media import Media
@@ -51,7 +52,7 @@ def write_site(
     finder, settings = check_request(folder, content)
     if title or not settings.name:
         settings = replace(settings, name={"": plain(title or model.stem)})
-    remarks, output, media = Remarks(), Output(folder), Media(folder)
+    remarks, output, media = Remarks(), Output(folder), Media(folder, Cache(folder))
     if collection is None:
         collection = compare(model, model_files, finder, remarks) if finder else Collection()
     catalogue = catalogue_of(model_files.info, collection, settings, finder, remarks)
@@ -60,7 +61,7 @@ def write_site(
     edits = output.edits(files)
     files[RELEASE] = release_of(files | edits, model_files.files)  # last: it announces the others
     output.write(files, edits | output.edits({RELEASE: files[RELEASE]}), remarks)
-    media.save_index()
+    media.cache.save()
     version, size = hashlib.sha256(files[RELEASE]).hexdigest(), sum(map(len, files.values()))
     return Published(catalogue, given, version, size, settings.address, remarks)
 

@@ -6,14 +6,16 @@ from urllib.parse import quote
 
 import segno
 
+from placeprint_export.site.cache import Cache
 from placeprint_export.site.places import Card
 
 
-def labels(address: str, title: str, cards: Sequence[Card], language: str) -> str:
+def labels(address: str, title: str, cards: Sequence[Card], language: str, cache: Cache) -> str:
     """The sheet's HTML, in the guide's first language, for the places on display."""
-    figures = [_label(address, title, address)]
+    figures = [_label(cache, address, title, address)]
     figures += (
         _label(
+            cache,
             f"{address}#place={quote(card.name, safe='', errors='replace')}",
             card.title(language),
             card.distinction,
@@ -25,8 +27,13 @@ def labels(address: str, title: str, cards: Sequence[Card], language: str) -> st
     return "\n".join(figures)
 
 
-def _label(address: str, title: str, *below: str) -> str:
-    code = segno.make_qr(address, error="M").svg_inline(omitsize=True, border=4, light="#fff")
+def _label(cache: Cache, address: str, title: str, *below: str) -> str:
+    def best_mask(known: object) -> object:
+        """Trying all eight takes most of the time of a whole site."""
+        return known if known in range(8) else segno.make_qr(address, error="M").mask
+
+    symbol = segno.make_qr(address, error="M", mask=cache.renew(address, best_mask))
+    code = symbol.svg_inline(omitsize=True, border=4, light="#fff")
     lines = "".join(f'<span dir="auto">{html.escape(line)}</span>' for line in below if line)
     return (
         f'<figure><a href="{html.escape(address)}" aria-label="{html.escape(title)}">{code}</a>'

@@ -44,6 +44,12 @@ class NoHeaderError(ContentError):
 def read_rows(path: Path) -> list[Row]:
     """Of a workbook, every visible sheet that has the header is read."""
     _check_size(path, path.stat().st_size)
+    return _rows_in(path, path.read_bytes())
+
+
+@functools.lru_cache(maxsize=1)
+def _rows_in(path: Path, content: bytes) -> list[Row]:
+    """One command asks several times, and `content` tells whether the answer still holds."""
     grids = _csv_grid(path) if path.suffix.lower() == ".csv" else _workbook_grids(path)
     headed = {where: grid for where, grid in grids.items() if _header(grid) is not None}
     if not headed:

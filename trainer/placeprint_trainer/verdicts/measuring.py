@@ -30,7 +30,9 @@ _SHARED_PHOTOS, _SHARED_KEYPOINTS = 4, 128
 """Few, since every place is compared with every other."""
 _RATIO = 0.85
 _CHANCE = 10
-"""Unrelated photos reach nearly so many matches, since any four fit a homography."""
+"""Fewer matches prove nothing: any four fit a homography, and unrelated photos reach six."""
+_LEAST_SHARED = 16
+"""Unrelated synthetic façades that have the same kind of window reach 14."""
 _EXACT_PIXELS, _LOOSE_PIXELS = 4, 8
 """How far a match may lie from a known homography, and from one that is fitted to a real scene."""
 
@@ -76,7 +78,7 @@ def measure_places(
             else max(_agreeing(a, b) for a in studies[first][1] for b in studies[second][1])
             for second in names[names.index(first) + 1 :]
         }
-        return {second: count for second, count in counts.items() if count >= _CHANCE}
+        return {second: count for second, count in counts.items() if count >= _LEAST_SHARED}
 
     with single_threaded_libraries():
         studies = dict(zip(names, workers.map("Judging photos", study, names), strict=True))

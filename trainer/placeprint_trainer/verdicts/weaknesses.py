@@ -22,9 +22,9 @@ class Measures:
 class Limits(NamedTuple):
     """`python -m placeprint_bench.measurements verdicts` fits them."""
 
-    detail: int = 20
+    detail: int = 10
     overlap: int = 10
-    shared: int = 12
+    shared: int = 16
 
 
 LIMITS = Limits()

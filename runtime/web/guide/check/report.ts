@@ -37,7 +37,8 @@ function rowOf(findings: Findings, name: string) {
   const counts = findings.get(name) ?? noCounts();
   const { frames, named, confidence, tested } = counts;
   const sure = named ? percent(confidence / named) : "";
-  const share = tested ? `Named in ${named} of ${frames} frames` : "Named in passing";
+  const all = `${frames} frame${frames === 1 ? "" : "s"}`;
+  const share = tested ? `Named in ${named} of ${all}` : "Named in passing";
   const figures = tested || named ? `${share}${sure && `, ${sure} sure`}.` : "";
   return { name, frames, named, sure, figures, ...findingOf(counts, nameOf) };
 }

@@ -69,9 +69,9 @@ test("frames that run out of time are misses", async (t) => {
   await inspect(page, "out-of-time");
   await page.evaluate(() => {
     let frames = 0;
-    window.late = () => frames++ > 0;
+    window.late = () => frames++ % 4 > 0;
   });
-  await runTest(page, "Elm Bakery", /Photograph again.*ran out of time.*Named in 1 of [1-9]/);
+  await runTest(page, "Elm Bakery", /Photograph again.*ran out of time.*Named in [1-9]\d* of/);
 });
 
 test("a test that is cancelled or hidden gives no verdict, and the last one stays", async (t) => {
