@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 import cv2
+import numpy as np
 import openpyxl
 
 from placeprint.atomic import write_atomically
@@ -36,7 +37,9 @@ def rehang(work: Path, places: int) -> None:
     write_atomically(photos / "guide.toml", _GUIDE.encode())
 
     def hang(index: int) -> None:
-        town.save_photo(photos / f"{index}.jpg", cv2.resize(town.facade(index), _PHOTO_SIZE))
+        town.save_photo(
+            photos / f"{index}.jpg", np.asarray(cv2.resize(town.facade(index), _PHOTO_SIZE))
+        )
         write_atomically(photos / f"media/{index}.wav", chime(index, _AUDIO_SECONDS))
 
     def update(count: int, edition: int) -> tuple[float, float]:
