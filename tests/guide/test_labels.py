@@ -103,6 +103,7 @@ def test_markdown_gives_italics_bold_and_links():
          "\nnext"],
         ["*d*"],
     ]  # fmt: skip
+    assert prose_of("是*画*吗") == [["是", {"tag": "em", "children": ["画"]}, "吗"]]
     assert prose_of(f"{'*' * 4000}a{'*' * 4000} b") == [
         [{"tag": "strong", "children": ["a"]}, " b"]
     ]
@@ -114,6 +115,7 @@ def test_markdown_gives_italics_bold_and_links():
         "<b>a</b> <img src=x onerror=alert(1)> &amp; <!-- c -->",
         "[a](javascript:alert(1)) [b](data:text/html,x) <javascript:alert(1)> [c](../check.html)",
         "1902. A year\n# 4\n- a dash\n> 3 m\n---\n`a`",
+        "Künstler*innen und Besucher*innen, 73*92*3 cm",
         "73 * 92 * 3 cm, SK_A_1, born *1902\n\n[1]: https://example.org/",
     ],
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 Inline = str | dict[str, Any]
@@ -22,8 +23,21 @@ class _Parser(MarkdownIt):
         return bool(re.match(r"https?://|www\.|mailto:|tel:", url, re.IGNORECASE))
 
 
+def _asterisk_in_a_word(state: StateInline, silent: bool) -> bool:
+    """As in Künstler*innen or 73*92. Chinese and Japanese have no spaces, so they are left out."""
+    around = state.src[state.pos - 1 : state.pos + 2]
+    if len(around) < 3 or around[1] != "*":
+        return False
+    if not all(letter.isdigit() or letter.lower() != letter.upper() for letter in around[::2]):
+        return False
+    state.pending += "" if silent else "*"
+    state.pos += 1
+    return True
+
+
 # With every other rule off, HTML, a leading "1." or "#" and an indented line all stay text.
 _PARSER = _Parser("zero").enable(["emphasis", "link", "autolink", "escape", "newline"])
+_PARSER.inline.ruler.before("emphasis", "asterisk_in_a_word", _asterisk_in_a_word)
 
 
 def prose_of(text: str) -> Prose:
