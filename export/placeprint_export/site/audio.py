@@ -1,6 +1,7 @@
 """Audio for the site: without its tags, and converted only if some browser could not play it."""
 
 import io
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeAlias
@@ -17,7 +18,8 @@ _PLAYED = {"mp3": ".mp3", "aac": ".m4a"} | dict.fromkeys(
     ("pcm_u8", "pcm_s16le", "pcm_s24le", "pcm_f32le"), ".wav"
 )
 """The codecs that browsers play, each with the ending of the file that they play it from."""
-_MUXERS = {".mp3": ("mp3", {"id3v2_version": "0"}), ".m4a": ("ipod", {}), ".wav": ("wav", {})}
+_OPTIONS = {".mp3": {"id3v2_version": "0"}, ".m4a": {"movflags": "+faststart"}}
+"""No empty tag, and the index first, so that it plays while it loads."""
 _CONVERTED_RATE, _BITS_A_CHANNEL = 44100, 64_000
 _NO_LENGTH = 0x7FFF0000
 """A WAV file that was written as a stream states this length or more, so it always ends early."""
@@ -38,16 +40,13 @@ def clean_audio(path: Path) -> tuple[bytes, str]:
     except av.FFmpegError as error:
         raise damaged if b"ftyp" in data[:8] or b"WAVE" in data[:12] else not_audio from error
     with source:
-        cover = av.stream.Disposition.attached_pic
-        if not source.streams.audio or any(
-            cover not in s.disposition for s in source.streams.video
-        ):
-            raise not_audio
-        if not source.streams.audio[0].codec_context:  # FFmpeg has no decoder for it
+        cover, sounds = av.stream.Disposition.attached_pic, source.streams.audio
+        is_film = any(cover not in stream.disposition for stream in source.streams.video)
+        if is_film or not (sounds and sounds[0].codec_context):  # it has none without a decoder
             raise not_audio
         streamed = source.format.name == "wav" and int.from_bytes(data[4:8], "little") >= _NO_LENGTH
         try:
-            sound, ending = _rewritten(source.streams.audio[0], _packets(source, streamed))
+            sound, ending = _rewritten(sounds[0], _packets(source, streamed))
         except (av.FFmpegError, EOFError) as error:
             raise damaged from error
     _check_size(path, len(sound))
@@ -64,12 +63,14 @@ def _check_size(path: Path, size: int) -> None:
 
 def _rewritten(stream: av.AudioStream, packets: Packets) -> tuple[bytes, str]:
     """A new file that is given the sound alone, so no tag, date or cover can come along."""
-    file = io.BytesIO()
     played = _PLAYED.get(stream.codec_context.codec.canonical_name)
-    muxer, options = _MUXERS[played or ".mp3"]
-    with av.open(file, "w", muxer, container_options=options | {"fflags": "+bitexact"}) as target:
-        (_copy if played else _convert)(stream, packets, target)
-    return file.getvalue(), played or ".mp3"
+    ending = played or ".mp3"
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, f"sound{ending}")
+        options = {"fflags": "+bitexact"} | _OPTIONS.get(ending, {})
+        with av.open(str(file), "w", container_options=options) as target:
+            (_copy if played else _convert)(stream, packets, target)
+        return file.read_bytes(), ending
 
 
 def _packets(source: InputContainer, streamed: bool) -> Packets:
