@@ -21,6 +21,8 @@ welcome_ar = "اثنتا عشرة واجهة رسمها برنامج. لا وج�
 languages = ["en", "de", "ar"]
 logo = "media/logo.png"
 address = "http://localhost:8000/"
+label = ["artist", "date", "medium", "size", "credit", "number"]
+first_photo_as_picture = true
 
 [colours]
 accent = "#9a3b26"
@@ -70,10 +72,19 @@ _STORIES = (
      "Das Publikum spricht den einzigen Film längst mit.", "يحفظ الجمهور فيلمها الوحيد."),
 )  # fmt: skip
 _ABOUT = (
-    "This façade is synthetic. The audio is a chime, in place of a narrator.",
-    "Diese Fassade ist synthetisch. Statt einer Stimme ist ein Glockenspiel zu hören.",
+    "This façade is **synthetic**. The audio is a chime, in place of a narrator.",
+    "Diese Fassade ist **synthetisch**. Statt einer Stimme ist ein Glockenspiel zu hören.",
     "هذه الواجهة اصطناعية، والتسجيل رنين أجراس بدلًا من صوت الراوي.",
 )
+_LABEL = ("Maker", "Year", "Medium", "Medium (de)", "Medium (ar)", "Dimensions", "Credit line",
+          "Object number")  # fmt: skip
+_MAKERS = "The Gable Workshop", "The Lintel Guild", "The Cornice School", "Unknown builder"
+_MEDIA = (
+    ("Brick and plaster", "Backstein und Putz", "طوب وجص"),
+    ("Painted timber", "Bemaltes Holz", "خشب مطلي"),
+)
+_ALT = "A drawn façade, with rows of windows and a sign."
+_TRANSCRIPT = "*A chime of eight notes. Nobody speaks.*"
 _SPOTS = """\
 [[spots]]
 photo = "front.jpg"
@@ -94,12 +105,16 @@ def write_guide_content(photos: Path) -> None:
     table = io.StringIO()
     sheet = csv.writer(table)
     headings = [f"{h}{end}" for h in ("title", "room", "description") for end in ("", "_de", "_ar")]
-    sheet.writerow(["place", *headings, "picture", "audio"])
+    sheet.writerow(["place", *headings, *_LABEL, "alt", "audio", "transcript"])
     for index, (german, arabic, *story) in enumerate(_STORIES):
         name, room = place_name(index), _ROOMS[index * len(_ROOMS) // len(_STORIES)]
         texts = [f"{own}\n\n{about}" for own, about in zip(story, _ABOUT, strict=True)]
-        sheet.writerow([name, name, german, arabic, *room, *texts, "front.jpg", "chime.wav"])
-        write_atomically(photos / name / "chime.wav", _chime(index), durable=False)
+        maker, medium = _MAKERS[index % len(_MAKERS)], _MEDIA[index % len(_MEDIA)]
+        size, credit = f"{9 + index % 5} × {12 + index % 7} m", "Gift of the synthetic town"
+        label = [maker, 1790 + 11 * index, *medium, size, credit, f"ST.{index + 1:03}"]
+        row = [name, name, german, arabic, *room, *texts, *label]
+        sheet.writerow([*row, _ALT, "chime.wav", _TRANSCRIPT])
+        write_atomically(photos / name / "chime.wav", chime(index), durable=False)
     texts_by_file = {
         "places.csv": "\ufeff" + table.getvalue(),  # with the mark, Excel reads it as UTF-8
         "guide.toml": _GUIDE,
@@ -110,10 +125,10 @@ def write_guide_content(photos: Path) -> None:
     write_atomically(photos / "media/logo.png", _logo(), durable=False)
 
 
-def _chime(index: int) -> bytes:
-    """Eight notes of a pentatonic scale, as a WAV file."""
+def chime(index: int, count: int = 8) -> bytes:
+    """Notes of a pentatonic scale, a second each, as a WAV file."""
     seconds = np.arange(_RATE) / _RATE
-    steps = np.random.default_rng(index).choice([0, 2, 4, 7, 9, 12], (8, 1))
+    steps = np.random.default_rng(index).choice([0, 2, 4, 7, 9, 12], (count, 1))
     notes = np.sin(2 * np.pi * 392 * 2 ** (steps / 12) * seconds) * np.exp(-5 * seconds)
     file = io.BytesIO()
     with wave.open(file, "wb") as sound:

@@ -4,12 +4,14 @@ from placeprint_bench.measurements import (
     coarse,
     instructions,
     interfaces,
+    rehang,
     scale,
     scorer,
     sets,
     sift,
     stress,
     teaching,
+    verdicts,
     video,
     web,
 )
@@ -28,5 +30,7 @@ click.Group(
         web.web,
         video.video,
         teaching.teaching,
+        verdicts.verdicts,
+        rehang.rehang,
     ]
 )()
