@@ -18,3 +18,31 @@ def test_each_folder_of_the_core_includes_only_earlier_ones():
         if CORE.index(other) > CORE.index(path.parent.name)
     ]
     assert not backwards
+
+
+PYTHON = """placeprint.errors placeprint._core placeprint.atomic placeprint.extras
+placeprint.terminal placeprint.tables placeprint.pictures placeprint.capture
+placeprint.model placeprint.forest
+placeprint.narrowing placeprint.matches placeprint.result placeprint.sessions placeprint.taught
+placeprint.recognizer placeprint.watcher placeprint.sift placeprint.training placeprint.__init__
+placeprint.commands placeprint.__main__
+placeprint_trainer placeprint_export placeprint_bench""".split()  # noqa: SIM905
+
+
+def rank_of(module):
+    return next(n for n, own in enumerate(PYTHON) if f"{module}.".startswith(f"{own}."))
+
+
+def test_each_python_package_imports_only_earlier_ones():
+    paths = [path for top in ROOT.glob("*/placeprint*/") for path in top.rglob("*.py")]
+    paths = [path for path in paths if path.relative_to(ROOT).parts[0] not in ("build", "dist")]
+    backwards = [
+        f"{own} imports {other}"
+        for path in paths
+        for own in [".".join(path.relative_to(ROOT).with_suffix("").parts[1:])]
+        for other in re.findall(
+            r"^ *(?:from|import) (placeprint[._][\w.]+)", path.read_text("utf-8"), re.MULTILINE
+        )
+        if rank_of(other) > rank_of(own)
+    ]
+    assert len(paths) > 100 and not backwards

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from placeprint.content.files import without_guide
 from placeprint.errors import ImageError
-from placeprint.folders import files_by_place, photos_in
+from placeprint.pictures.folders import files_by_place, photos_in
 from placeprint.recognizer import Recognizer
 from placeprint.result import Result
 from placeprint.terminal import warn
+from placeprint_trainer.content.files import without_guide
 
 TRADE_CONFIDENCES = (0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from placeprint.drawing import draw_result
+from placeprint.commands.drawing import draw_result
 from placeprint_bench import accuracy
 from placeprint_bench.accuracy import Counts, Outcome
 from placeprint_bench.page import Page

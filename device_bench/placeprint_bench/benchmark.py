@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 from rich.progress import Progress
 
-from placeprint.content.files import without_guide
 from placeprint.errors import ImageError
-from placeprint.folders import files_by_place
+from placeprint.pictures.folders import files_by_place
 from placeprint.recognizer import Recognizer
 from placeprint_bench import latency, system
 from placeprint_bench.accuracy import Labelled
 from placeprint_bench.cold_start import measure_cold_start
 from placeprint_bench.latency import Contender, Query, Stream
+from placeprint_trainer.content.files import without_guide
 
 BUDGET_SHARES = (0.25, 0.35, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0)
 """Of the unbudgeted median."""

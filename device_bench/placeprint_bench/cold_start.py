@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from placeprint.frames import Pixels
+from placeprint.pictures.frames import Pixels
 
 BARE = "import numpy, onnxruntime"
 # Linux's getrusage would report the parent's peak, which a child inherits.

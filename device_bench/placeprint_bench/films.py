@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from placeprint.frames import Pixels
+from placeprint.pictures.frames import Pixels
 
 Corners = NDArray[np.float64]
 """(4, 2): clockwise from the top left, with (0, 0) at the centre of the first pixel."""

@@ -12,7 +12,7 @@ import numpy as np
 from placeprint import _core
 from placeprint._core import working_size
 from placeprint.errors import ImageError
-from placeprint.frames import Pixels, as_frame
+from placeprint.pictures.frames import Pixels, as_frame
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import warn
 from placeprint_bench.accuracy import Labelled, share

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
-from placeprint.frames import Pixels
+from placeprint.pictures.frames import Pixels
 
 _RATIO = 0.8
 _NEIGHBOURS = 8

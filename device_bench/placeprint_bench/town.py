@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from placeprint.atomic import write_atomically
-from placeprint.frames import Pixels
+from placeprint.pictures.frames import Pixels
 
 WIDTH, HEIGHT = 640, 480
 _KINDS = ("Bakery", "Library", "Theatre", "Hotel", "Museum", "Station", "Market",

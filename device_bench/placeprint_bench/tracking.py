@@ -8,7 +8,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from placeprint.frames import Pixels
+from placeprint.pictures.frames import Pixels
 from placeprint.recognizer import Recognizer
 from placeprint.watcher import Watcher
 from placeprint_bench.films import Corners, edge_of

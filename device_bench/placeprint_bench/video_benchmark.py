@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from placeprint.content.files import without_guide
+from placeprint.capture.video import Video
 from placeprint.errors import ImageError, cause
-from placeprint.folders import files_by_place
-from placeprint.frames import Pixels
+from placeprint.pictures.folders import files_by_place
+from placeprint.pictures.frames import Pixels
 from placeprint.recognizer import Recognizer
-from placeprint.video import Video
 from placeprint_bench.films import Corners
 from placeprint_bench.latency_tables import Table
 from placeprint_bench.tracking import measure_tracking
+from placeprint_trainer.content.files import without_guide
 
 _FIRST_FRAMES = 300
 
@@ -49,7 +49,7 @@ def tracking_table(figures: dict[str, Any]) -> Table:
 
 
 def _first_photo(recognizer: Recognizer, video: Path, training: Path) -> Pixels:
-    from placeprint.images import read_image
+    from placeprint.pictures.images import read_image
 
     frames = itertools.islice(Video(video), _FIRST_FRAMES)
     results = (recognizer.recognize(frame, np.inf, format="bgr") for _, frame in frames)

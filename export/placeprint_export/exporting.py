@@ -14,8 +14,8 @@ from placeprint import _core
 from placeprint.atomic import write_atomically
 from placeprint.errors import ModelError, OptionError
 from placeprint.forest import Forest
-from placeprint.frames import as_frame
 from placeprint.model import MAX_BYTES, Model, is_model
+from placeprint.pictures.frames import as_frame
 from placeprint_export.onnx_trees import pack_trees
 from placeprint_trainer.engine import EDGES, Engine, in_steps
 from placeprint_trainer.run.contents import Run

@@ -1,3 +1,3 @@
-from placeprint.cli import main
+from placeprint.commands.main import main
 
 main()

@@ -5,17 +5,24 @@ from collections.abc import Iterator
 
 from placeprint.errors import PlaceprintError
 
-_TRAIN_EXTRA = {"av", "filelock", "joblib", "matplotlib", "onnx", "scipy", "skl2onnx", "sklearn",
-                "threadpoolctl"}  # fmt: skip
+_EXTRAS = {
+    "site": "markdown_it openpyxl safetensors segno",
+    "train": "av filelock joblib matplotlib onnx scipy skl2onnx sklearn threadpoolctl",
+}
+"""The modules that each extra brings. "train" includes "site"."""
 
 
 @contextlib.contextmanager
-def naming_train_extra() -> Iterator[None]:
+def naming_extras(whole: bool = False) -> Iterator[None]:
+    """With `whole`, the work needs "train", whichever module is missed first."""
     try:
         yield
     except ModuleNotFoundError as error:
-        if (error.name or "").partition(".")[0] not in _TRAIN_EXTRA:
-            raise
-        raise PlaceprintError(
-            'This needs the "train" extra. In placeprint\'s folder, run: pip install ".[train]"'
-        ) from error
+        module = (error.name or "").partition(".")[0]
+        for extra in (name for name, modules in _EXTRAS.items() if module in modules.split()):
+            needed = "train" if whole else extra
+            raise PlaceprintError(
+                f'This needs the "{needed}" extra. '
+                f'In placeprint\'s folder, run: pip install ".[{needed}]"'
+            ) from error
+        raise

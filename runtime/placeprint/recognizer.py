@@ -11,15 +11,15 @@ from numpy.typing import ArrayLike
 from placeprint import _core
 from placeprint.errors import OptionError
 from placeprint.forest import Forest
-from placeprint.frames import Picture, PixelFormat, as_frame, is_file
 from placeprint.matches import Pointing, camera_of
 from placeprint.model import damaged, read_model
 from placeprint.narrowing import Location, Narrowing, Scope, number_in
+from placeprint.pictures.frames import Picture, PixelFormat, as_frame, is_file
 from placeprint.result import Learned, Result
 from placeprint.sessions import Sessions
 
 if TYPE_CHECKING:
-    from placeprint.teaching import Teacher
+    from placeprint.taught.teacher import Teacher
 
 TAUGHT_SUFFIX = ".own"
 
@@ -140,7 +140,7 @@ class Recognizer:
 
         When this returns, the lesson is on the disk. Other threads go on recognizing meanwhile.
         """
-        from placeprint.teaching import frames_of
+        from placeprint.taught.teacher import frames_of
 
         frames = frames_of(photos, format, size)
         with self._teaching:
@@ -159,7 +159,7 @@ class Recognizer:
                 self._sessions = Sessions(teacher.model, self._voter)
 
     def _own_teacher(self) -> "Teacher":
-        from placeprint.teaching import Teacher
+        from placeprint.taught.teacher import Teacher
 
         self._teacher = self._teacher or Teacher(self.model, self.taught_path)
         return self._teacher

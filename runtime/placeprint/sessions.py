@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from placeprint import _core
-from placeprint.frames import Frame
 from placeprint.matches import PLAIN, Pointing, match_of
 from placeprint.model import Model
 from placeprint.narrowing import EVERYWHERE, Scope
+from placeprint.pictures.frames import Frame
 from placeprint.result import Candidate, Result
 
 Voter = Callable[[NDArray[np.float32]], NDArray[np.float32]]

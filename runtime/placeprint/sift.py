@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from placeprint import _core
 from placeprint.errors import ImageError, OptionError
-from placeprint.frames import Pixels, as_frame
+from placeprint.pictures.frames import Pixels, as_frame
 
 _KEPT_PIXELS = 1 << 21  # a thread keeps its workspace, of 18 bytes a pixel, up to this size
 _local = threading.local()

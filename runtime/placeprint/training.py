@@ -1,11 +1,10 @@
-"""`placeprint.train`. The trainer is imported only when it is called."""
+"""`placeprint.train`. The work is done by the package that offers it through an entry point."""
 
 import os
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
-from placeprint.errors import OptionError
-from placeprint.extras import naming_train_extra
+from placeprint.extras import naming_extras
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 
@@ -32,39 +31,10 @@ def train(
     folder, so that unchanged photos are skipped next time. `progress` is called with a stage's
     name, how much of it is done, and how much there is.
     """
-    import tempfile
-    from pathlib import Path
+    from importlib.metadata import distribution
 
-    with naming_train_extra():
-        from placeprint_export.commands.export import parse_size
-        from placeprint_export.exporting import check_request, export_model
-        from placeprint_trainer import training
-        from placeprint_trainer.options import Options, Ranking, Selection
-        from placeprint_trainer.parallel import Callback, Workers
-
-    try:
-        files = [taught] if isinstance(taught, str | os.PathLike) else taught
-        source, target, kept = Path(photos), Path(model), None if run is None else Path(run)
-        options = Options(
-            seed,
-            holdout,
-            Selection(select),
-            Ranking(shortlist),
-            gps,
-            tuple(map(Path, files)),
-            route,
-        )
-        limit = None if max_size is None else parse_size(str(max_size))
-        check_request(target, budget_ms)
-    except OptionError:
-        raise
-    except (TypeError, ValueError) as error:
-        raise OptionError(
-            f"An argument cannot be used ({error}). `placeprint train --help` lists the choices."
-        ) from None
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = kept or Path(scratch, "run")
-        workers = Workers(None if progress is None else Callback(progress))
-        report = training.train(source, folder, options, workers)
-        export_model(folder, target, limit, budget_ms)
-    return report.to_dict()
+    offered = distribution("placeprint").entry_points.select(group="placeprint.calls")
+    with naming_extras(whole=True):
+        work: Callable[..., dict[str, Any]] = offered["train"].load()
+    options = seed, holdout, select, shortlist, route, gps, taught
+    return work(photos, model, run, *options, max_size, budget_ms, progress)

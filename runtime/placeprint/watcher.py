@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from numbers import Real
 
 from placeprint import _core
+from placeprint.capture.sources import Source, timed_frames
 from placeprint.errors import OptionError
-from placeprint.frames import Picture, PixelFormat, as_frame, is_file
 from placeprint.narrowing import Scope, number_in
+from placeprint.pictures.frames import Picture, PixelFormat, as_frame, is_file
 from placeprint.recognizer import Recognizer
 from placeprint.result import Result
 from placeprint.sessions import Sessions
-from placeprint.sources import Source, timed_frames
 
 HOLD_SECONDS = 2.0
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from placeprint import _core
-from placeprint.frames import as_frame
+from placeprint.pictures.frames import as_frame
 from placeprint_bench.drawn.series import draw
 from placeprint_trainer.engine import Engine
 from placeprint_trainer.views.textures import texture

@@ -9,11 +9,11 @@ from datetime import datetime
 import openpyxl
 import pytest
 
-from placeprint.content.names import Names
 from placeprint.errors import ContentError
 from placeprint_bench.town import place_name
 from placeprint_export.site import write_site
 from placeprint_export.site.model_files import read_model_files
+from placeprint_trainer.content.names import Names
 from site_support import publish, read_guide, write_files
 from support import ROOT
 

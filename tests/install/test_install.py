@@ -81,7 +81,7 @@ def assert_reads_video(python, folder):
     """A phone's portrait video, under a name that is not ASCII."""
     video = write_turned_video(folder / "金閣寺.mp4", [photograph(1, 0)] * 4, turns=1)
     script = (
-        "import sys; from placeprint.video import Video\n"
+        "import sys; from placeprint.capture.video import Video\n"
         "print(*(frame.shape[:2] for _, frame in Video(sys.argv[1])))"
     )
     shapes = subprocess.check_output([python, "-c", script, video], text=True, cwd=folder)
@@ -93,7 +93,7 @@ def test_the_device_install_at_its_floors(dist, model, town_folder, tmp_path):
     floors = "numpy==1.24.2", "pillow==11.3.0", "click==8.1.3", "rich==13.3.1"
     pip(python, "install", dist["wheel"], *floors)
     listed = json.loads(subprocess.check_output([python, "-m", "pip", "list", "--format=json"]))
-    assert not {"scikit-learn", "scipy", "onnx", "skl2onnx"} & {
+    assert not {"scikit-learn", "scipy", "onnx", "skl2onnx", "openpyxl", "segno"} & {
         package["name"] for package in listed
     }
     assert_reads_video(python, tmp_path)  # with the newest OpenCV for that numpy, as on Bookworm
@@ -104,7 +104,6 @@ def test_the_device_install_at_its_floors(dist, model, town_folder, tmp_path):
     for arguments in (
         ("--help",),
         ("inspect", model),
-        ("site", model, "-o", "site", "--content", town_folder / "train"),
         ("evaluate", model, test),
         ("bench", model, test, "--queries", "12", "--peers", town_folder / "train"),
     ):
@@ -118,6 +117,10 @@ def test_the_device_install_at_its_floors(dist, model, town_folder, tmp_path):
         ("evaluate", model, test, "--report", "r.html"),
     ):
         assert_refused(cli(*arguments, python=python, cwd=tmp_path), '".[train]"')
+    site = "site", model, "-o", "site", "--content", town_folder / "train"
+    assert_refused(cli(*site, python=python, cwd=tmp_path), '".[site]"')
+    pip(python, "install", f"placeprint[site] @ {dist['wheel'].as_uri()}")
+    assert cli(*site, python=python, cwd=tmp_path).returncode == 0
 
 
 def test_the_wheel_carries_the_notices_of_the_code_in_it(dist):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from placeprint import Recognizer, Watcher
-from placeprint.folders import files_by_place, photos_in
+from placeprint.pictures.folders import files_by_place, photos_in
 from placeprint_bench.accuracy import Labelled, labelled_photos, score_photos, summarize
 from placeprint_bench.measurements import sift
 from placeprint_bench.scorer.trials import overlaps_in

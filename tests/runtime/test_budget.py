@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from placeprint import Recognizer, _core
-from placeprint.frames import as_frame
+from placeprint.pictures.frames import as_frame
 from placeprint_bench.town import photograph, place_name
 from placeprint_export.exporting import export_model
 from support import grey

@@ -8,9 +8,10 @@ import types
 import numpy as np
 import pytest
 
-from placeprint import CameraError, cameras
-from placeprint.opencv import cv2
-from placeprint.sources import is_live, timed_frames
+from placeprint import CameraError
+from placeprint.capture import cameras
+from placeprint.capture.sources import is_live, timed_frames
+from placeprint.pictures.opencv import cv2
 from placeprint_bench.town import photograph, place_name
 from support import ROOT, grey
 

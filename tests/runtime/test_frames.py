@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from placeprint import ImageError
-from placeprint.frames import as_frame
+from placeprint.pictures.frames import as_frame
 from placeprint_bench.town import photograph
 from support import grey
 

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from placeprint import ImageError
-from placeprint.images import read_image
+from placeprint.pictures.images import read_image
 from placeprint_bench.town import photograph, place_name
 from support import grey
 

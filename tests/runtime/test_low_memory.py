@@ -11,8 +11,10 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 SCRIPT = """
 import resource, sys
 import numpy
-from placeprint import Recognizer, cli, images
-from placeprint.opencv import cv2
+from placeprint import Recognizer
+from placeprint.commands import main as cli
+from placeprint.pictures import images
+from placeprint.pictures.opencv import cv2
 
 def recognize(self, source, original=Recognizer.recognize):
     used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()

@@ -14,9 +14,10 @@ import traceback
 import numpy as np
 import pytest
 
-from placeprint import CameraError, streams
-from placeprint.opencv import cv2
-from placeprint.sources import timed_frames
+from placeprint import CameraError
+from placeprint.capture import streams
+from placeprint.capture.sources import timed_frames
+from placeprint.pictures.opencv import cv2
 from placeprint_bench.town import photograph, place_name
 from support import assert_refused, cli, ffmpeg, program, write_video
 

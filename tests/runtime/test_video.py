@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from placeprint import ImageError
-from placeprint.video import Video
+from placeprint.capture.video import Video
 from placeprint_bench.town import photograph
 from support import ffmpeg, write_turned_video, write_video
 

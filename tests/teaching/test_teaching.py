@@ -154,7 +154,7 @@ def test_other_threads_recognize_while_one_teaches(pupil):
 def test_a_model_with_nothing_taught_pays_nothing_for_teaching(device):
     script = "import placeprint, sys; placeprint.Recognizer(sys.argv[1]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, device], text=True).split()
-    assert not {"placeprint.teaching", "placeprint_trainer"} & set(loaded)
+    assert not {"placeprint.taught.teacher", "placeprint_trainer"} & set(loaded)
     assert [path.name for path in device.parent.iterdir()] == [device.name]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from placeprint import Recognizer, Watcher
-from placeprint.video import Video
+from placeprint.capture.video import Video
 from placeprint_bench.films import degrees_between, posed
 from placeprint_bench.town import facade, photograph
 from placeprint_trainer.views.textures import texture

@@ -20,9 +20,9 @@ from placeprint._core import read_lessons as read_lessons
 from placeprint._core import signatures_by_part as signatures_by_part
 from placeprint._core import strangers_of as strangers_of
 from placeprint._core import working_size as working_size
-from placeprint.frames import Frame, Pixels
 from placeprint.model import Model
 from placeprint.narrowing import Scope
+from placeprint.pictures.frames import Frame, Pixels
 from placeprint.result import Result
 from placeprint.sessions import Sessions, Voter
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from placeprint.errors import ImageError
-from placeprint.frames import Pixels
+from placeprint.pictures.frames import Pixels
 from placeprint_trainer.calibration.holdout import try_held_back
 from placeprint_trainer.calibration.taught import calibrate_taught
 from placeprint_trainer.calibration.trials import calibrate, engine_of

@@ -10,7 +10,7 @@ from placeprint.commands.options import (
     live_budget_option,
 )
 from placeprint.errors import OptionError
-from placeprint.file_kinds import is_video
+from placeprint.pictures.file_kinds import is_video
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import progress_bars, say, say_json, say_table
 from placeprint_bench.accuracy import labelled_photos

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from placeprint.frames import Pixels
+from placeprint.pictures.frames import Pixels
 from placeprint_bench import town
 from placeprint_bench.drawn import series, shots
 

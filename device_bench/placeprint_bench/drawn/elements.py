@@ -13,7 +13,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 
-from placeprint.frames import Pixels
+from placeprint.pictures.frames import Pixels
 from placeprint_trainer.views.textures import texture
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from placeprint.frames import Pixels
+from placeprint.pictures.frames import Pixels
 from placeprint_bench.drawn import elements as e
 
 _SIDE = 800

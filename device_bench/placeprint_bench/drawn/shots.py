@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from placeprint.frames import Pixels
+from placeprint.pictures.frames import Pixels
 from placeprint_bench.drawn import elements as e
 from placeprint_trainer.views.synthetic import camera_move
 

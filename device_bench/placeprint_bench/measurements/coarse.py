@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from sklearn.cluster import KMeans
 
 from placeprint.commands.options import PATH
-from placeprint.folders import photos_in
-from placeprint.images import read_image
+from placeprint.pictures.folders import photos_in
+from placeprint.pictures.images import read_image
 from placeprint.terminal import say_table
 from placeprint_trainer.engine import Projected, References, similarities
 from placeprint_trainer.parallel import Workers

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from placeprint.commands.options import PATH
-from placeprint.folders import photos_in
+from placeprint.pictures.folders import photos_in
 from placeprint.terminal import say_table
 from placeprint_bench.accuracy import Labelled
 from placeprint_bench.latency import decode_queries

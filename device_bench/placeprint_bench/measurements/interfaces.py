@@ -16,8 +16,8 @@ import numpy as np
 from PIL import Image
 
 from placeprint.commands.options import PATH
-from placeprint.folders import photos_in
-from placeprint.frames import Picture
+from placeprint.pictures.folders import photos_in
+from placeprint.pictures.frames import Picture
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import say_table
 from placeprint_bench.accuracy import labelled_photos
@@ -96,7 +96,7 @@ def _frames(
 
 
 def _encoded(photo: Image.Image, format: str, **options: object) -> bytes:
-    import placeprint.images  # noqa: F401 (it registers HEIC)
+    import placeprint.pictures.images  # noqa: F401 (it registers HEIC)
 
     file = io.BytesIO()
     photo.save(file, format, quality=80, **options)

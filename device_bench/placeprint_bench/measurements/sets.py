@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from placeprint.commands.options import PATH
-from placeprint.folders import files_by_place, photos_in
+from placeprint.pictures.folders import files_by_place, photos_in
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import say, say_table
 from placeprint_bench import accuracy as scoring

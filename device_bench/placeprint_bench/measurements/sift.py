@@ -14,8 +14,8 @@ import numpy as np
 from placeprint.commands.options import (
     PATH,
 )
-from placeprint.folders import photos_in
-from placeprint.frames import Pixels, as_frame
+from placeprint.pictures.folders import photos_in
+from placeprint.pictures.frames import Pixels, as_frame
 from placeprint.sift import extract_sift
 from placeprint.terminal import say_table
 from placeprint_trainer.views.synthetic import Homography, camera_move

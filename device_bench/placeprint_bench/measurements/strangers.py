@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 import placeprint
-from placeprint.frames import Pixels, as_frame
+from placeprint.pictures.frames import Pixels, as_frame
 from placeprint_bench.accuracy import percent
 from placeprint_bench.films import swaying
 from placeprint_bench.scorer.trials import Shown, Trial

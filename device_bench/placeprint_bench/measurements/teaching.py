@@ -9,7 +9,7 @@ import click
 import numpy as np
 
 from placeprint.commands.options import PATH
-from placeprint.folders import files_by_place, photos_in
+from placeprint.pictures.folders import files_by_place, photos_in
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import say, say_table
 from placeprint_bench.accuracy import Labelled, percent, score_photos, summarize

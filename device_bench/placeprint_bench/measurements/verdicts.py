@@ -13,7 +13,7 @@ from typing import NamedTuple
 import click
 
 from placeprint.commands.options import PATH
-from placeprint.folders import photos_in
+from placeprint.pictures.folders import photos_in
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import say, say_table
 from placeprint_bench.accuracy import labelled_photos, score_photos

@@ -11,10 +11,10 @@ import cv2
 import numpy as np
 
 import placeprint
+from placeprint.capture.video import Video
 from placeprint.commands.options import PATH
-from placeprint.frames import Pixels
+from placeprint.pictures.frames import Pixels
 from placeprint.terminal import say_table
-from placeprint.video import Video
 from placeprint_bench.films import degrees_between, edge_of, hand_held, posed
 from placeprint_bench.measurements.scorer import BLIND_SCORER, in_parallel
 from placeprint_bench.measurements.strangers import film_rows, films_of, silent_strangers

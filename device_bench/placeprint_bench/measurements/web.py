@@ -13,7 +13,7 @@ import click
 from placeprint.commands.options import (
     PATH,
 )
-from placeprint.frames import Pixels
+from placeprint.pictures.frames import Pixels
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import say, say_table
 from placeprint_bench.accuracy import labelled_photos

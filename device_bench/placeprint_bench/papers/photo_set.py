@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from placeprint._core import working_size
 from placeprint.errors import ImageError
-from placeprint.frames import as_frame
+from placeprint.pictures.frames import as_frame
 from placeprint.terminal import warn
 from placeprint_bench.accuracy import Labelled
 from placeprint_trainer.engine import find_keypoints

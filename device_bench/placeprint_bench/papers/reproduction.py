@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from placeprint.atomic import write_atomically
 from placeprint.errors import ImageError
-from placeprint.folders import files_by_place
+from placeprint.pictures.folders import files_by_place
 from placeprint_bench.accuracy import Labelled, labelled_photos
 from placeprint_bench.page import png_of
 from placeprint_bench.papers.experiments import Row, chin_suter, gao_lim

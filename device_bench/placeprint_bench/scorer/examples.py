@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from placeprint import _core
-from placeprint.frames import Frame, as_frame
 from placeprint.model import Model
+from placeprint.pictures.frames import Frame, as_frame
 from placeprint_bench.drawn.collections import is_rich
 from placeprint_bench.drawn.shots import hide, spoiled
 from placeprint_bench.scorer.trials import DRAWN, Shown, Trial

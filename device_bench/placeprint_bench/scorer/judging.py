@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from placeprint.frames import as_frame
+from placeprint.pictures.frames import as_frame
 from placeprint_bench.accuracy import percent, rows_by_confidence
 from placeprint_bench.scorer.trials import Shown, Trial
 from placeprint_trainer.engine import Engine

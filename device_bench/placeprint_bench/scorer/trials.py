@@ -18,9 +18,9 @@ import numpy as np
 from safetensors.numpy import load
 
 from placeprint.atomic import write_atomically
-from placeprint.folders import files_by_place, photos_in
-from placeprint.frames import Pixels
 from placeprint.model import Model
+from placeprint.pictures.folders import files_by_place, photos_in
+from placeprint.pictures.frames import Pixels
 from placeprint_bench.drawn.collections import draw_collection
 from placeprint_export.onnx_trees import pack_trees
 from placeprint_trainer.engine import EDGES

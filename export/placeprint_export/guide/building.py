@@ -4,8 +4,6 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from placeprint.content.sheet import read_rows
-from placeprint.content.sources import sheet_path
 from placeprint.errors import RunError
 from placeprint_export.guide.changes import note_changes
 from placeprint_export.guide.owner_page import write_owner_page
@@ -14,6 +12,8 @@ from placeprint_export.guide.verdicts import Verdict, verdicts_of
 from placeprint_export.site import Published, write_site
 from placeprint_export.site.currency import Collection
 from placeprint_export.site.publishing import check_request
+from placeprint_trainer.content.sheet import read_rows
+from placeprint_trainer.content.sources import sheet_path
 
 RUN_FOLDER = "placeprint-run"
 """In the photo folder, which a site is never allowed to hold."""

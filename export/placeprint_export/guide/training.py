@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from PIL import Image
 
-from placeprint.content.fields import spot_positions
+from placeprint.capture.video import Video
 from placeprint.errors import ImageError
-from placeprint.file_kinds import is_video
-from placeprint.video import Video
+from placeprint.pictures.file_kinds import is_video
 from placeprint_export.guide.memory import Memory, digest_of, release
 from placeprint_export.site.model_files import is_whole
 from placeprint_export.site.pictures import card_picture, encoded
+from placeprint_trainer.content.fields import spot_positions
 from placeprint_trainer.photos.listing import PlaceFolder, list_places
 from placeprint_trainer.verdicts.weaknesses import Measures
 from placeprint_trainer.views.cache import PhotoFile, identify, stamp_of

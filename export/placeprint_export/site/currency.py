@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from placeprint.content.files import QUIETLY, without_guide
-from placeprint.content.names import Finder, Names
-from placeprint.content.sources import place_folder
 from placeprint.errors import ImageError
-from placeprint.folders import places_in
+from placeprint.pictures.folders import places_in
 from placeprint_export.site.model_files import ModelFiles
 from placeprint_export.site.remarks import Remarks, quoted
+from placeprint_trainer.content.files import QUIETLY, without_guide
+from placeprint_trainer.content.names import Finder, Names
+from placeprint_trainer.content.sources import place_folder
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 
-from placeprint.content.fields import field_of
 from placeprint.errors import ContentError
 from placeprint_export.site.records import Record
 from placeprint_export.site.remarks import Remarks
 from placeprint_export.site.settings import Settings
+from placeprint_trainer.content.fields import field_of
 
 WORDS = Path(__file__).parent / "words"
 ENGLISH = "en"

@@ -10,9 +10,9 @@ import numpy as np
 from safetensors.numpy import load
 
 from placeprint import _core
-from placeprint.content.fields import spots_of
 from placeprint.model import Model, read_model
 from placeprint_export.site import hosts
+from placeprint_trainer.content.fields import spots_of
 from placeprint_trainer.run.model_file import encode_model
 
 WHOLE = "model.places"

@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from placeprint.atomic import write_atomically
-from placeprint.content.sources import SITE_RECORD
 from placeprint.errors import WriteError
 from placeprint_export.site.model_files import WHOLE, is_whole
 from placeprint_export.site.remarks import Remarks
+from placeprint_trainer.content.sources import SITE_RECORD
 
 Record = dict[str, list[str]]
 """The digests that each file was written with: two, while a run is replacing it."""

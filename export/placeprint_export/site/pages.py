@@ -8,8 +8,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from placeprint.content.labels import Line
-from placeprint.content.names import Finder
 from placeprint_export.site import languages as tongues
 from placeprint_export.site.catalogue import Catalogue
 from placeprint_export.site.media import Media, Prepared
@@ -22,6 +20,8 @@ from placeprint_export.site.remarks import Remarks
 from placeprint_export.site.settings import Settings
 from placeprint_export.site.stylesheet import owner_css
 from placeprint_export.site.theme import in_hex, theme_css
+from placeprint_trainer.content.labels import Line
+from placeprint_trainer.content.names import Finder
 
 QR_SHEET = "qr.html"
 _ICON_SIDES = (192, 512)

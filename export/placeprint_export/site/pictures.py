@@ -7,7 +7,7 @@ from pathlib import Path
 from PIL import Image, ImageCms, ImageDraw, ImageOps, ImageStat
 
 from placeprint.errors import ImageError
-from placeprint.images import open_upright
+from placeprint.pictures.images import open_upright
 from placeprint_export.site.theme import WHITE, Colour, ink_on
 
 CARD_SIDE, THUMBNAIL_SIDE, LOGO_SIDE = 1280, 192, 512

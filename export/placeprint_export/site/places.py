@@ -6,15 +6,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from placeprint.content.fields import MEDIA, Field, spots_of
-from placeprint.content.hyperlinks import is_hyperlink
-from placeprint.content.names import Finder
-from placeprint.content.sources import place_folder
 from placeprint_export.site.languages import whose
 from placeprint_export.site.prose import with_scheme
 from placeprint_export.site.records import Info
 from placeprint_export.site.remarks import Remarks
 from placeprint_export.site.statements import Statement
+from placeprint_trainer.content.fields import MEDIA, Field, spots_of
+from placeprint_trainer.content.hyperlinks import is_hyperlink
+from placeprint_trainer.content.names import Finder
+from placeprint_trainer.content.sources import place_folder
 
 Texts = dict[str, str]
 """By language."""

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from placeprint.content.names import Finder
 from placeprint.errors import ContentError, WriteError
 from placeprint.terminal import plain
 from placeprint_export.site.cache import Cache
@@ -19,6 +18,7 @@ from placeprint_export.site.pages import site_files
 from placeprint_export.site.release import RELEASE, release_of
 from placeprint_export.site.remarks import Remarks
 from placeprint_export.site.settings import Settings, read_settings
+from placeprint_trainer.content.names import Finder
 
 WEB_FILES = Path(__file__).parents[1] / "web"
 _THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")

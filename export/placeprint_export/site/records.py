@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
-from placeprint.content.fields import MEDIA, cells_of, field_of, spot_positions, spots_of
-from placeprint.content.names import Finder, Names
-from placeprint.content.sheet import read_rows
-from placeprint.content.sources import (
+from placeprint_export.site.remarks import Remarks
+from placeprint_trainer.content.fields import MEDIA, cells_of, field_of, spot_positions, spots_of
+from placeprint_trainer.content.names import Finder, Names
+from placeprint_trainer.content.sheet import read_rows
+from placeprint_trainer.content.sources import (
     OTHER_SHEETS,
     loose_photos,
     place_folder,
     place_tables,
     sheet_path,
 )
-from placeprint_export.site.remarks import Remarks
 
 Info = Mapping[str, Any]
 _MOST_GUESSES = 20  # each compares a name with every place

@@ -9,12 +9,12 @@ from urllib.parse import quote, urlsplit
 
 from PIL import ImageColor
 
-from placeprint.content.fields import LANGUAGE, cells_of, dashed, text_of
-from placeprint.content.labels import USUAL, Line, label_of
-from placeprint.content.names import Finder
-from placeprint.content.sources import guide_table
 from placeprint.errors import ContentError
 from placeprint_export.site.theme import Colours
+from placeprint_trainer.content.fields import LANGUAGE, cells_of, dashed, text_of
+from placeprint_trainer.content.labels import USUAL, Line, label_of
+from placeprint_trainer.content.names import Finder
+from placeprint_trainer.content.sources import guide_table
 
 _TEXT = re.compile(rf"(name|welcome)(?:-({LANGUAGE}))?")
 _KEYS = ("name", "welcome", "logo", "stylesheet", "languages", "address", "label",

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from placeprint.content.fields import Field, field_of
-from placeprint.content.labels import USUAL, Line, label_fields, usual_key
 from placeprint_export.site.records import Record
 from placeprint_export.site.remarks import Remarks, quoted
+from placeprint_trainer.content.fields import Field, field_of
+from placeprint_trainer.content.labels import USUAL, Line, label_fields, usual_key
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from placeprint.content.names import Finder
-from placeprint.content.sources import STYLESHEET_URL
 from placeprint.errors import ContentError, ImageError
 from placeprint_export.site.media import Media
 from placeprint_export.site.pictures import CARD_SIDE, encoded, transparent_picture
 from placeprint_export.site.remarks import Remarks
+from placeprint_trainer.content.names import Finder
+from placeprint_trainer.content.sources import STYLESHEET_URL
 
 _FONTS = {".woff2", ".woff", ".ttf", ".otf"}
 

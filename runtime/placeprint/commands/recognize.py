@@ -16,7 +16,7 @@ from placeprint.commands.options import (
     taught_option,
 )
 from placeprint.errors import ImageError
-from placeprint.folders import photos_in
+from placeprint.pictures.folders import photos_in
 from placeprint.recognizer import Recognizer
 from placeprint.result import Result
 from placeprint.terminal import say, say_json, warn
@@ -72,7 +72,7 @@ def recognize(
         else:
             say(f"{source}: {in_words(result)}")
         if draw is not None:
-            from placeprint.drawing import save_drawing
+            from placeprint.commands.drawing import save_drawing
 
             save_drawing(Path(source), result, draw)
     if failed:

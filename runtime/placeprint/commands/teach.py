@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from placeprint.commands.options import PATH, json_option, new_taught_option, taught_option
-from placeprint.content.tables import read_table
-from placeprint.folders import photos_in
+from placeprint.pictures.folders import photos_in
 from placeprint.recognizer import Recognizer
 from placeprint.result import Learned
+from placeprint.tables import read_table
 from placeprint.terminal import counted, say, say_json
 
 

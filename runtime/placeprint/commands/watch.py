@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from placeprint.address import is_address
+from placeprint.capture.address import is_address
+from placeprint.capture.sources import is_live, shown_name
 from placeprint.commands.options import (
     PATH,
     focal_option,
@@ -19,7 +20,6 @@ from placeprint.commands.options import (
 from placeprint.commands.recognize import in_words
 from placeprint.errors import OptionError
 from placeprint.recognizer import Recognizer
-from placeprint.sources import is_live, shown_name
 from placeprint.terminal import say, say_json
 from placeprint.watcher import HOLD_SECONDS, Watcher
 

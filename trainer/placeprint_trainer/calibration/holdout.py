@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from placeprint.file_kinds import is_video
-from placeprint.frames import as_frame
+from placeprint.pictures.file_kinds import is_video
+from placeprint.pictures.frames import as_frame
 from placeprint_trainer.engine import Engine
 from placeprint_trainer.parallel import Workers
 from placeprint_trainer.photos.intake import Place

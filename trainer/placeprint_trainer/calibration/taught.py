@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from placeprint.taught_file import TaughtFile
+from placeprint.taught.file import TaughtFile
 from placeprint_trainer.calibration.trials import engine_of
 from placeprint_trainer.photos.taught import TaughtPlace
 from placeprint_trainer.run.contents import Run

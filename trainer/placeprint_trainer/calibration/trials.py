@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from placeprint.frames import Frame, Pixels, as_frame
+from placeprint.pictures.frames import Frame, Pixels, as_frame
 from placeprint_trainer.calibration.tree_weight import fit_tree_weight
 from placeprint_trainer.engine import Engine, strangers_of, working_size
 from placeprint_trainer.parallel import Workers

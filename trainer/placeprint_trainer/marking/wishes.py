@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeGuard
 
 from placeprint.errors import ImageError
-from placeprint.file_kinds import is_video
+from placeprint.pictures.file_kinds import is_video
 from placeprint_trainer.photos.listing import PlaceFolder
 
 

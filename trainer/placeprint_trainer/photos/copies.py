@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
+from placeprint.capture.video import Video
 from placeprint.errors import ImageError
-from placeprint.file_kinds import is_video
-from placeprint.images import open_upright, stored_size
-from placeprint.video import Video
+from placeprint.pictures.file_kinds import is_video
+from placeprint.pictures.images import open_upright, stored_size
 from placeprint_trainer.views.cache import PhotoFile
 
 _LIVE_SECONDS = 5.0

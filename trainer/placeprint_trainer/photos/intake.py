@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from placeprint.errors import ImageError
-from placeprint.file_kinds import is_video
-from placeprint.folders import left_out
+from placeprint.pictures.file_kinds import is_video
+from placeprint.pictures.folders import left_out
 from placeprint_trainer.parallel import Workers
 from placeprint_trainer.photos.copies import find_copies
 from placeprint_trainer.photos.listing import PlaceFolder

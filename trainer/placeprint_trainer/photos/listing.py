@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from placeprint.content.files import without_guide
-from placeprint.content.tables import read_table
 from placeprint.errors import ImageError
-from placeprint.folders import Search, files_by_place, visible_entries
+from placeprint.pictures.folders import Search, files_by_place, visible_entries
+from placeprint.tables import read_table
+from placeprint_trainer.content.files import without_guide
 
 # Notepad and TextEdit add ".txt", and then hide it.
 _TOML_ENDINGS = ".toml", ".toml.txt"

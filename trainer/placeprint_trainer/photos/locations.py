@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from placeprint.images import gps_tags
 from placeprint.narrowing import Location, as_location
+from placeprint.pictures.images import gps_tags
 from placeprint_trainer.photos.intake import Place
 
 _DIGITS = 5

@@ -7,8 +7,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from placeprint.frames import Pixels
-from placeprint.images import read_image
+from placeprint.pictures.frames import Pixels
+from placeprint.pictures.images import read_image
 from placeprint_trainer.photos.sources import Piece, Source
 
 _WIDE = 2.8

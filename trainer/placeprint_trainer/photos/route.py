@@ -9,8 +9,8 @@ from pathlib import Path
 import cv2
 
 from placeprint.atomic import write_atomically
+from placeprint.capture.video import Video
 from placeprint.errors import ImageError
-from placeprint.video import Video
 from placeprint_trainer.photos.stills import Still, same_view, sharpest_stills
 from placeprint_trainer.views.keypoints import SOURCE_SIDE
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint.frames import Pixels
+from placeprint.pictures.frames import Pixels
 
 Points = NDArray[np.float64]
 """(n, 2), with (0, 0) at the centre of the first pixel."""

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from placeprint.capture.video import Video
 from placeprint.errors import ImageError
-from placeprint.frames import Pixels
-from placeprint.video import Video
+from placeprint.pictures.frames import Pixels
 from placeprint_trainer.photos.sources import Piece, Source
 
 MAX_SECONDS = 180

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from placeprint.errors import ModelError
-from placeprint.taught_file import TaughtFile
+from placeprint.taught.file import TaughtFile
 from placeprint_trainer.engine import Poses, print_map_of, read_lessons
 from placeprint_trainer.photos.intake import Place
 from placeprint_trainer.views.keypoints import PHOTO_KEYPOINTS, PhotoFeatures, View, no_keypoints

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from placeprint.atomic import PARTIAL, write_atomically
 from placeprint.errors import RunError, cause
-from placeprint.folders import RUN_MARKER
+from placeprint.pictures.folders import RUN_MARKER
 from placeprint_trainer.run.contents import Run, TrainedPlace
 from placeprint_trainer.run.marks import Marks
 from placeprint_trainer.run.tensors import Tensors, read_tensors, write_tensors

@@ -83,7 +83,9 @@ def _match_pairs(
     np.fill_diagonal(similarity, -1)
 
     for anchor, view in enumerate(own):
-        partners = np.argsort(-similarity[anchor], kind="stable")[: min(PARTNERS, count - 1)].tolist()
+        partners = np.argsort(-similarity[anchor], kind="stable")[
+            : min(PARTNERS, count - 1)
+        ].tolist()
         size = photos[anchor].size
         matches = matcher.match(view.descriptors, view.poses, size, partners)
         for partner, (evidence, inliers, mapped) in zip(partners, matches, strict=True):

@@ -43,7 +43,9 @@ def signature_baselines(
     )
     alone = ~other.any(0)
     similarity = np.where(
-        other | alone, np.array([*similarities(queries, np.concatenate(places))], np.float32), np.nan
+        other | alone,
+        np.array([*similarities(queries, np.concatenate(places))], np.float32),
+        np.nan,
     )
     # A twin's photo must not count in full, or a small model would rank both twins last.
     usual = np.nanmean(np.minimum(similarity, 3 * np.nanmedian(similarity, 0)), 0) * ~alone

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from placeprint.errors import ImageError, cause
-from placeprint.file_kinds import is_video
+from placeprint.pictures.file_kinds import is_video
 from placeprint_trainer.photos.pieces import read_pieces
 from placeprint_trainer.photos.sources import Source
 from placeprint_trainer.photos.stills import read_stills

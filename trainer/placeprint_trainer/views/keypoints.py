@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint.frames import Pixels
+from placeprint.pictures.frames import Pixels
 from placeprint_trainer import engine
 from placeprint_trainer.engine import Poses, Projector, working_size
 from placeprint_trainer.photos.sources import NO_SOURCE, Source

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint.frames import Pixels
+from placeprint.pictures.frames import Pixels
 from placeprint_trainer.engine import Poses
 from placeprint_trainer.views.textures import texture
 

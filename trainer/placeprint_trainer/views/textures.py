@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from placeprint.frames import Pixels
+from placeprint.pictures.frames import Pixels
 
 
 def texture(rng: np.random.Generator, width: int, height: int, shapes: int = 500) -> Pixels:

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from placeprint.cameras import Read
+from placeprint.capture.cameras import Read
 from placeprint.errors import CameraError, cause
-from placeprint.frames import as_frame
-from placeprint.pixels import Pixels
+from placeprint.pictures.frames import as_frame
+from placeprint.pictures.pixels import Pixels
 
 _WIDTH = 640
 _CONTINUOUS = 2

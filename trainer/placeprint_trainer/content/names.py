@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from placeprint.errors import ContentError
-from placeprint.folders import visible_entries
+from placeprint.pictures.folders import visible_entries
 
 
 class Names:

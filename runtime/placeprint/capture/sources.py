@@ -5,7 +5,7 @@ import time
 from collections.abc import Generator
 from typing import TypeAlias
 
-from placeprint.pixels import Pixels
+from placeprint.pictures.pixels import Pixels
 
 Source: TypeAlias = int | str | os.PathLike[str]
 
@@ -17,17 +17,17 @@ def is_live(source: Source) -> bool:
 
 def shown_name(source: Source) -> str:
     """The source as it may be printed, so without a password."""
-    from placeprint.address import parse_address
+    from placeprint.capture.address import parse_address
 
     return parse_address(str(source)).shown if _is_stream(source) else str(source)
 
 
 def timed_frames(source: Source) -> Generator[tuple[float, Pixels], None, None]:
     """Grey or BGR frames, each with its seconds since the source was opened or into the video."""
-    from placeprint.cameras import newest_frames, opencv_camera
+    from placeprint.capture.cameras import newest_frames, opencv_camera
 
     if source == "picamera":
-        from placeprint.pi_camera import pi_camera
+        from placeprint.capture.pi_camera import pi_camera
 
         with pi_camera() as read:
             yield from newest_frames(read, "The Pi camera", time.monotonic())
@@ -35,12 +35,12 @@ def timed_frames(source: Source) -> Generator[tuple[float, Pixels], None, None]:
         with opencv_camera(source if isinstance(source, int) else os.fspath(source)) as read:
             yield from newest_frames(read, f"Camera {source}", time.monotonic())
     elif _is_stream(source):
-        from placeprint.address import parse_address
-        from placeprint.streams import stream_frames
+        from placeprint.capture.address import parse_address
+        from placeprint.capture.streams import stream_frames
 
         yield from stream_frames(parse_address(str(source)))
     else:
-        from placeprint.video import Video
+        from placeprint.capture.video import Video
 
         yield from Video(source)
 
@@ -57,6 +57,6 @@ def _is_camera(source: Source) -> bool:
 
 
 def _is_stream(source: Source) -> bool:
-    from placeprint.address import is_address
+    from placeprint.capture.address import is_address
 
     return not isinstance(source, int) and is_address(os.fspath(source))

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import cast
 
-from placeprint.containers import ends_in_zeros, is_cut_off
+from placeprint.capture.containers import ends_in_zeros, is_cut_off
 from placeprint.errors import ImageError, cause
-from placeprint.opencv import cv2
-from placeprint.pixels import Pixels
+from placeprint.pictures.opencv import cv2
+from placeprint.pictures.pixels import Pixels
 
 _USUAL_RATE = 30.0
 _MOST_STRETCH = 4

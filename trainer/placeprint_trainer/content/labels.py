@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from placeprint.content.fields import Field, dashed
+from placeprint_trainer.content.fields import Field, dashed
 
 _NUMBERS = [
     f"{kind}-{number}"

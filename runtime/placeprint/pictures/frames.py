@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from placeprint import _core
 from placeprint.errors import ImageError
-from placeprint.pixels import Frame, Pixels, scaled, top_bits
+from placeprint.pictures.pixels import Frame, Pixels, scaled, top_bits
 
 if TYPE_CHECKING:
-    from placeprint.images import ImageFile
+    from placeprint.pictures.images import ImageFile
 
 __all__ = ["Frame", "Picture", "PixelFormat", "Pixels", "as_frame", "is_file"]
 
@@ -56,7 +56,7 @@ def as_frame(
         or (pillow is not None and isinstance(image, pillow.Image))
         or hasattr(image, "read")
     ):
-        from placeprint.images import read_image
+        from placeprint.pictures.images import read_image
 
         return read_image(image, side)
     raise ImageError(

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from placeprint.content.names import Finder
-from placeprint.content.tables import read_table
-from placeprint.file_kinds import is_photo, is_video
-from placeprint.folders import visible_entries
+from placeprint.pictures.file_kinds import is_photo, is_video
+from placeprint.pictures.folders import visible_entries
+from placeprint.tables import read_table
+from placeprint_trainer.content.names import Finder
 
 SITE_RECORD = ".placeprint-site"
 """A folder that holds this file was written by `site`."""

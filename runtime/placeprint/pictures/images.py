@@ -13,8 +13,8 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
 from placeprint.errors import RAW_FILE, ImageError, cause
-from placeprint.flattening import flattened
-from placeprint.pixels import Frame, top_bits
+from placeprint.pictures.flattening import flattened
+from placeprint.pictures.pixels import Frame, top_bits
 
 ImageFile: TypeAlias = (
     str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | Image.Image
@@ -177,7 +177,7 @@ def _with_low_bits(image: Image.Image, file: IO[bytes]) -> Image.Image:
     """Pillow keeps only the top byte of 16-bit colour, which is next to empty if 10 are in use."""
     if np.max(image.getextrema()[:3]) >= 64:
         return image
-    from placeprint.opencv import cv2
+    from placeprint.pictures.opencv import cv2
 
     levels = cv2.imdecode(np.frombuffer(_content(file), np.uint8), cv2.IMREAD_UNCHANGED)
     if levels is None:

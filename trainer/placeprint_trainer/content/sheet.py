@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from placeprint.content.fields import dashed, field_of, text_of
-from placeprint.content.hyperlinks import address_of, is_hyperlink
-from placeprint.content.labels import usual_key
 from placeprint.errors import ContentError, cause
+from placeprint_trainer.content.fields import dashed, field_of, text_of
+from placeprint_trainer.content.hyperlinks import address_of, is_hyperlink
+from placeprint_trainer.content.labels import usual_key
 
 if TYPE_CHECKING:
     from openpyxl import Workbook

@@ -11,10 +11,10 @@ import numpy as np
 
 from placeprint import _core
 from placeprint.errors import ImageError, OptionError
-from placeprint.frames import Frame, Picture, PixelFormat, as_frame
 from placeprint.model import Model
+from placeprint.pictures.frames import Frame, Picture, PixelFormat, as_frame
 from placeprint.result import Learned
-from placeprint.taught_file import Stamp, TaughtFile
+from placeprint.taught.file import Stamp, TaughtFile
 
 
 class Teacher:

@@ -17,14 +17,14 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from placeprint.address import Address
-from placeprint.cameras import capture_reader, newest_frames
+from placeprint.capture.address import Address
+from placeprint.capture.cameras import capture_reader, newest_frames
+from placeprint.capture.relay import Relay
+from placeprint.capture.video import Video
 from placeprint.errors import CameraError, cause
-from placeprint.opencv import cv2
-from placeprint.pixels import Pixels
-from placeprint.relay import Relay
+from placeprint.pictures.opencv import cv2
+from placeprint.pictures.pixels import Pixels
 from placeprint.terminal import plain
-from placeprint.video import Video
 
 PATIENCE_SECONDS = 10.0
 """A server that sends nothing for this long has dropped the stream."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageFilter
 
-from placeprint.pixels import scaled, top_bits
+from placeprint.pictures.pixels import scaled, top_bits
 
 _BAND_PIXELS = 1 << 21  # converted at a time, so that a huge photo is never held twice
 _LIGHT_INK = 160

@@ -11,7 +11,7 @@ from importlib.metadata import distribution
 import click
 
 from placeprint.errors import OptionError, PlaceprintError, cause
-from placeprint.extras import naming_train_extra
+from placeprint.extras import naming_extras
 from placeprint.terminal import warn
 
 # How C++, OpenCV, the system, the loader of libraries and Python's threads each say it.
@@ -29,7 +29,7 @@ def main() -> None:
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     warnings.filterwarnings("ignore", module="PIL")
     try:
-        with _naming_low_memory(), naming_train_extra():
+        with _naming_low_memory(), naming_extras(whole=sys.argv[1:2] != ["site"]):
             _application(sys.argv[1:2])(prog_name="placeprint")
     except PlaceprintError as error:
         warn(error)

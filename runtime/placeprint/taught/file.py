@@ -10,7 +10,7 @@ from typing import TypeVar
 from placeprint import _core
 from placeprint.atomic import flush_file
 from placeprint.errors import ModelError, WriteError, cause
-from placeprint.turns import Turn
+from placeprint.taught.turns import Turn
 
 Parsed = TypeVar("Parsed")
 Stamp = tuple[int, int, int, bytes]

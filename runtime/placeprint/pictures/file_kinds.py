@@ -32,7 +32,7 @@ def is_named_as_photo(path: Path) -> bool:
 
 def is_photo(path: Path) -> bool:
     """By its ending or else its content. A broken link counts, so that it is reported."""
-    from placeprint.images import is_picture
+    from placeprint.pictures.images import is_picture
 
     if is_named_as_photo(path) or not path.exists():
         return True

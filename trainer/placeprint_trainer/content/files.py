@@ -7,10 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from placeprint.content.fields import MEDIA, cells_of, field_of
-from placeprint.content.names import Finder, Names
-from placeprint.content.sheet import NoHeaderError, read_rows
-from placeprint.content.sources import (
+from placeprint.errors import ContentError
+from placeprint.pictures.file_kinds import is_photo, is_video
+from placeprint.pictures.folders import PHOTOS, Search, files_under, visible_entries
+from placeprint_trainer.content.fields import MEDIA, cells_of, field_of
+from placeprint_trainer.content.names import Finder, Names
+from placeprint_trainer.content.sheet import NoHeaderError, read_rows
+from placeprint_trainer.content.sources import (
     OTHER_SHEETS,
     SITE_RECORD,
     STYLESHEET_URL,
@@ -20,9 +23,6 @@ from placeprint.content.sources import (
     place_tables,
     sheet_path,
 )
-from placeprint.errors import ContentError
-from placeprint.file_kinds import is_photo, is_video
-from placeprint.folders import PHOTOS, Search, files_under, visible_entries
 
 _CARD = re.compile(r"card(?![^\W\d_])", re.IGNORECASE)
 _MEDIA_FOLDER = "media"

@@ -7,7 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from placeprint.errors import ImageError, cause
-from placeprint.file_kinds import is_clutter, is_named_as_photo, is_photo, is_video, why_no_photo
+from placeprint.pictures.file_kinds import (
+    is_clutter,
+    is_named_as_photo,
+    is_photo,
+    is_video,
+    why_no_photo,
+)
 from placeprint.terminal import warn
 
 RUN_MARKER = "placeprint-run.txt"
@@ -132,7 +138,7 @@ def _sort_out(folder: Path, search: Search) -> tuple[list[Path], list[Path]]:
 
 def _holds_thumbnails(folder: Path) -> bool:
     """The name alone will not do, since a place may have it."""
-    from placeprint.images import stored_size
+    from placeprint.pictures.images import stored_size
 
     if not _THUMBNAIL_FOLDER.fullmatch(folder.name):
         return False

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from placeprint.errors import CameraError, cause
-from placeprint.pixels import Pixels
+from placeprint.pictures.pixels import Pixels
 
 if TYPE_CHECKING:
     from cv2 import VideoCapture
@@ -64,7 +64,7 @@ def newest_frames(
 @contextlib.contextmanager
 def capture_reader(capture: "VideoCapture") -> Iterator[Read]:
     """Reads from the capture on any thread, and releases it in the end."""
-    from placeprint.video import with_square_pixels
+    from placeprint.capture.video import with_square_pixels
 
     reading = threading.Lock()
 
@@ -84,7 +84,7 @@ def capture_reader(capture: "VideoCapture") -> Iterator[Read]:
 @contextlib.contextmanager
 def opencv_camera(camera: int | str) -> Iterator[Read]:
     """By its index, or by the path of a Linux device or of a link to one."""
-    from placeprint.opencv import cv2
+    from placeprint.pictures.opencv import cv2
 
     if isinstance(camera, int):
         capture = cv2.VideoCapture(min(camera, 99))

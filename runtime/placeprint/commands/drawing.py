@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from placeprint.atomic import write_atomically
-from placeprint.images import ImageFile, open_upright
-from placeprint.pixels import Pixels
+from placeprint.pictures.images import ImageFile, open_upright
+from placeprint.pictures.pixels import Pixels
 from placeprint.result import Result
 from placeprint.terminal import plain
 

@@ -1,0 +1,1 @@
+"""Pictures, from files, folders and arrays, as pixels for the engine."""

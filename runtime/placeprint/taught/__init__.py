@@ -1,0 +1,1 @@
+"""Teaching places on a device, and the file that keeps them."""
