@@ -77,7 +77,7 @@ class Session:
         self,
         place: int,
         confidence: float,
-        out_of_time: bool,
+        undecided: bool,
         inliers: int,
         scores: list[tuple[int, float]],
         least: float,

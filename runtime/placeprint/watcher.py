@@ -75,9 +75,10 @@ class Watcher:
         model = self._sessions.model
         place = -1 if result.place is None else number_in(model, result.place)
         scores = [(number_in(model, one.place), one.score) for one in result.candidates]
-        cut, least = result.reason == "out_of_time", self._recognizer.min_confidence
+        undecided = result.reason in ("ambiguous", "out_of_time")
+        least = self._recognizer.min_confidence
         steadied = self._session.watch_result(
-            place, result.confidence, cut, result.inliers, scores, least, seconds
+            place, result.confidence, undecided, result.inliers, scores, least, seconds
         )
         return self._sighting(result, seconds, *steadied)
 

@@ -100,6 +100,22 @@ def test_a_caller_who_asks_for_more_gets_no_help_from_the_route(walker, monkeypa
     assert {seen.place for seen in later} == {None}
 
 
+def test_lucky_frames_do_not_keep_a_look_alike_on_the_route(walker):
+    watcher = Watcher(walker, hold=0)
+    watcher.update(Result(STOPS[0], "matched", 1), 0)
+    weak = Result(None, "unknown", 0.7, [Candidate(STOPS[0], 3.3)])
+    frames = (weak if n % 50 else Result(STOPS[0], "matched", 0.92) for n in range(1, 300))
+    names = [watcher.update(result, n / 10).place for n, result in enumerate(frames, 1)]
+    assert names[100] == STOPS[0] and set(names[220:]) == {None}
+
+
+def test_a_tie_names_no_stop(walker):
+    watcher = Watcher(walker, hold=0)
+    watcher.update(Result(STOPS[0], "matched", 1), 0)
+    tie = Result(None, "ambiguous", 0.55, [Candidate(STOPS[1], 2.4), Candidate(STOPS[3], 1.9)])
+    assert {watcher.update(tie, n / 2).place for n in range(1, 5)} == {None}
+
+
 @pytest.mark.parametrize("stop", range(4))
 def test_a_stranger_after_a_stop_is_not_taken_for_it(walker, stop):
     for number in range(6):

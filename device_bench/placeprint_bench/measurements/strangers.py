@@ -1,5 +1,6 @@
 """Films of strangers and of known places, against the stills that they were made from."""
 
+import itertools
 import math
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -27,6 +28,8 @@ class Film(NamedTuple):
     confidence: float
     first: str | None
     """The first name that its film gets."""
+    slow: str | None
+    """The same from a camera that gives two frames a second."""
 
 
 def films_of(
@@ -38,15 +41,23 @@ def films_of(
         recognizer = placeprint.Recognizer(model, math.inf)
     films = []
     for seed, shown in enumerate(frames):
-        photo, watcher = _read(shown.path), placeprint.Watcher(recognizer)
+        photo = _read(shown.path)
         length = seconds or (_KNOWN_SECONDS if shown.places else _STRANGER_SECONDS)
-        film = enumerate(swaying(photo, round(length * _RATE), seed))
-        names = (watcher.see(frame, number / _RATE).place for number, frame in film)
-        still = recognizer.recognize(photo)
-        films.append(
-            Film(trial, shown, still.place, still.confidence, next(filter(None, names), None))
+        names = (
+            _first_name(recognizer, swaying(photo, round(length * _RATE), seed), step)
+            for step in (1, _RATE // 2)
         )
+        still = recognizer.recognize(photo)
+        films.append(Film(trial, shown, still.place, still.confidence, *names))
     return films
+
+
+def _first_name(recognizer: placeprint.Recognizer, film: Iterator[Pixels], step: int) -> str | None:
+    watcher, frames = (
+        placeprint.Watcher(recognizer),
+        itertools.islice(enumerate(film), 0, None, step),
+    )
+    return next(filter(None, (watcher.see(frame, n / _RATE).place for n, frame in frames)), None)
 
 
 def _read(path: str) -> Pixels:
@@ -76,6 +87,8 @@ def film_rows(films: Sequence[Film], minutes: Sequence[Film]) -> Iterator[tuple[
     stills = sum(is_wrong(film, film.still) for film in strangers)
     yield "Strangers named: stills; films", f"{stills}; {wrong(strangers)}"
     yield "Films named, of the strangers whose still is not", wrong(silent_strangers(films))
+    slow = [film._replace(first=film.slow) for film in silent_strangers(films)]
+    yield "The same at two frames a second", wrong(slow)
     length = len(strangers) * _STRANGER_SECONDS / 60
     rate = sum(is_wrong(film, film.first) for film in strangers) / length
     yield "False names in a minute of changing strangers", f"{rate:.2f}"

@@ -130,14 +130,14 @@ struct OpenSession {
     return nb::make_tuple(fields_of(*seen->result), fields_of(*seen));
   }
 
-  nb::tuple watch_result(int place, double confidence, bool out_of_time, int inliers,
+  nb::tuple watch_result(int place, double confidence, bool undecided, int inliers,
                          const std::vector<std::pair<int, float>>& scores, double least,
                          double seconds) {
     std::vector<pp_candidate> candidates;
     for (const auto& [other, score] : scores) candidates.push_back({other, score});
     pp_result result{};
     result.size = sizeof result, result.place = place, result.confidence = confidence;
-    result.reason = place >= 0 ? PP_MATCHED : out_of_time ? PP_OUT_OF_TIME : PP_UNKNOWN;
+    result.reason = place >= 0 ? PP_MATCHED : undecided ? PP_AMBIGUOUS : PP_UNKNOWN;
     result.inlier_count = inliers;
     result.candidates = candidates.data(),
     result.candidate_count = static_cast<int32_t>(candidates.size());

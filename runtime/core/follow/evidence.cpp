@@ -1,6 +1,7 @@
 #include "follow/evidence.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/tables.h"
 #include "format/settings.h"
@@ -8,7 +9,8 @@
 namespace placeprint {
 namespace {
 
-// The first frame of a view is one try and not the best of many, so it is clear from this on.
+// The first frame after a start or a cut is one try and not the best of many, so it is clear from
+// this probability on.
 constexpr double kClearAtFirstSight = 0.95;
 // Over this time, what the mean must reach falls from a clear frame's level to a still's. It holds
 // several frames of a camera, and a visitor hardly notices it.
@@ -17,8 +19,8 @@ constexpr double kEarningSeconds = 0.25;
 constexpr double kDoubtedSeconds = kEarningSeconds + 0.05;
 // After so many seconds a frame weighs 1/e in the mean: if the view is the same, and if it is not.
 constexpr double kLongMemory = 1.5, kShortMemory = 0.15;
-// In log-odds under a still's level. A mean that is lower than the first is given up, and no frame
-// counts as lower than the second, since one blurred frame proves little.
+// In log-odds below the naming level. A mean under kHopeless is discarded, and one frame counts as
+// no worse than kWorstFrame, since a blurred frame proves little.
 constexpr float kHopeless = 2.2f, kWorstFrame = 4.2f;
 // A frame's log-odds vary by about this much in one view, so a smaller dip alone contradicts
 // nothing.
@@ -51,7 +53,8 @@ void Evidence::weigh(Span<Clue> clues, float sameness, double least, const Route
   for (const Clue& clue : clues)
     if (find(clue.place) == nullptr) beliefs_.push_back({clue.place});
 
-  const double clear = std::max(least, sameness == 0 ? kClearAtFirstSight : kSure);
+  const bool first_sight = !std::exchange(moving_, sameness == 0) && moving_;
+  const double clear = std::max(least, first_sight ? kClearAtFirstSight : kSure);
   const float still = log_odds(least), top = log_odds(std::max(least, kSure));
   for (Belief& own : beliefs_) {
     const Clue* found = std::find_if(clues.begin(), clues.end(),
@@ -69,8 +72,12 @@ void Evidence::weigh(Span<Clue> clues, float sameness, double least, const Route
     own.mean = mean(), own.weight = kept * own.weight + 1;
     const float watched =
         static_cast<float>(std::min((now.seconds - own.since) / kEarningSeconds, 1.0));
-    own.earned = clue.may_name && (clue.probability >= clear ||
-                                   own.mean >= watched * log_odds(level) + (1 - watched) * top);
+    const auto reaches = [&](double needed) {
+      return clue.probability >= clear ||
+             own.mean >= watched * log_odds(needed) + (1 - watched) * top;
+    };
+    own.earned = clue.may_name && reaches(level);
+    own.outright = own.earned && reaches(least);
     if (own.earned) {
       own.confidence = std::max(clue.probability, least);
       own.evidence = clue.evidence > 0 ? clue.evidence : INFINITY;

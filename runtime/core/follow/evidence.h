@@ -35,13 +35,14 @@ class Evidence {
     float mean = 0, weight = 0;  // of its log-odds. With no weight, the next frame starts afresh
     double since = 0;            // the start of the frames in the mean, until it is earned
     bool earned = false;         // by the last searched frame
+    bool outright = false;       // likewise, with no help from the route
     double confidence = 0;       // when it was last earned
-    float evidence = INFINITY;   // likewise
+    float evidence = INFINITY;   // when it was last earned
     double doubted = INFINITY;   // when it was contradicted, unless it has been earned since
     bool in_use = false;         // it was tracked or shown at the last frame
   };
 
-  void clear() { beliefs_.clear(); }
+  void clear() { beliefs_.clear(), moving_ = false; }
   // Takes a searched frame. `least` is the probability that names a still. The earlier frames count
   // as far as they show the same view, which `sameness` says from 0 to 1.
   void weigh(Span<Clue> clues, float sameness, double least, const Route& route, Moment now);
@@ -63,7 +64,8 @@ class Evidence {
   Belief* find(int place);
 
   std::vector<Belief> beliefs_;
-  double weighed_ = 0;  // when the last frame was
+  double weighed_ = 0;   // the time of the last searched frame
+  bool moving_ = false;  // that frame showed another view than the one before it
 };
 
 }  // namespace placeprint

@@ -15,7 +15,7 @@ constexpr double kHelpedSeconds = 20;
 
 }  // namespace
 
-// -1 if the place is none.
+// The place's position on the route, or -1 if it is not a stop.
 int Route::stop_of(int place) const {
   const Span<int32_t> stops = model_.marks.route;
   const int32_t* found = std::find(stops.begin(), stops.end(), place);

@@ -81,13 +81,14 @@ const pp_sighting& Watch::take(const pp_result& result, double seconds) {
     // A result with no confidence was made by the caller, who is believed. One that is named under
     // the model's level was recognized with a lower level.
     const double probability = result.confidence > 0 ? result.confidence : 1;
-    if (probability < model_.settings.min_confidence) least = probability;
+    if (least == model_.settings.min_confidence) least = std::min(least, probability);
     clues_.push_back({result.place, probability, probability >= least, inliers, 0});
   }
   for (int i = 0; i < result.candidate_count; ++i) {
     const pp_candidate& one = result.candidates[i];
     const double probability = probability_of(model_, one.score);
-    const bool open = result.place < 0 && result.reason != PP_OUT_OF_TIME;
+    const bool open =
+        result.place < 0 && result.reason != PP_OUT_OF_TIME && result.reason != PP_AMBIGUOUS;
     if (one.place != result.place)
       clues_.push_back(
           {one.place, probability, open && probability > 0.5, i == 0 ? inliers : 0, 0});
@@ -98,9 +99,8 @@ const pp_sighting& Watch::take(const pp_result& result, double seconds) {
 
 void Watch::weigh(float sameness, double least) {
   evidence_.weigh(span_of(clues_), sameness, least, route_, now_);
-  const int likeliest = evidence_.likeliest();
-  for (const Clue& clue : clues_)
-    if (clue.place == likeliest) route_.arrive(likeliest, clue.probability >= least, now_.seconds);
+  if (const Evidence::Belief* best = evidence_.of(evidence_.likeliest()))
+    route_.arrive(best->place, best->outright, now_.seconds);
 }
 
 // Moves each track on, and says whether that will do for this frame.
@@ -114,11 +114,12 @@ bool Watch::follow(const Request& request) {
     const int place = track.place->place;
     const bool was_exact = track.place->exact;
     if (same_size && narrowing_.keeps(place) &&
-        track.place->confidence + 1e-9 >= request.min_confidence)
+        track.place->confidence + 1e-9 >= request.min_confidence) {
       track.follow(request.whole(), now_.seconds, timer_.stop);
-    else
+      if (track.replaced) evidence_.contradict(place, now_);
+    } else {
       track.place.reset();
-    if (track.replaced) evidence_.contradict(place, now_);
+    }
     any = true;
     calm &= track.place && !track.disturbed && !evidence_.doubted(place) &&
             track.place->exact >= was_exact &&
@@ -137,12 +138,12 @@ void Watch::recognize(Request request) {
   timer_.book(result_.timings_ms);
   recognized_ = now_.seconds, tracked_frames_ = 0;
   const std::vector<Placement>& named = session_.placements();
-  const bool open = result_.cut == 0 && result_.reason == PP_UNKNOWN;
+  const bool open = result_.cut == 0 && session_.decision().reason == PP_UNKNOWN;
   for (const Candidate& one : session_.candidates())
     if (one.inliers.count > 0 && narrowing_.keeps(one.place))
       clues_.push_back({one.place, one.probability,
                         find(named, one.place) != nullptr || (open && one.probability > 0.5),
-                        one.inliers.count, one.evidence, track_for(one.place).place.has_value()});
+                        one.inliers.count, one.evidence, tracks(one.place)});
   float sameness = 1;  // if there was no time to see the frame
   if (const Pass& pass = session_.level_pass(); pass.progress.picture.width > 0) {
     const Thumbnail view(pass.work);
@@ -180,6 +181,12 @@ bool Watch::survives(const Track& track) const {
     return !evidence_.refuted(own.place, now_.seconds) && evidence_.of(own.place)->weight > 0;
   return result_.reason != PP_AMBIGUOUS && (own.exact || !track.disturbed) &&
          now_.seconds - track.vouched <= kUnvouchedSeconds;
+}
+
+bool Watch::tracks(int place) const {
+  return std::any_of(tracks_.begin(), tracks_.end(), [&](const Track& track) {
+    return track.place && track.place->place == place;
+  });
 }
 
 // The place's own track, or else a spare one.

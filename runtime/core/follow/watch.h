@@ -27,6 +27,7 @@ class Watch {
   void recognize(Request request);
   void weigh(float sameness, double least);
   bool survives(const Track& track) const;
+  bool tracks(int place) const;
   Track& track_for(int place);
   void report(const Request& request);
   void withhold();
@@ -38,7 +39,7 @@ class Watch {
   Narrowing narrowing_;
   Route route_;
   Evidence evidence_;
-  Thumbnail searched_;  // of the last frame that was
+  Thumbnail searched_;  // of the last frame that was searched
   MatchWriter writer_;
   std::deque<Track> tracks_;  // those without a place are spare
   Moment now_{-INFINITY, 0};

@@ -12,7 +12,7 @@ size_t marked_photo(const Library& library, const Placement& place) {
   return photo < library.place_photos[place.place + 1] ? photo : SIZE_MAX;
 }
 
-// A pose is fitted where the map was: on points that stand for the blobs, and are together as firm.
+// The pose is fitted to a grid over the matched area, weighted to equal the blobs' total weight.
 bool pose_of(const Placement& place, const Warp& from_metres, const Camera& camera, pp_pose& pose) {
   constexpr int kSteps = 5, kCount = kSteps * kSteps;
   const Warp to_metres = from_metres.inverse();

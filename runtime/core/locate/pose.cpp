@@ -9,8 +9,9 @@ namespace {
 
 // A pose is given only if its turn is this sure, as a standard deviation in radians: 1.5°.
 constexpr double kSureTurn = 0.026;
-// Of the misfit, taken as the points' variance. A homography has two more freedoms than a pose, so
-// that is a half. With a firm one it is mostly a focal length that is a little off, and harmless.
+// The share of the squared residual that is taken as the points' variance. A homography has two
+// more degrees of freedom than a pose, hence a half. For a well-supported one, the residual mostly
+// comes from a slightly wrong focal length.
 constexpr double kMisfitShare = 1.0 / 2, kFirmMisfitShare = 1.0 / 8;
 // Two poses are alike if their normals lie within 5°.
 constexpr double kAlikeCosine = 0.996;

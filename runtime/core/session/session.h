@@ -41,6 +41,7 @@ class Session {
   std::vector<int32_t> taken_for() const {
     return placeprint::taken_for(model_, verifier_.candidates, decision_.reason);
   }
+  const Decision& decision() const { return decision_; }
   const Pass& level_pass() const { return level_; }
 
  private:

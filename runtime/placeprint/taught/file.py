@@ -15,7 +15,12 @@ from placeprint.taught.turns import Turn
 Parsed = TypeVar("Parsed")
 Stamp = tuple[int, int, int, bytes]
 _UNKNOWN = (0, 0, 0, b"")
-"""Of a file that has a change, and perhaps later ones. It is no file's stamp."""
+"""The change was saved, but others may have followed. It matches no file, which forces a reload."""
+
+
+def _header_of(stamp: Stamp | None) -> bytes:
+    """It holds the size and the checksum, so a copy of the file has the same."""
+    return stamp[-1] if stamp else b""
 
 
 class TaughtFile:
@@ -53,7 +58,7 @@ class TaughtFile:
     ) -> Stamp | None:
         """`data` takes the place of all from `offset` on, and `header` that of the start.
 
-        Returns the new stamp. If the file no longer has the one expected, nothing is written, and
+        Returns the new stamp. If the file no longer has the content expected, nothing is written, and
         it returns None.
         """
         whole, interrupted = offset == len(header), False
@@ -62,9 +67,9 @@ class TaughtFile:
                 if not (self._turn and self._turn.held()):
                     self._turn = None
                     self._turn = Turn(self.path)
-                if interrupted and expected and self._holds(offset, data, expected[-1]):
+                if interrupted and self._holds(offset, data, _header_of(expected)):
                     return _UNKNOWN
-                if self.stamp() != expected:
+                if _header_of(self.stamp()) != _header_of(expected):
                     return None
                 if whole:
                     self._turn.replace(lambda file: file.write(header + data))

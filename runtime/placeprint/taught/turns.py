@@ -8,6 +8,7 @@ import contextlib
 import errno
 import os
 import shutil
+import stat
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -48,11 +49,7 @@ class Turn:
         new = self._own / "new"
         new.unlink(missing_ok=True)
         with new.open("xb") as file:
-            with contextlib.suppress(OSError):  # there is no file yet, or the drive has no modes
-                old = self._path.stat()
-                new.chmod(old.st_mode)
-                if hasattr(os, "chown"):
-                    os.chown(new, old.st_uid, old.st_gid)
+            _make_like(new, self._path)
             write(file)
             flush_file(file)
         new.replace(self._path)
@@ -78,6 +75,8 @@ class Turn:
         """A folder can be renamed only to a name that is free, or that of an empty folder."""
         ready = self._path.with_name(f".{self._own.name}{PARTIAL}")
         (ready / self._own.name).mkdir(parents=True)
+        for folder in ready, ready / self._own.name:  # whoever may write here may take the turn
+            _make_like(folder, self._path.parent)
         try:
             with contextlib.suppress(OSError):  # Windows does not rename onto an empty folder
                 self._folder.rmdir()
@@ -103,3 +102,12 @@ class Turn:
         except FileNotFoundError:  # another was quicker
             return False
         return True
+
+
+def _make_like(path: Path, other: Path) -> None:
+    """In mode and owner, as far as the other is there, the drive has modes, and this user may."""
+    with contextlib.suppress(OSError):
+        status = other.stat()
+        path.chmod(stat.S_IMODE(status.st_mode) & ~stat.S_ISVTX)
+        if hasattr(os, "chown"):
+            os.chown(path, status.st_uid, status.st_gid)

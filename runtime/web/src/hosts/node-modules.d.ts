@@ -4,6 +4,9 @@ declare module "node:fs/promises" {
   export function mkdir(path: string, options?: { recursive: boolean }): Promise<unknown>;
   export function realpath(path: string): Promise<string>;
   export function rename(from: string, to: string): Promise<void>;
+  export function chmod(path: string, mode: number): Promise<void>;
+  export function chown(path: string, user: number, group: number): Promise<void>;
+  export function lstat(path: string): Promise<{ isSymbolicLink(): boolean }>;
   export function readdir(path: string): Promise<string[]>;
   export function rmdir(path: string): Promise<void>;
   export function rm(path: string, options: { recursive?: boolean; force: boolean }): Promise<void>;
@@ -13,8 +16,6 @@ declare module "node:fs/promises" {
   export function open(path: string, flags: string): Promise<FileHandle>;
   export interface FileHandle {
     read(data: Uint8Array, to: number, count: number, at: number): Promise<unknown>;
-    chmod(mode: number): Promise<void>;
-    chown(user: number, group: number): Promise<void>;
     write(
       data: Uint8Array,
       from: number,
@@ -25,6 +26,9 @@ declare module "node:fs/promises" {
     sync(): Promise<void>;
     close(): Promise<void>;
   }
+}
+declare module "node:os" {
+  export function platform(): string;
 }
 declare module "node:path" {
   export function dirname(path: string): string;

@@ -1,5 +1,5 @@
 /** Taught places in a file, for Node. */
-import { open, realpath, stat } from "node:fs/promises";
+import { lstat, open, realpath, stat } from "node:fs/promises";
 
 import { HEADER_BYTES, type Change, type Stamp, type Store } from "./store.js";
 import { Turn, unlessMissing, wholeOf, writeAt } from "./turn.js";
@@ -7,14 +7,32 @@ import { Turn, unlessMissing, wholeOf, writeAt } from "./turn.js";
 const same = (a: Uint8Array, b: Uint8Array) =>
   a.length === b.length && a.every((byte, i) => byte === b[i]);
 
+/** It holds the size and the checksum, so a copy of the file has the same. */
+const headerOf = (stamp: Stamp) => stamp.split(" ")[0];
+
 export class FileStore implements Store {
   private turn?: Turn;
 
   constructor(readonly name: string) {}
 
   async stamp(): Promise<Stamp> {
-    const status = await stat(this.name).catch(unlessMissing);
-    return status ? `${status.ino} ${status.size} ${status.mtimeMs}` : "";
+    const file = await open(this.name, "r").catch(unlessMissing);
+    if (!file) {
+      // A link may lead to a drive that is away just now.
+      if ((await lstat(this.name).catch(unlessMissing))?.isSymbolicLink())
+        throw new Error("it is a link that leads nowhere");
+      return "";
+    }
+    try {
+      const [{ ino, size, mtimeMs }, header] = [
+        await stat(this.name),
+        new Uint8Array(HEADER_BYTES),
+      ];
+      await file.read(header, 0, HEADER_BYTES, 0);
+      return `${header.join()} ${ino} ${size} ${mtimeMs}`;
+    } finally {
+      await file.close();
+    }
   }
 
   async read(): Promise<Uint8Array<ArrayBuffer> | undefined> {
@@ -24,15 +42,14 @@ export class FileStore implements Store {
 
   async write(expected: Stamp, change: Change): Promise<Stamp | undefined> {
     const path = (await realpath(this.name).catch(unlessMissing)) ?? this.name;
-    // The header that a lesson was written after, in a turn that was then taken away.
-    let interrupted: Uint8Array | undefined;
+    let interrupted = false; // a lesson was written in a turn that was then taken away
     for (;;) {
       if (!(await this.turn?.held())) this.turn = await Turn.wait(path);
       const turn = this.turn!;
       let stamp: Stamp | undefined;
       try {
-        if (interrupted && (await this.holds(change, interrupted))) return UNKNOWN;
-        if ((await this.stamp()) !== expected) return undefined;
+        if (interrupted && (await this.holds(change, expected))) return UNKNOWN;
+        if (headerOf(await this.stamp()) !== headerOf(expected)) return undefined;
         if (change.offset === HEADER_BYTES) {
           await turn.replace(change.header, change.bytes);
           stamp = await this.stamp();
@@ -52,30 +69,28 @@ export class FileStore implements Store {
     this.turn = undefined;
   }
 
-  private async holds({ offset, bytes }: Change, earlierHeader: Uint8Array): Promise<boolean> {
+  private async holds({ offset, bytes }: Change, earlier: Stamp): Promise<boolean> {
     const file = (await wholeOf(this.name)) ?? new Uint8Array();
     return (
-      !same(file.subarray(0, HEADER_BYTES), earlierHeader) &&
+      file.subarray(0, HEADER_BYTES).join() !== headerOf(earlier) &&
       same(file.subarray(offset, offset + bytes.length), bytes)
     );
   }
 }
 
-/** Of a file that has the change, and perhaps later ones. It is no file's stamp. */
+/** The change was saved, but others may have followed. It matches no file, which forces a reload. */
 const UNKNOWN = "unknown";
 
-/** The header goes last: until it is written, the file reads as before. Gives the earlier one. */
+/** The header goes last: until it is written, the file reads as before. */
 async function append(path: string, { offset, bytes, header }: Change, turn: Turn) {
   const file = await open(path, "r+");
   try {
     // Only now is it sure that this is not the file of a later turn.
-    if (!(await turn.held())) return undefined;
-    const earlier = new Uint8Array(HEADER_BYTES);
-    await file.read(earlier, 0, HEADER_BYTES, 0);
+    if (!(await turn.held())) return false;
     await file.truncate(offset);
     await writeAt(file, bytes, offset);
     await writeAt(file, header, 0);
-    return earlier;
+    return true;
   } finally {
     await file.close();
   }

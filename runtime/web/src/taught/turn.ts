@@ -2,8 +2,20 @@
  * Taking turns to write one file, among processes that may be paused or killed at any moment.
  * docs/format.md gives the protocol, which Python's `turns.py` follows too.
  */
-import { mkdir, open, readdir, readFile, rename, rm, rmdir, stat } from "node:fs/promises";
+import {
+  chmod,
+  chown,
+  mkdir,
+  open,
+  readdir,
+  readFile,
+  rename,
+  rm,
+  rmdir,
+  stat,
+} from "node:fs/promises";
 import type { FileHandle } from "node:fs/promises";
+import { platform } from "node:os";
 import { dirname } from "node:path";
 
 /** A turn is taken away after this time, plus the time to copy the file to a slow card. */
@@ -26,6 +38,13 @@ export async function writeAt(file: FileHandle, data: Uint8Array, at: number): P
   await file.sync();
 }
 
+/** In mode and owner, as far as the other is there, the drive has modes, and this user may. */
+async function makeLike(path: string, other: string): Promise<void> {
+  await stat(other)
+    .then(({ mode, uid, gid }) => chmod(path, mode & 0o2777).then(() => chown(path, uid, gid)))
+    .catch(ignore);
+}
+
 /** The right to change a file. Whatever is done with it counts only if it is still `held`. */
 export class Turn {
   private readonly token = Math.random().toString(36).slice(2) + Date.now().toString(36);
@@ -43,7 +62,8 @@ export class Turn {
     for (let watched: string | undefined, since = 0; ;) {
       const [holder] = (await readdir(turn.folder).catch(unlessMissing)) ?? [];
       if (!holder && (await turn.take())) return turn;
-      const patience = PATIENCE_MS + ((await turn.status())?.size ?? 0) / BYTES_A_MS;
+      const patience =
+        PATIENCE_MS + ((await stat(path).catch(unlessMissing))?.size ?? 0) / BYTES_A_MS;
       if (holder !== watched) [watched, since] = [holder, performance.now()];
       else if (holder && performance.now() - since > patience && (await turn.takeFrom(holder)))
         return turn;
@@ -57,12 +77,11 @@ export class Turn {
 
   /** With a new file of the same mode and owner. It fails if the turn has been taken away. */
   async replace(...parts: Uint8Array[]): Promise<void> {
-    const [fresh, old] = [`${this.own}/new`, await this.status()];
+    const fresh = `${this.own}/new`;
     await rm(fresh, { force: true });
     const file = await open(fresh, "wx");
     try {
-      // Some drives have no modes, and only root can give a file away.
-      if (old) await Promise.allSettled([file.chmod(old.mode), file.chown(old.uid, old.gid)]);
+      await makeLike(fresh, this.path);
       let at = 0;
       for (const part of parts) await writeAt(file, part, (at += part.length) - part.length);
     } finally {
@@ -81,22 +100,20 @@ export class Turn {
     for (const folder of [this.own, this.folder]) await rmdir(folder).catch(ignore);
   }
 
-  private status() {
-    return stat(this.path).catch(unlessMissing);
-  }
-
   /** A folder can be renamed only to a name that is free, or that of an empty folder. */
   private async take(): Promise<boolean> {
     const ready = `${dirname(this.path)}/.${this.token}.partial`;
     await mkdir(`${ready}/${this.token}`, { recursive: true });
+    // Whoever may write here may take the turn.
+    for (const made of [ready, `${ready}/${this.token}`]) await makeLike(made, dirname(this.path));
     await rmdir(this.folder).catch(ignore); // Windows does not rename onto an empty folder
     try {
       await rename(ready, this.folder);
       return true;
     } catch (error) {
       await rm(ready, { recursive: true, force: true });
-      // Windows says EPERM.
-      if (hasCode(error, "ENOTEMPTY", "EEXIST", "EPERM")) return false;
+      if (hasCode(error, "ENOTEMPTY", "EEXIST", platform() === "win32" ? "EPERM" : ""))
+        return false;
       throw error;
     }
   }
