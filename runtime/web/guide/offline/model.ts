@@ -1,16 +1,11 @@
 /** The page's one recognizer: from the kept model at once, and then from the published one. */
 import { PlaceprintError, Recognizer } from "../../src/index.js";
+import { checkSupport } from "../../src/support.js";
 import { adoptModel, guide } from "../shared/content.js";
-import { digestOf, fetchFresh } from "./network.js";
-import { HOME, openStore } from "./store.js";
-
-const KEY = "kept-model";
-
-interface Copy {
-  content: Blob;
-  /** The guide's own model, and what the server said of the file that it had in its place. */
-  stamp: string;
-}
+import * as file from "./model-file.js";
+import type { Copy } from "./model-file.js";
+import { publishedRelease } from "./release.js";
+import { HOME, type ModelFiles } from "./store.js";
 
 /** Its events are "change", "progress", and "places" when the model brings other places. */
 export class Model extends EventTarget {
@@ -20,10 +15,17 @@ export class Model extends EventTarget {
   cause = "";
   /** Of a first download, from 0 to 1. */
   progress = 0;
-  digest = "";
   private copy?: Copy;
-  private refused?: string;
   private queue: Promise<unknown> = Promise.resolve();
+
+  get digest(): string {
+    return this.copy?.digest ?? "";
+  }
+
+  /** The server had only an earlier guide's model, which serves until this one's is there. */
+  get isLeftOver(): boolean {
+    return this.copy?.isLeftOver ?? false;
+  }
 
   /** Gets a recognizer running if none is. Says whether it went to the server for that. */
   open(): Promise<boolean> {
@@ -31,20 +33,16 @@ export class Model extends EventTarget {
       if (this.recognizer) return false;
       this.problem = undefined;
       try {
-        if (!isSecureContext || location.protocol === "file:")
-          throw new PlaceprintError("insecure", "This page is not on HTTPS.");
-        const kept = await (await openStore())?.match(KEY);
-        const copy = kept && { content: await kept.blob(), stamp: kept.headers.get("Stamp") ?? "" };
-        if (
-          copy &&
-          (await this.use(copy).then(
-            () => true,
-            () => false,
-          ))
-        )
-          return false;
-        await this.use(await this.download(await publishedStamp()));
-        await this.keep();
+        checkSupport();
+        const kept = await file.keptCopy(guide.model);
+        if (kept) await this.use(kept).catch(() => undefined);
+        if (this.recognizer) return false;
+        const stamp = await file.publishedStamp(guide.model);
+        const copy = await file.publishedCopy(guide.model, stamp, (share) => {
+          this.progress = share;
+          this.announce("progress");
+        });
+        await this.take({ ...copy, isLeftOver: await isForAnotherGuide(copy) });
       } catch (error) {
         this.fail(error as Error);
       }
@@ -57,22 +55,41 @@ export class Model extends EventTarget {
     return this.inTurn(async () => {
       const old = this.copy;
       if (!this.recognizer || !old) return;
-      const stamp = await publishedStamp();
-      const telling = stamp !== guide.model.digest || guide.model.files.length > 1;
-      if (telling && stamp === this.refused) return;
-      if (!telling || stamp !== old.stamp) {
-        const copy = await this.download(stamp);
-        await this.use(copy).catch(async () => {
-          this.refused = stamp;
-          await this.use(old).catch((error: Error) => this.fail(error));
-        });
-      }
-      if (this.copy !== old || !(await this.isKept())) await this.keep();
-    }).catch(() => undefined); // offline: the model at hand stays
+      if (!(await this.isKept())) await this.take(old);
+      if (guide.model.files.length > 1) return; // the names of parts hold their digest
+      const stamp = await file.publishedStamp(guide.model);
+      if (stamp === old.stamp) return;
+      const copy = await file.publishedCopy(guide.model, stamp);
+      await this.take(copy.digest === old.digest ? { ...old, stamp } : copy).catch(() =>
+        this.goBackTo(old),
+      );
+    }).catch(() => undefined); // offline or refused: the model at hand stays
   }
 
-  async isKept(): Promise<boolean> {
-    return Boolean((await (await openStore())?.keys(KEY))?.length);
+  /** Keeps the model of the next release. It throws while the server has none that fits it. */
+  prepare(next: ModelFiles): Promise<void> {
+    return this.inTurn(async () => {
+      const old = this.copy;
+      if (!old || next.digest === guide.model.digest || (await file.isKept(next))) return;
+      const copy = file.isPublished(old, next)
+        ? old
+        : await file.publishedCopy(next, await file.publishedStamp(next));
+      if (!file.isPublished(copy, next)) {
+        if (copy.digest === old.digest || (await file.isOlderThanGuide(next)))
+          file.refuse(next, copy, new Error(`${next.files[0]} on the server is an earlier one.`));
+        // Only loading it tells a replacement from half an upload. One that is too new for this
+        // page's engine is left to the next page's.
+        await this.load(copy)
+          .then((trial) => trial.close())
+          .catch((error: Error) => /is newer than/.test(error.message) || blame(next, copy, error))
+          .finally(() => this.goBackTo(old));
+      }
+      await file.keepCopy(next, { ...copy, isLeftOver: false });
+    });
+  }
+
+  isKept(): Promise<boolean> {
+    return file.isKept(guide.model);
   }
 
   private inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
@@ -81,50 +98,33 @@ export class Model extends EventTarget {
     return done;
   }
 
-  private async use(copy: Copy): Promise<void> {
-    const digest = await digestOf(copy.content);
-    const another = !this.recognizer || digest !== this.digest;
-    if (another && this.recognizer) {
-      const old = this.recognizer;
-      this.recognizer = undefined;
-      this.announce("change");
-      old.close(); // first, so that a phone never holds two
-    }
-    this.recognizer ??= await Recognizer.load(new Response(copy.content), {
-      assets: HOME,
-      taught: false,
-    });
-    [this.copy, this.digest] = [copy, digest];
-    // A model kept under an earlier guide says nothing about this one's places.
-    const { places, info } = this.recognizer;
-    if (copy.stamp.startsWith(guide.model.digest) && adoptModel(digest, places, info))
-      this.announce("places");
-    if (another) this.announce("change");
-  }
-
   /** Only a model that has loaded is kept, so half of one never replaces a whole one. */
-  private async keep(): Promise<void> {
-    const { content, stamp } = this.copy!;
-    const response = new Response(content, { headers: { Stamp: stamp } });
-    await (await openStore())?.put(KEY, response).catch(() => undefined);
+  private async take(copy: Copy): Promise<void> {
+    await this.use(copy).catch((error: Error) => blame(guide.model, copy, error));
+    await file.keepCopy(guide.model, copy).catch(() => undefined);
   }
 
-  private async download(stamp: string): Promise<Copy> {
-    const { files, bytes } = guide.model;
-    const chunks: Uint8Array<ArrayBuffer>[] = [];
-    let loaded = 0;
-    for (const name of files) {
-      const response = await fetchFresh(name, bytes);
-      if (!response.ok) throw new Error(`The server said ${response.status} for ${name}.`);
-      const reader = response.body!.getReader();
-      for (let chunk; (chunk = (await reader.read()).value);) {
-        chunks.push(chunk);
-        loaded += chunk.length;
-        this.progress = Math.min(1, loaded / bytes);
-        this.announce("progress");
-      }
-    }
-    return { content: new Blob(chunks), stamp };
+  private async use(copy: Copy): Promise<void> {
+    const another = !this.recognizer || copy.digest !== this.digest;
+    const { places, info } = (this.recognizer = another ? await this.load(copy) : this.recognizer!);
+    this.copy = copy;
+    if (!another) return;
+    if (adoptModel(copy.isLeftOver ? guide.model.digest : copy.digest, places, info))
+      this.announce("places");
+    this.announce("change");
+  }
+
+  private goBackTo(old: Copy): Promise<void> {
+    return this.use(old).catch((error: Error) => this.fail(error));
+  }
+
+  /** Closes the recognizer in use first, so that a phone never holds two. */
+  private load({ content }: Copy): Promise<Recognizer> {
+    const old = this.recognizer;
+    this.recognizer = undefined;
+    if (old) this.announce("change");
+    old?.close();
+    return Recognizer.load(new Response(content), { assets: HOME, taught: false });
   }
 
   private fail(error: Error): void {
@@ -139,11 +139,17 @@ export class Model extends EventTarget {
   }
 }
 
-/** Just the guide's digest for parts, whose names hold it, or if the server gives no date or tag. */
-async function publishedStamp(): Promise<string> {
-  const { files, digest } = guide.model;
-  if (files.length > 1) return digest;
-  const { ok, headers } = await fetchFresh(files[0], 0, "HEAD");
-  const marks = ["ETag", "Last-Modified", "Content-Length"].map((name) => headers.get(name));
-  return ok && (marks[0] || marks[1]) ? [digest, ...marks].join(" ") : digest;
+/** A file that is damaged is not fetched again. Any other failure to load may pass. */
+function blame(model: ModelFiles, copy: Copy, error: Error): never {
+  const isDamaged = error instanceof PlaceprintError && error.fault === "model";
+  if (isDamaged && copy.digest !== model.digest) file.refuse(model, copy, error);
+  throw error;
+}
+
+/** On a first visit, in the middle of an upload or after one that lacked the model. */
+async function isForAnotherGuide(copy: Copy): Promise<boolean> {
+  if (copy.digest === guide.model.digest) return false;
+  const { model } = await publishedRelease().catch(() => guide);
+  if (model.digest !== guide.model.digest) return true;
+  return !file.isPublished(copy, model) && file.isOlderThanGuide(model);
 }

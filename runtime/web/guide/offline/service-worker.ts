@@ -1,5 +1,19 @@
 /** Serves the kept release, and passes all else on. It is the same for every release. */
-import { FRESH, HOME, isMedia, keptRelease, keyOf, openStore } from "./store.js";
+import {
+  deleteStore,
+  FRESH,
+  freshAddress,
+  HOME,
+  isMedia,
+  keptRelease,
+  keyOf,
+  openStore,
+  RELEASE,
+} from "./store.js";
+
+/** On a computer's own address, one server follows another on a port, and answers at once. */
+const IS_PREVIEW = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+const PREVIEW_PATIENCE_MS = 1000;
 
 interface WorkerEvent extends Event {
   request: Request;
@@ -9,6 +23,7 @@ interface WorkerEvent extends Event {
 
 const worker = self as unknown as {
   clients: { claim(): Promise<void> };
+  registration: ServiceWorkerRegistration;
   skipWaiting(): Promise<void>;
   addEventListener(type: string, listener: (event: WorkerEvent) => void): void;
 };
@@ -18,6 +33,30 @@ async function answer(request: Request, name: string): Promise<Response> {
   const entry = isMedia(name) ? undefined : (await keptRelease(store))?.files[name];
   const kept = await store?.match(keyOf(name, entry));
   return kept ? inRange(kept, request.headers.get("Range")) : fetch(request);
+}
+
+/** Forgets the guide, and stops answering for it, if the server has something else in its place. */
+async function retireIfReplaced(): Promise<void> {
+  const ask = (name: string, method: string) =>
+    fetch(freshAddress(name), { method, cache: "no-store" });
+  const { ok, status, headers } = await ask(RELEASE, "HEAD");
+  // Some servers answer every address with their front page.
+  if (ok ? !headers.get("Content-Type")?.includes("html") : status !== 404) return;
+  if (!IS_PREVIEW) {
+    // A host may be in the middle of an upload. Only another front page is proof.
+    const page = await ask("index.html", "GET");
+    const text = page.ok ? await page.text() : "";
+    if (!text || text.includes("placeprint-edition")) return;
+  }
+  await Promise.all([deleteStore(), worker.registration.unregister()]);
+}
+
+/** A visitor never waits for the server, and so sees its other page at the next opening. */
+async function lookAtServer(event: WorkerEvent): Promise<void> {
+  const looking = retireIfReplaced().catch(() => undefined);
+  event.waitUntil(looking);
+  if (IS_PREVIEW)
+    await Promise.race([looking, new Promise((done) => setTimeout(done, PREVIEW_PATIENCE_MS))]);
 }
 
 /** Browsers seek in audio by asking for a range, and Safari plays nothing without one. */
@@ -46,6 +85,9 @@ worker.addEventListener("fetch", (event) => {
   if (event.request.method !== "GET" || !address.startsWith(HOME) || searchParams.has(FRESH))
     return;
   const name = address.slice(HOME.length) || "index.html";
+  const looked = event.request.mode === "navigate" ? lookAtServer(event) : Promise.resolve();
   // Some hosts drop ".html" from the address.
-  event.respondWith(answer(event.request, name === "check" ? "check.html" : name));
+  event.respondWith(
+    looked.then(() => answer(event.request, name === "check" ? "check.html" : name)),
+  );
 });

@@ -10,8 +10,17 @@ export interface Entry {
   edition?: string;
 }
 
+export interface ModelFiles {
+  files: string[];
+  digest: string;
+  bytes: number;
+  /** The digest of a model that the owner has put in the site's folder in its place. */
+  replacement?: string;
+}
+
 export interface Release {
   version: string;
+  model: ModelFiles;
   files: Record<string, Entry>;
 }
 
@@ -21,13 +30,23 @@ export const RELEASE = "release.json";
 /** A request with this parameter is for the server, whatever is kept. */
 export const FRESH = "fresh";
 
+const STORE = `placeprint guide ${HOME}`;
+
+export function freshAddress(name: string): URL {
+  return new URL(`${name}?${FRESH}=${Date.now()}`, HOME);
+}
+
 /** Undefined where the browser keeps nothing, as on plain HTTP. */
 export async function openStore(): Promise<Cache | undefined> {
   try {
-    return await caches.open(`placeprint guide ${HOME}`);
+    return await caches.open(STORE);
   } catch {
     return undefined;
   }
+}
+
+export async function deleteStore(): Promise<void> {
+  await caches.delete(STORE);
 }
 
 export async function keptRelease(store: Cache | undefined): Promise<Release | undefined> {
@@ -41,4 +60,9 @@ export function isMedia(name: string): boolean {
 /** Media are named by their content already. */
 export function keyOf(name: string, entry?: Entry): string {
   return new URL(isMedia(name) ? name : `${name}?${entry?.digest}`, HOME).href;
+}
+
+/** By the model that a guide names, whichever file the server had in its place. */
+export function modelKeyOf({ digest }: ModelFiles): string {
+  return new URL(`kept-model?${digest}`, HOME).href;
 }

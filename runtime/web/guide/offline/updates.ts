@@ -1,10 +1,19 @@
 /** Keeping the guide ready offline, and up to date whenever it is opened or looked at again. */
 import type { Model } from "./model.js";
-import { dropOtherReleases, keepRelease, missingFiles, publishedRelease } from "./release.js";
-import { keptRelease, openStore } from "./store.js";
+import {
+  dropOtherReleases,
+  holdRelease,
+  isShown,
+  keepFiles,
+  missingFiles,
+  publishedRelease,
+  switchTo,
+} from "./release.js";
+import { keptRelease, openStore, type Release } from "./store.js";
 
 /** After a failure, and doubled each time. A weak signal comes back without any event. */
 const RETRY_MS = 5000;
+const LONGEST_RETRY_MS = 300_000;
 
 export interface Readiness {
   /** The key of the page's word for it. */
@@ -15,65 +24,109 @@ export interface Readiness {
   cause?: string;
 }
 
+/** Whether the guide on show is the published one. It is "asking" while another is on its way. */
+export type Standing = "asking" | "current" | "unreachable";
+
 export interface Subscriber {
   onReadiness(readiness: Readiness): void;
-  /** Another release is whole, and a reload will show it. */
+  onStanding?(standing: Standing): void;
+  /** Another release has been kept, and a reload will show it. */
   onOutdated(): void;
 }
 
-export async function keepUpToDate(model: Model, subscriber: Subscriber): Promise<void> {
-  const store = await openStore();
-  let shown = (await keptRelease(store))?.version;
+/** Returns a function that looks for an update now. */
+export function keepUpToDate(model: Model, subscriber: Subscriber): () => void {
+  let store: Cache | undefined;
+  let shown: string | undefined;
   let retry: number | undefined;
   let failures = 0;
 
+  function noteShown(version: string | undefined): void {
+    if (version) holdRelease((shown = version));
+  }
+
+  /** The pages, the model and the media, in that order. A whole guide gives way only to a whole one. */
+  async function save(store: Cache, release: Release, wasReady: boolean): Promise<void> {
+    const onProgress = (share: number) => {
+      if (!wasReady) subscriber.onReadiness({ state: "saving", share });
+    };
+    const switchOver = async () => {
+      await switchTo(store, release);
+      if (release.version !== shown) subscriber.onOutdated();
+    };
+    await installWorker();
+    await keepFiles(store, release, "pages", onProgress);
+    if (!(await keptRelease(store))) await switchOver();
+    await model.prepare(release.model); // it also waits for the model that is being opened
+    if (!wasReady) await switchOver();
+    await keepFiles(store, release, "media", onProgress);
+    await switchOver();
+  }
+
   async function update(): Promise<void> {
-    // The model comes first: the first name waits for nothing else.
-    const isFresh = await model.open();
-    if (!store) return subscriber.onReadiness({ state: "not_saved" });
+    const opening = model.open();
+    if (!store) {
+      subscriber.onStanding?.("current");
+      return subscriber.onReadiness({ state: "not_saved" });
+    }
+    subscriber.onStanding?.("asking");
     const wasReady = await isReady(store, model);
     subscriber.onReadiness({ state: wasReady ? "saved" : "saving" });
-    let cause: string | undefined;
+    let [isCurrent, cause] = [false, undefined as string | undefined];
     try {
       const release = await publishedRelease();
-      shown ??= release.version;
-      await installWorker();
-      await keepRelease(store, release, (share) => {
-        if (!wasReady) subscriber.onReadiness({ state: "saving", share });
-      });
-      if (release.version !== shown) return subscriber.onOutdated();
+      if (!shown) noteShown((await isShown(release)) ? release.version : "unknown");
+      isCurrent = release.version === shown;
+      if (isCurrent && !wasReady) subscriber.onStanding?.("current");
+      await save(store, release, wasReady);
+      if (!isCurrent) return;
       await dropOtherReleases(store, release);
     } catch (error) {
-      cause =
-        error instanceof TypeError ? "The server cannot be reached." : (error as Error).message;
+      cause = (error as Error).message;
+      const kept = await keptRelease(store);
+      if (!isCurrent && kept && kept.version !== shown) subscriber.onOutdated(); // by another tab
     }
-    if (!isFresh) await model.refresh();
+    const isFresh = await opening;
+    if (isCurrent && !isFresh) await model.refresh();
+    subscriber.onStanding?.(isCurrent ? "current" : "unreachable");
     const ready = await isReady(store, model);
     subscriber.onReadiness({ state: ready ? "saved" : "not_saved", cause });
     clearTimeout(retry);
-    if (!ready) retry = setTimeout(request, RETRY_MS * 2 ** Math.min(failures++, 8));
+    if (ready && !cause) failures = 0;
+    else retry = setTimeout(request, Math.min(RETRY_MS * 2 ** failures++, LONGEST_RETRY_MS));
   }
 
-  let queue = Promise.resolve();
+  let queue = openStore().then(async (opened) => {
+    store = opened;
+    noteShown((await keptRelease(store))?.version);
+  });
   let waiting = false;
-  const request = () => {
+  function request(): void {
     if (waiting || document.hidden) return;
     waiting = true;
     queue = queue
+      .catch(() => undefined)
       .then(() => ((waiting = false), update()))
       .catch(() => subscriber.onReadiness({ state: "not_saved" }));
-  };
+  }
+  subscriber.onStanding?.("asking");
   document.addEventListener("visibilitychange", request);
   addEventListener("online", request);
+  addEventListener("click", askToPersist, { once: true });
   request();
+  return request;
 }
 
-let askedToPersist = false;
+/**
+ * Without it, a browser that runs short of space may drop the guide. Chromium and Safari grant it
+ * to a guide on the home screen. In a tab, Firefox would put a question that gives no reason.
+ */
+function askToPersist(): void {
+  if (matchMedia("(display-mode: standalone)").matches)
+    navigator.storage?.persist?.().catch(() => undefined);
+}
 
 async function installWorker(): Promise<void> {
-  // Without it, a browser that runs short of space may drop the guide.
-  if (!askedToPersist) navigator.storage?.persist?.().catch(() => undefined);
-  askedToPersist = true;
   const { installing } = await navigator.serviceWorker.register("service-worker.js");
   while (installing && !["activated", "redundant"].includes(installing.state))
     await new Promise((changed) => (installing.onstatechange = changed));

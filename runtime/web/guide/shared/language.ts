@@ -1,5 +1,5 @@
 /** The language in use, and putting words and texts on the page in it. */
-import { guide, type Place, type Translated } from "./content.js";
+import { guide, type Inline, type Place, type Prose, type Translated } from "./content.js";
 import { fill, make, setText } from "./elements.js";
 
 export interface Said<Value = string> {
@@ -65,12 +65,21 @@ export function show<Kind extends HTMLElement>(element: Kind, said: Said | undef
   return Object.assign(element, { lang: said?.lang ?? language, dir: "auto", hidden: !said });
 }
 
-/** An empty line starts a new paragraph. */
-export function showParagraphs(element: HTMLElement, said: Said | undefined): HTMLElement {
-  const parts = said?.value.split(/\n\s*\n/) ?? [];
+export function showParagraphs(element: HTMLElement, said: Said<Prose> | undefined): HTMLElement {
+  const { value = [], lang } = said ?? {};
+  const paragraphs = typeof value === "string" ? value.split(/\n\s*\n/).map((p) => [p]) : value;
   fill(
     element,
-    parts.map((value) => show(make("p"), { value, lang: said!.lang })),
+    paragraphs.map((parts) => make("p", { lang, dir: "auto" }, ...parts.map(nodeOf))),
   );
   return element;
+}
+
+/** A link to another site leaves the guide open, with its audio and its camera. */
+export const OUTWARD = { target: "_blank", rel: "noopener noreferrer" };
+
+function nodeOf(part: Inline): Node | string {
+  if (typeof part === "string") return part;
+  const { tag, href, children } = part;
+  return make(tag, href ? { href, ...OUTWARD } : {}, ...children.map(nodeOf));
 }

@@ -2,6 +2,22 @@
 import { recall, remember } from "../shared/preferences.js";
 
 const SIZE = { width: { ideal: 1280 }, height: { ideal: 960 } };
+/**
+ * iOS asks for the camera again if it is started without a tap after a minute's pause. A little
+ * less than that, since starting takes time.
+ */
+const LONG_PAUSE_MS = 55_000;
+
+/** The visitor wants the camera, and has wanted it up to now. */
+export function noteWanted(): void {
+  remember("camera", String(Date.now()));
+}
+
+/** Never for a visitor who has not yet been told why, and then asked for it. */
+export function mayStart(tapped: boolean): boolean {
+  const wanted = recall("camera");
+  return wanted !== undefined && (tapped || Date.now() - Number(wanted) < LONG_PAUSE_MS);
+}
 
 export class Camera {
   private track?: MediaStreamTrack;

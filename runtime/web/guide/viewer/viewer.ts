@@ -1,20 +1,17 @@
 /** The camera screen: off, live, or showing a photo. The guide and the check page share it. */
-import type { Point, Reason } from "../../src/index.js";
+import type { Point, Recognizer } from "../../src/index.js";
 import type { Model } from "../offline/model.js";
-import { byId, setText } from "../shared/elements.js";
-import { showWord, word } from "../shared/language.js";
-import { recall, remember } from "../shared/preferences.js";
-import { Camera, cameraProblem } from "./camera.js";
+import { places } from "../shared/content.js";
+import { byId } from "../shared/elements.js";
+import { Camera, cameraProblem, mayStart, noteWanted } from "./camera.js";
+import { shownProblem, showHint, showHintFor, showLoading, showNotice } from "./messages.js";
 import { drawPhoto, fitTo, photo, showOutline, video } from "./stage.js";
 import { watch, type Sight } from "./watching.js";
 
-/** A hint or an outline stays this long, so that neither flickers. */
-const HINT_MS = 1500;
+/** An outline stays this long, so that it does not flicker. */
 const OUTLINE_MS = 400;
-const HINTS: Partial<Record<Reason, string>> = {
-  ambiguous: "not_sure",
-  too_few_keypoints: "too_little",
-};
+/** Another app may have had the camera for a moment, so these are worth another try. */
+const PASSING = ["camera_failed", "no_camera"];
 
 export interface Audience {
   /** For each frame of the camera, and once for a photo. */
@@ -31,7 +28,6 @@ export class Viewer {
   /** Raised at every change, so that work begun before it is dropped. */
   private turn = 0;
   private picked?: File;
-  private hinted = -Infinity;
   private outlined = -Infinity;
 
   constructor(
@@ -46,27 +42,19 @@ export class Viewer {
     byId("pick").onclick = byId("notice-pick").onclick = () => file.click();
     byId("resume").onclick = byId("notice-start").onclick = () => this.useCamera();
     byId("lens").onclick = async () => this.useCamera(await this.camera.nextLens());
-    // iOS hands a frozen stream back to a page that was put away, so a new one is always opened.
-    const followPage = () => {
-      if (!this.shown || this.source !== "camera") return;
-      if (document.hidden) this.stop(false);
-      else void this.useCamera();
-    };
-    document.addEventListener("visibilitychange", followPage);
-    addEventListener("pageshow", ({ persisted }) => persisted && followPage());
+    document.addEventListener("visibilitychange", () => this.followPage());
+    addEventListener("pageshow", ({ persisted }) => persisted && this.followPage());
+    addEventListener("pagehide", () => this.camera.live && noteWanted());
     model.addEventListener("change", () => void this.look());
     model.addEventListener("progress", () => this.showProgress());
   }
 
-  /** The camera only starts by itself for a visitor who was told why, and then asked for it. */
-  static allowCamera(): void {
-    remember("camera", "wanted");
-  }
-
-  setShown(shown: boolean): void {
+  /** `tapped` says that this call is inside the visitor's tap. */
+  setShown(shown: boolean, tapped = false): void {
     if (shown === this.shown) return;
+    if (this.camera.live) noteWanted();
     this.shown = shown;
-    if (shown && recall("camera")) void this.useCamera();
+    if (shown && mayStart(tapped)) void this.useCamera();
     else this.turnOff(this.model.problem);
   }
 
@@ -79,6 +67,17 @@ export class Viewer {
   /** Also at a still picture, or at the photo on show. */
   lookAnew(): void {
     void this.look();
+  }
+
+  /** iOS hands a frozen stream back to a page that was put away, so a new one is always opened. */
+  private followPage(): void {
+    if (!this.shown || !(this.source === "camera" || PASSING.includes(shownProblem() ?? "")))
+      return;
+    if (document.hidden) {
+      noteWanted();
+      this.stop(false);
+    } else if (mayStart(false)) void this.useCamera();
+    else this.turnOff("camera_paused");
   }
 
   private stop(anew: boolean): void {
@@ -94,8 +93,8 @@ export class Viewer {
     photo.hidden = byId("lens").hidden = true;
     video.hidden = source !== "camera";
     byId("resume").hidden = source !== "photo";
-    this.showNotice(source === "none", problem);
-    this.showHint();
+    showNotice(source === "none", problem);
+    showHint();
   }
 
   private turnOff(problem?: string): void {
@@ -103,7 +102,7 @@ export class Viewer {
   }
 
   private async useCamera(lens?: string): Promise<void> {
-    Viewer.allowCamera();
+    noteWanted();
     this.setSource("camera");
     if (this.model.problem) void this.model.open(); // the connection may be back
     if (document.hidden) return;
@@ -118,7 +117,7 @@ export class Viewer {
 
   private async usePhoto(file: File): Promise<void> {
     this.setSource("photo");
-    this.showHint("looking");
+    showHint("looking");
     const wanted = () => this.picked === file && this.source === "photo";
     this.picked = file;
     try {
@@ -139,14 +138,15 @@ export class Viewer {
     const { recognizer, problem } = this.model;
     if (!this.shown) return;
     if (problem) return this.turnOff(problem);
-    if (this.source === "none") return this.showNotice(true, this.deviceProblem());
+    if (this.source === "none") return showNotice(true, this.deviceProblem());
     if (!recognizer) return this.showProgress();
+    const only = scopeOf(recognizer);
     try {
       if (this.camera.live && !this.paused) {
-        this.showHint("point");
-        await watch(recognizer, wanted, (sight) => this.showSight(sight));
+        showHint("point");
+        await watch(recognizer, only, wanted, (sight) => this.showSight(sight));
       } else if (!photo.hidden) {
-        const result = await recognizer.recognize(photo, { budgetMs: Infinity });
+        const result = await recognizer.recognize(photo, { budgetMs: Infinity, only });
         if (wanted()) this.showSight({ result, frame: photo, place: result.place, resting: false });
       }
     } catch {
@@ -156,16 +156,16 @@ export class Viewer {
 
   /** The problem on show, unless it was the model's, which has been mended. */
   private deviceProblem(): string | undefined {
-    const shown = byId("problem").dataset.word;
+    const shown = shownProblem();
     return shown === "no_model" ? undefined : shown;
   }
 
   private showSight(sight: Sight): void {
     const { result, frame, place } = sight;
     const now = performance.now();
-    if (place !== null) this.showHint();
-    else if (frame === photo) this.showHint("nothing_in_photo");
-    else if (now - this.hinted > HINT_MS) this.showHint(HINTS[result.reason] ?? "point");
+    if (place !== null) showHint();
+    else if (frame === photo) showHint("nothing_in_photo");
+    else showHintFor(result.reason);
     if (place !== null && place === result.place) {
       fitTo(frame);
       showOutline(result.outline?.map(([x, y]): Point => [x / frame.width, y / frame.height]));
@@ -175,30 +175,13 @@ export class Viewer {
   }
 
   private showProgress(): void {
-    if (this.model.recognizer || this.source === "none") return;
-    const tenths = Math.floor(this.model.progress * 10); // each change is read aloud
-    delete byId("hint").dataset.word;
-    setText(byId("hint"), `${word("loading")}${tenths ? ` ${tenths * 10}%` : ""}`);
-  }
-
-  private showHint(key?: string): void {
-    this.hinted = key ? performance.now() : -Infinity;
-    showOrClear(byId("hint"), key);
-  }
-
-  private showNotice(shown: boolean, problem?: string): void {
-    const hopeless = problem === "insecure" || problem === "unsupported";
-    byId("notice").hidden = !shown;
-    byId("tools").hidden = shown;
-    byId("reasons").hidden = problem !== undefined;
-    byId("notice-start").hidden = hopeless;
-    byId("notice-pick").hidden = hopeless || problem === "no_model";
-    showOrClear(byId("problem"), problem);
+    if (!this.model.recognizer && this.source !== "none") showLoading(this.model.progress);
   }
 }
 
-function showOrClear(element: HTMLElement, key?: string): void {
-  if (key) return showWord(element, key);
-  delete element.dataset.word;
-  setText(element, "");
+/** A model can know works that are off display, or that the guide no longer has. */
+function scopeOf(recognizer: Recognizer): string[] | undefined {
+  const listed = new Set(places().map(({ name }) => name));
+  const names = recognizer.places.filter((name) => listed.has(name));
+  return names.length < recognizer.places.length ? names : undefined;
 }

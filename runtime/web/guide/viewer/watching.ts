@@ -21,9 +21,10 @@ export interface Sight {
   resting: boolean;
 }
 
-/** Runs until `wanted` says no more. */
+/** Names `only` those places, if they are given. Runs until `wanted` says no more. */
 export async function watch(
   recognizer: Recognizer,
+  only: string[] | undefined,
   wanted: () => boolean,
   onSight: (sight: Sight) => void,
 ): Promise<void> {
@@ -39,7 +40,7 @@ export async function watch(
       // The watch's clock leaves the rests out, since nothing happened in them.
       clock += Math.min(performance.now() - looked, LONGEST_FRAME_MS);
       looked = performance.now();
-      seen = await recognizer.watch(frame, { seconds: clock / 1000 });
+      seen = await recognizer.watch(frame, { seconds: clock / 1000, only });
       if (seen.result.reason !== "out_of_time") settled++;
     } else if (frame && seen?.place && !seen.result.place) {
       settled = SETTLING_FRAMES - 1; // a name that is only held must run out

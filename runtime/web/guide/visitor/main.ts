@@ -1,129 +1,152 @@
 /** The visitor's page: it ties the screens, the camera and the updates together. */
 import { Model } from "../offline/model.js";
-import { keepUpToDate } from "../offline/updates.js";
-import { findPlace, guide, placeFrom, type Place } from "../shared/content.js";
+import { keepUpToDate, type Standing } from "../offline/updates.js";
+import { findPlace, guide, type Place } from "../shared/content.js";
 import { byId } from "../shared/elements.js";
-import { bestLanguage, titleOf, translated, useLanguage } from "../shared/language.js";
+import { bestLanguage, showWord, titleOf, translated, useLanguage } from "../shared/language.js";
 import { recall, remember } from "../shared/preferences.js";
+import { noteWanted } from "../viewer/camera.js";
 import { Viewer } from "../viewer/viewer.js";
-import { showCard } from "./card.js";
-import { forgetList, showList } from "./list.js";
+import { keepCardPosition, scrollCard, showCard } from "./card.js";
+import { entryAt, forgetList, isTyping, keepListPosition, showList } from "./list.js";
 import { follow, forgetPeek, peekedPlace, showPeek } from "./peek.js";
-import { isPlaying, loadAudio, pause, play } from "./player.js";
-import { addressOf, leaveCard, readRoute } from "./routes.js";
-import { clearSpots, closeNote, isNoteOpen, showSpots } from "./spots.js";
+import { isEnlarged, retryPictures } from "./picture.js";
+import { isPlaying, play, showPlayer } from "./player.js";
+import { addressOf, closeLayer, followRoutes, go, isLayerOpen, leaveCard } from "./routes.js";
+import type { Arrival, Route } from "./routes.js";
+import { clearSpots, showSpots } from "./spots.js";
+import { absorbSecondTaps } from "./taps.js";
 import { offerLanguages, showReadiness, showWelcome } from "./welcome.js";
 
 /** A card that has been open for less than this is not being read yet. */
 const UNREAD_MS = 3000;
+/** What is said of an address whose place this version of the guide lacks. */
+const LACKING: Record<Standing, string> = {
+  asking: "awaiting_place",
+  current: "no_such_place",
+  unreachable: "place_not_saved",
+};
 
 const model = new Model();
 const viewer = new Viewer(model, {
   onSight(sight) {
-    const { place: name, result } = sight;
-    const known = name === peekedPlace()?.name ? peekedPlace() : undefined;
-    const place =
-      name === null ? undefined : (known ?? findPlace(name) ?? placeFrom(name, result.info));
+    const place = sight.place === null ? undefined : findPlace(sight.place);
     if (follow(place)) showPeek(reading?.name);
-    showSpots(sight, place);
+    showSpots(sight, model.isLeftOver ? undefined : place);
   },
   onBlank(anew) {
     if (anew) forgetPeek();
-    if (anew) closeNote();
+    if (anew) closeLayer();
     follow(undefined);
     showPeek(reading?.name);
     clearSpots();
   },
 });
-let route = readRoute();
+let route: Route;
 let reading: Place | undefined;
-let listPosition = { top: 0, address: "" };
+let lastOpened = "";
 let outdated = false;
 
+const isLost = () => route.screen === "card" && !reading;
+
 /** Shows the route's screen, in the language in use. */
-function render(): void {
-  const peeked = peekedPlace()?.name === route.place ? peekedPlace() : undefined;
-  reading = route.screen === "card" ? (findPlace(route.place) ?? peeked) : undefined;
-  const lost = route.screen === "card" && !reading;
-  const screen = lost ? "list" : route.screen;
-  const withCamera = screen === "camera" || (screen === "card" && route.overCamera);
+function render(tapped = false): void {
+  reading = route.screen === "card" ? findPlace(route.place) : undefined;
+  const screen = isLost() ? "list" : route.screen;
+  const withCamera = (screen === "card" ? route.origin?.screen : screen) === "camera";
   document.body.dataset.screen = screen;
   for (const id of ["welcome", "list", "card"]) byId(id).hidden = screen !== id;
   byId("viewer").hidden = !withCamera;
   byId("tabs").hidden = screen === "card" && withCamera;
-  byId("no-such-place").hidden = !lost;
+  byId("no-such-place").hidden = !isLost();
   for (const tab of byId("tabs").querySelectorAll<HTMLElement>("a"))
     tab.setAttribute("aria-current", tab.dataset.screen === screen ? "page" : "false");
   const titles = [reading && titleOf(reading), translated(guide.name)];
   document.title = titles.flatMap((title) => title?.value ?? []).join(" · ");
+  showPlayer(reading);
   if (reading) showCard(reading);
-  else pause();
   if (screen === "list") showList();
   showPeek(reading?.name);
-  viewer.setShown(withCamera);
+  viewer.setShown(withCamera, tapped);
 }
 
-function navigate(): void {
-  if (route.screen === "list")
-    listPosition = { top: byId("list-body").scrollTop, address: location.hash };
-  route = readRoute(route);
-  closeNote();
-  if (reloadIfDue()) return;
-  render();
-  byId("card-body").scrollTop = 0;
-  // A screen reader goes on from the new screen's heading, or from the entry that was opened.
+function keepPosition(): void {
+  const { screen } = document.body.dataset;
+  if (screen === "list") keepListPosition();
+  if (screen === "card" && !isEnlarged()) keepCardPosition(route.step);
+}
+
+function navigate(next: Route, arrival: Arrival): void {
+  const from = document.body.dataset.screen;
+  if (from === "list") lastOpened = next.address;
+  keepPosition();
+  route = next;
+  render(arrival === "tap");
+  scrollCard(arrival === "return" ? route.step : undefined);
+  if (!from) return;
+  if (isLost()) lookForUpdate();
+  reloadIfDue();
+  if (arrival === "tap") focusScreen();
+}
+
+/** A screen reader goes on from the new screen's heading, or from the entry that was opened. */
+function focusScreen(): void {
   const screen = byId(route.screen === "camera" ? "viewer" : document.body.dataset.screen!);
-  const entry = [...screen.querySelectorAll<HTMLAnchorElement>("li a")].find(
-    ({ hash }) => hash === listPosition.address,
-  );
+  const entry = screen.id === "list" ? entryAt(lastOpened) : undefined;
   (entry ?? screen.querySelector("h1"))?.focus({ preventScroll: true });
-  if (route.screen === "list") byId("list-body").scrollTop = listPosition.top;
 }
 
 function speak(language: string): void {
   useLanguage(language);
-  closeNote();
   showWelcome();
   forgetList();
-  render();
 }
 
-/** A new release never interrupts: it waits until no card, note, photo or search is open. */
-function reloadIfDue(): boolean {
-  const unread = performance.now() < UNREAD_MS && !byId("card-body").scrollTop && !isPlaying();
-  const searching = route.screen === "list" && byId<HTMLInputElement>("search").value;
-  const busy = (route.screen === "card" && !unread) || isNoteOpen() || viewer.source === "photo";
-  if (!outdated || busy || searching) return false;
-  location.reload();
-  return true;
+/** A new release never interrupts, unless it is needed for the place that was asked for. */
+function reloadIfDue(): void {
+  const isRead = reading && (performance.now() > UNREAD_MS || byId("card-body").scrollTop > 0);
+  const busy = isRead || isPlaying() || isTyping() || isLayerOpen() || viewer.source === "photo";
+  if (outdated && (isLost() || !busy)) location.reload();
 }
 
 offerLanguages((language) => {
   remember("language", language);
+  closeLayer();
+  keepPosition();
   speak(language);
+  render();
 });
 speak(bestLanguage([recall("language") ?? [], navigator.languages].flat()));
-addEventListener("hashchange", navigate);
-addEventListener(
-  "keydown",
-  ({ key }) => key === "Escape" && !closeNote() && reading && leaveCard(route),
-);
-byId("start").onclick = () => Viewer.allowCamera();
-byId("card-close").onclick = () => leaveCard(route);
-byId("peek-listen").onclick = () => {
-  loadAudio(peekedPlace()!);
-  play(); // within the tap itself, as Safari demands
-  location.hash = addressOf(peekedPlace()!.name);
-};
-model.addEventListener("places", () => {
-  forgetList();
-  forgetPeek();
-  if (!reading || (findPlace(reading.name) && !isPlaying())) render();
-});
-void keepUpToDate(model, {
-  onReadiness: showReadiness,
+const lookForUpdate = keepUpToDate(model, {
+  onReadiness(readiness) {
+    showReadiness(readiness);
+    if (readiness.state === "saved") retryPictures();
+  },
+  onStanding: (standing) => showWord(byId("no-such-place"), LACKING[standing]),
   onOutdated() {
     outdated = true;
     reloadIfDue();
   },
+});
+followRoutes(navigate);
+absorbSecondTaps();
+addEventListener("hashchange", focusScreen); // by then, the browser has moved the focus itself
+addEventListener("pagehide", keepPosition);
+document.addEventListener("visibilitychange", keepPosition); // a phone may drop a hidden page
+addEventListener("online", retryPictures);
+addEventListener(
+  "keydown",
+  ({ key }) => key === "Escape" && !closeLayer() && reading && leaveCard(),
+);
+byId("start").onclick = noteWanted;
+byId("card-close").onclick = () => (isEnlarged() ? closeLayer() : leaveCard());
+byId("peek-listen").onclick = () => {
+  go(addressOf(peekedPlace()!.name));
+  play();
+};
+model.addEventListener("places", () => {
+  forgetList();
+  forgetPeek();
+  keepPosition();
+  if (!reading || findPlace(reading.name)) render();
 });

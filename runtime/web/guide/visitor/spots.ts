@@ -1,12 +1,16 @@
 /** Spots on the picture, and the note that a tap on one opens. */
-import type { Spot } from "../../src/index.js";
-import { guide, hasPublishedModel, type Place } from "../shared/content.js";
+import type { Point, Spot } from "../../src/index.js";
+import { guide, hasPublishedModel, type Place, type Prose } from "../shared/content.js";
 import { byId, make } from "../shared/elements.js";
-import { show, showParagraphs, translated, word, type Said } from "../shared/language.js";
+import { show, showParagraphs, titleOf, translated, word, type Said } from "../shared/language.js";
 import type { Sight } from "../viewer/watching.js";
+import { closeLayer, openLayer } from "./routes.js";
+import { spaced } from "./spacing.js";
 
 /** A spot outlasts a few frames without its place, so that a thumb on its way still finds it. */
 const LINGER_MS = 1000;
+/** As in guide.css. */
+const SPOT_PX = 48;
 
 const buttons = new Map<number, HTMLButtonElement>();
 let owner: string | undefined;
@@ -22,31 +26,26 @@ export function showSpots({ result, frame }: Sight, place: Place | undefined): v
     ({ x, y }) => x >= 0 && y >= 0 && x <= frame.width && y <= frame.height,
   );
   for (const [index, button] of buttons) button.hidden = !inside.some((s) => s.index === index);
-  for (const spot of inside) {
+  const { clientWidth: width, clientHeight: height } = byId("picture");
+  const points = inside.map(({ x, y }): Point => [
+    (x * width) / frame.width,
+    (y * height) / frame.height,
+  ]);
+  spaced(points, SPOT_PX, [width, height]).forEach(([x, y], i) => {
+    const spot = inside[i];
     // The same element from frame to frame, or a tap would begin on one and end on another.
     const button = buttons.get(spot.index) ?? addButton(spot.index);
     const [title, text] = wordsOf(spot, place);
     button.setAttribute("aria-label", `${spot.index + 1} ${title.value}`);
-    button.style.left = `${(100 * spot.x) / frame.width}%`;
-    button.style.top = `${(100 * spot.y) / frame.height}%`;
-    button.onclick = () => openNote(button, title, text);
-  }
+    button.style.left = `${(100 * x) / width}%`;
+    button.style.top = `${(100 * y) / height}%`;
+    button.onclick = () => openNote(button, place, title, text);
+  });
 }
 
 export function clearSpots(): void {
   byId("spots").replaceChildren();
   buttons.clear();
-}
-
-/** Says whether a note was open. Until then it stays, wherever the camera goes. */
-export function closeNote(): boolean {
-  const wasOpen = isNoteOpen();
-  byId("spot").hidden = true;
-  return wasOpen;
-}
-
-export function isNoteOpen(): boolean {
-  return !byId("spot").hidden;
 }
 
 function addButton(index: number): HTMLButtonElement {
@@ -57,7 +56,7 @@ function addButton(index: number): HTMLButtonElement {
 }
 
 /** The content's words, unless the model was replaced by itself and has other spots there. */
-function wordsOf(spot: Spot, place: Place): [Said, Said] {
+function wordsOf(spot: Spot, place: Place): [Said, Said<Prose>] {
   const lang = guide.languages[0].tag;
   const listed = place.spots?.[spot.index];
   const own = hasPublishedModel() || listed?.title?.[lang] === spot.title ? listed : undefined;
@@ -67,8 +66,11 @@ function wordsOf(spot: Spot, place: Place): [Said, Said] {
   ];
 }
 
-function openNote(button: HTMLElement, title: Said, text: Said): void {
+/** It stays wherever the camera goes, so it says which place it is about. */
+function openNote(button: HTMLElement, place: Place, title: Said, text: Said<Prose>): void {
+  openLayer(() => (byId("spot").hidden = true));
   opener = button;
+  show(byId("spot-place"), titleOf(place));
   show(byId("spot-title"), title);
   showParagraphs(byId("spot-text"), text.value ? text : undefined);
   byId("spot").hidden = false;
@@ -77,6 +79,6 @@ function openNote(button: HTMLElement, title: Said, text: Said): void {
 }
 
 byId("spot-close").onclick = () => {
-  closeNote();
+  closeLayer();
   opener?.focus();
 };
