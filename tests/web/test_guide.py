@@ -1,6 +1,7 @@
 """Makes what the guide's browser tests in runtime/web/test/guide need, and runs them."""
 
 import gzip
+import json
 import os
 import shutil
 from urllib.parse import quote
@@ -12,7 +13,8 @@ import pytest
 from node_runner import run_node
 from placeprint_bench import town
 from placeprint_export.site import hosts, write_site
-from site_support import read_guide
+from placeprint_export.site.release import RELEASE, release_of
+from site_support import read_files, read_guide, write_files
 from support import ROOT, assert_refused, cli, ffmpeg, program, train_model
 
 LONG = "A long story, told in many paragraphs.\n\n" * 30
@@ -42,6 +44,24 @@ SPOTS = """spots = [
   {photo = "front.jpg", x = 320, y = 100, title = "The window"},
   {photo = "front.jpg", x = 320, y = 400, title = "The <i>door</i>", title_de = "Die Tür", text = "Oak"},
 ]"""  # noqa: E501
+
+LABELLED = {
+    "guide.toml": """
+name = "Town"
+welcome = "Welcome to the *synthetic* town."
+languages = ["en", "ar"]
+label = ["artist", "date", "medium", "size", "credit", "number", "Provenance"]
+""",
+    "places.csv": """place,Artist,Date,Medium,Size,Credit,Number,Provenance,Room,Picture,Audio,Alt,\
+Transcript,On display,Description
+Elm Bakery,Zoë <i>Maker</i>,c. 1890,Oil on canvas,48 × 64 cm,Gift of the town,T.1921.4,\
+The mill's sale,Square,front.jpg,media/en.mp3,A front with many windows,You hear **a tone**.,,\
+"After *The Oven*, **boldly** <i>raw</i>. [Read on](https://example.org/hidden-address)."
+Mill Theatre,,,,,,,,Square,front.jpg,,,,no,On loan.
+""",
+}
+PAINTINGS = ["Saint Denis", "Søren\u2019s œuvre", "Müller", "Café, Łódź", "Jean-Luc",
+             "Groeger Straße", "カメラ", "Århus"]  # fmt: skip
 
 
 def write_video(path, pictures, seconds):
@@ -77,6 +97,35 @@ def write_scenes(folder):
     write_video(folder / "camera.y4m", [town.photograph(0, 0)], 1)
 
 
+def write_gallery(site, folder, first):
+    """The site with paintings `first` to 60 as its places, whose rows alternate between two rooms.
+
+    No model knows them, which saves training one.
+    """
+    guide, files = read_guide(site), read_files(site)
+    card = {key: guide["places"]["Mill Theatre"][key] for key in ("text", "picture")}
+    titles = [*PAINTINGS, *(f"Painting {number}" for number in range(len(PAINTINGS) + 1, 61))]
+    guide["welcome"] = {"en": LONG}
+    guide["places"] = [
+        card | {"name": f"folder-{n}", "title": {"en": title}, "group": {"en": f"Room {n % 2}"}}
+        for n, title in enumerate(titles, 1)
+    ][first - 1 :]
+    files["content.js"] = f"self.GUIDE = {json.dumps(guide)};\n".encode()
+    listed = {name: files[name] for name in json.loads(files[RELEASE])["files"]}
+    model = {"model.places": files["model.places"]}
+    write_files(folder, files | {RELEASE: release_of(listed | model, model)})
+
+
+def write_rehung_site(photos, folder):
+    """The theatre and its audio have gone, and there is a new work: the stranger."""
+    for name in "Mill Theatre", "media":
+        shutil.rmtree(photos / name)
+    town.save_photo(photos / "New Work/front.jpg", town.facade(77))
+    (photos / "places.csv").write_text("place,picture\nNew Work,front.jpg")
+    train_model(photos, folder / "rehang")
+    write_site(folder / "rehang/model.places", folder / "rehung", content=photos)
+
+
 @pytest.fixture(scope="module")
 def work(tmp_path_factory):
     folder = tmp_path_factory.mktemp("guide")
@@ -94,12 +143,18 @@ def work(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(hosts, "MAX_FILE_BYTES", 70_000)
         write_site(model, folder / "parts")
+    write_site(model, folder / "labelled", content=write_files(photos, LABELLED))
+    write_gallery(folder / "site", folder / "gallery", 5)
+    write_gallery(folder / "site", folder / "whole-gallery", 1)
+    write_rehung_site(photos, folder)
     shutil.copy(ROOT / "tests/fixtures/format-1/synthetic.places", folder / "other.places")
     (folder / "screens").mkdir()
     return folder
 
 
-@pytest.mark.parametrize("part", ["camera", "offline"])
+@pytest.mark.parametrize(
+    "part", ["camera", "labels", "listening", "offline", "updates", "wayfinding"]
+)
 def test_in_chromium(work, part):
     run_node(f"guide/{part}.test.js", WORK=work)
 
@@ -117,6 +172,11 @@ def test_without_a_camera_and_the_printed_codes(work):
 def test_in_firefox(work):
     firefox = os.environ.get("FIREFOX") or shutil.which("firefox") or program("firefox-esr")
     run_node("guide/firefox.test.js", WORK=work, FIREFOX=firefox)
+
+
+def test_in_webkit(work):
+    tools = {"WEBKIT_DRIVER": program("WebKitWebDriver"), "XVFB": program("Xvfb")}
+    run_node("guide/webkit.test.js", WORK=work, **tools)
 
 
 def test_the_site_s_own_files_stay_within_335_kb_gzipped(work):

@@ -15,6 +15,9 @@ const TYPES = {
 /** Sites are served from a sub-path, with no header but the type and the length. */
 const BASE = "/some/where/";
 
+/** How long a test waits for what it expects: enough for a busy machine. */
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 90_000);
+
 export async function serve(folder) {
   const site = { sent: 0 };
   const server = http.createServer((request, response) => {

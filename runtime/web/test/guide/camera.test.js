@@ -4,7 +4,19 @@ import fs from "node:fs";
 import { test } from "node:test";
 
 import { launch } from "../browser.js";
-import { aim, inspect, inView, pick, readyOffline, see, tap, visit } from "./phone.js";
+import {
+  aim,
+  inspect,
+  inView,
+  onScreen,
+  pick,
+  readyOffline,
+  resume,
+  see,
+  tap,
+  visit,
+  withoutModel,
+} from "./phone.js";
 import { probed } from "./probe.js";
 
 const BAKERY = "The <i>Old</i> Bakery";
@@ -46,7 +58,7 @@ test("the camera waits for the visitor, and the first name waits for no media", 
 test("a card is read and heard in peace, and the next opens from its top", async (t) => {
   const { page } = await start(t, "bakery.jpg");
   await inView(page, BAKERY);
-  await page.locator("#audio").evaluate((audio) => (audio.loop = true));
+  await page.evaluate(() => addEventListener("play", ({ target }) => (target.loop = true), true));
   await tap(page, "button", "Listen");
   await see(page, "#card-title", BAKERY);
   await page.waitForFunction(() => document.querySelector("#audio").currentTime > 0);
@@ -151,6 +163,158 @@ test("spots are tapped on the picture, and no outline leaves stray lines", async
   assert.ok(await page.locator("#spot").isHidden());
 });
 
+/** Opens the camera on the bakery, with its two spots this many pixels of the screen apart. */
+async function withSpots(t, apart, options) {
+  const { page } = await start(t, "bakery.jpg", { before: probed, ...options });
+  await inView(page, BAKERY);
+  const stage = await page.locator("#stage").boundingBox();
+  const { width, height } = await page.evaluate(() => window.looks.at(-1));
+  const spots = [0, 1].map((index) => {
+    const x = width / 2 + (index * apart * width) / stage.width;
+    return { index, title: "", text: "", x, y: height / 8 };
+  });
+  await page.evaluate((spots) => (window.extra = { spots }), spots);
+  await resume(page);
+  await page.waitForFunction(
+    () => parseFloat(document.querySelector(".spot:nth-child(2)")?.style.top) < 20,
+  );
+  return { page, x: stage.x + stage.width / 2, y: stage.y + stage.height / 8 };
+}
+
+test("spots that lie close together, or on one point, can each be tapped", async (t) => {
+  for (const apart of [20, 0]) {
+    const { page, x, y } = await withSpots(t, apart);
+    for (const [index, title] of ["The window", "The <i>door</i>"].entries()) {
+      if (apart) await page.touchscreen.tap(x + index * apart, y);
+      else await page.locator(".spot").nth(index).tap();
+      await see(page, "#spot-title", title);
+    }
+    await inspect(page, `spots-${apart}-apart`);
+    await page.goBack();
+    await page.locator("#spot").waitFor({ state: "hidden" });
+    await inView(page, BAKERY);
+    await page.goBack();
+    await onScreen(page, "welcome");
+  }
+});
+
+test("a note names its work, and hides no offer, which stays when the phone is lowered", async (t) => {
+  const { page } = await withSpots(t, 100, { viewport: { width: 360, height: 640 } });
+  await page.locator("#peek-link").tap();
+  await page.locator(".spot").nth(1).tap();
+  await aim(page, "theatre.jpg");
+  await see(page, "#offer", /In view\s*Mill Theatre/);
+  await see(page, "#spot", /The <i>Old<\/i> Bakery\s+The <i>door/);
+  const [offer, note] = await Promise.all(
+    ["#offer", "#spot"].map((id) => page.locator(id).boundingBox()),
+  );
+  assert.ok(offer.y + offer.height <= note.y);
+  assert.ok(await page.locator("#spot-body").evaluate((b) => b.scrollHeight === b.clientHeight));
+  await inspect(page, "note-and-offer");
+
+  await aim(page, "stranger.jpg");
+  await see(page, "#offer", /Last seen\s*Mill Theatre/);
+  await page.locator("#offer").tap();
+  await see(page, "#card-title", "Mill Theatre");
+  assert.ok((await page.locator("#spot").isHidden()) && (await page.locator("#offer").isHidden()));
+  await page.locator("#card-next").tap();
+  await see(page, "#card-title", BAKERY);
+  assert.ok(await page.locator("#offer").isHidden(), "a work that was opened is offered again");
+  await tap(page, "button", "Close");
+  await onScreen(page, "camera");
+});
+
+test("something unknown is said not to be in the guide, after a while", async (t) => {
+  const { page } = await start(t, "stranger.jpg");
+  await see(page, "#hint", "Point the camera");
+  await see(page, "#hint", "not in the guide");
+  await inspect(page, "not-in-guide");
+  await aim(page, "bakery.jpg");
+  await inView(page, BAKERY);
+  assert.equal(await page.locator("#hint").innerText(), "");
+});
+
+test("a camera that failed is tried on each return, but one that was refused is not", async (t) => {
+  const { page } = await start(t, "bakery.jpg");
+  const returnWith = async (fault) => {
+    await page.evaluate((fault) => (window.cameraFault = fault), fault);
+    await resume(page);
+  };
+  await inView(page, BAKERY);
+  await returnWith("NotReadableError");
+  await see(page, "#problem", "The camera is not running");
+  await returnWith("NotFoundError");
+  await see(page, "#problem", "No camera was found");
+  await returnWith(undefined);
+  await inView(page, BAKERY);
+  await returnWith("NotAllowedError");
+  await see(page, "#problem", "The camera was refused");
+  await returnWith(undefined);
+  assert.equal(await page.evaluate(() => window.streams.length), 2);
+});
+
+test("the camera starts inside a tap, and after a long pause it waits for one", async (t) => {
+  const { page } = await start(t, "bakery.jpg");
+  const starts = () => page.evaluate(() => [window.streams.length, window.startedBy]);
+  const twoMinutesPass = () =>
+    page.evaluate(() => {
+      const { now } = Date;
+      Date.now = () => now() + 120_000;
+    });
+  await inView(page, BAKERY);
+  assert.deepEqual(await starts(), [1, "click"]);
+  await twoMinutesPass();
+  await resume(page); // a long look, and a short pause
+  assert.deepEqual(await starts(), [2, "visibilitychange"]);
+
+  await page.locator("#peek-link").tap();
+  await page.evaluate(() => window.setHidden(true));
+  await twoMinutesPass();
+  await page.evaluate(() => window.setHidden(false));
+  await see(page, "#problem", "The camera is paused");
+  await inspect(page, "paused");
+  await tap(page, "button", "Start the camera");
+  assert.deepEqual(await starts(), [3, "click"]);
+  await tap(page, "button", "Close");
+  await inView(page, BAKERY);
+
+  await tap(page, "link", "Places");
+  await twoMinutesPass();
+  await page.goBack();
+  await see(page, "#notice", "Start the camera");
+  await tap(page, "link", "Places");
+  await tap(page, "link", "Camera");
+  assert.deepEqual(await starts(), [4, "click"]);
+});
+
+test("the button that starts the camera is whole, sideways and under a long welcome", async (t) => {
+  const { page } = await visit(t, { site: "gallery", locale: "de", before: withoutModel });
+  for (const [width, height] of [
+    [844, 340],
+    [568, 260],
+    [320, 568],
+  ]) {
+    await page.setViewportSize({ width, height });
+    for (const [screen, button] of [
+      ["welcome", "#start"],
+      ["camera", "#notice-start"],
+    ]) {
+      await page.evaluate((screen) => (location.hash = screen), screen);
+      await onScreen(page, screen);
+      const shown = await page
+        .locator(button)
+        .evaluate(
+          (button) =>
+            new Promise((done) =>
+              new IntersectionObserver(([seen]) => done(seen.intersectionRatio)).observe(button),
+            ),
+        );
+      await inspect(page, `${screen}-${width}x${height}`);
+      assert.ok(shown > 0.999, `${shown} of ${button} at ${width} × ${height}`);
+    }
+  }
+});
+
 test("a refused camera leaves photos, and no photo leaves a stale name", async (t) => {
   const { page } = await visit(t, { at: "#camera", viewport: { width: 320, height: 568 } });
   await see(page, "#notice", "No picture leaves your phone");
@@ -211,36 +375,4 @@ test("the chosen lens is remembered", async (t) => {
   const second = await lens(first);
   await page.reload();
   assert.equal(await lens(), second);
-});
-
-test("the check page says what to photograph again, and keeps no stale figures", async (t) => {
-  const { page } = await visit(t, { at: "check.html", camera: "aimed" });
-  await aim(page, "bakery.jpg");
-  await tap(page, "button", "Start the camera");
-  await see(page, "#now", /Bakery\s+\d+% sure/);
-  await see(page, "#findings li", /Bakery\s*Good\s*Named in \d+ of \d+ frames, \d+% sure/);
-  await inspect(page, "check");
-  await tap(page, "button", "Time 64 frames");
-  await see(page, "table", /p50[\d.]+ msp90[\d.]+ msp99[\d.]+ msmax.*Frames named[1-9]\d? of 64/);
-  await inspect(page, "latency");
-
-  const trial = async (place, outcome) => {
-    await page.getByLabel("The place in front of you").selectOption(place);
-    await tap(page, "button", /Test it/);
-    await see(page, "#outcome", outcome);
-  };
-  await trial("Mill Theatre", "Mill Theatre: Photograph again. Named as The <i>Old");
-  await pick(page, "stranger.jpg");
-  await see(page, "#now", "Nothing named");
-  assert.equal(await page.getByRole("table").count(), 0);
-  await trial("North Hotel", /Photograph again.*Add a photo from where you stand/);
-  await see(page, "#summary", "2 to photograph again");
-  await page.locator("#summary").evaluate((summary) => summary.scrollIntoView());
-  await inspect(page, "findings");
-
-  await page.reload();
-  await see(page, "#summary", "1 good, 2 to photograph again, 3 not checked");
-  const download = page.waitForEvent("download");
-  await tap(page, "button", "Save as CSV");
-  assert.match(fs.readFileSync(await (await download).path(), "utf8"), /"Elm Bakery","Good"/);
 });

@@ -35,8 +35,12 @@ test("a place is named, read and heard, offline too", async (t) => {
   page.setDefaultTimeout(90_000);
   page.on("pageerror", (error) => errors.push(error));
   const click = (selector) => page.locator(selector).click();
+  await page.evaluateOnNewDocument(() => {
+    StorageManager.prototype.persist = async () => (window.prompted = true);
+  });
   await page.goto(hosted.url);
   await page.waitForSelector(".offline[data-state=saved]");
+  assert.equal(await page.evaluate(() => "prompted" in window), false);
   hosted.stop();
   await page.reload();
 

@@ -1,5 +1,5 @@
 // A static host for a copy of a site, with the habits of real ones: folder listings, "not
-// modified" by date, and no ranges.
+// modified" by date, and no ranges unless `ranges` is set.
 import fs from "node:fs";
 import http from "node:http";
 import os from "node:os";
@@ -15,7 +15,7 @@ export async function host(site) {
     if (!pathname.startsWith(BASE)) return response.writeHead(404).end();
     const name = pathname.slice(BASE.length) || "index.html";
     hosted.log.push(`${request.method} ${name}`);
-    await hosted.before?.(name);
+    if ((await hosted.before?.(name, request.method)) === "drop") return request.destroy();
     const file = hosted.file(name);
     if (!fs.existsSync(file)) {
       if (pathname !== BASE) return response.writeHead(404).end();
@@ -25,20 +25,30 @@ export async function host(site) {
     const modified = fs.statSync(file).mtime.toUTCString();
     if (Date.parse(request.headers["if-modified-since"]) >= Date.parse(modified))
       return response.writeHead(304).end();
-    const body = fs.readFileSync(file);
-    response.writeHead(200, {
+    const whole = fs.readFileSync(file);
+    const { range, "if-range": version = modified } = request.headers;
+    const [, from, to] = (hosted.ranges && version === modified && /(\d+)-(\d*)/.exec(range)) || [];
+    const start = Number(from ?? 0);
+    const body = whole.subarray(start, to ? Number(to) + 1 : undefined);
+    response.writeHead(from ? 206 : 200, {
       "Content-Type": TYPES[path.extname(file)] ?? "application/octet-stream",
       "Content-Length": body.length,
       "Last-Modified": modified,
+      ...(from && { "Content-Range": `bytes ${start}-${start + body.length - 1}/${whole.length}` }),
     });
+    if (request.method === "GET" && hosted.send?.(name, body, response)) return;
     response.end(body);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   const hosted = {
     url: `http://localhost:${server.address().port}${BASE}`,
     log: [],
-    /** Awaited before each answer, with the file's name. */
+    /** Awaited before each answer, with the file's name and the method. "drop" breaks the connection. */
     before: undefined,
+    /** Given a file's name, its bytes and the response. If it returns true, it does the sending. */
+    send: undefined,
+    ranges: false,
+    count: (name) => hosted.log.filter((line) => line === `GET ${name}`).length,
     file: (name) => path.join(folder, name),
     upload: (from) => fs.cpSync(from, folder, { recursive: true, preserveTimestamps: true }),
     stop: () => server.close().closeAllConnections(),

@@ -3,29 +3,24 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 
-import { inView, listed, pick, readyOffline, resume, see, tap, visit, work } from "./phone.js";
+import {
+  afterUpdate,
+  inView,
+  listed,
+  pick,
+  readyOffline,
+  resume,
+  see,
+  tap,
+  visit,
+  work,
+} from "./phone.js";
 
 const BAKERY = "The <i>Old</i> Bakery";
 
-/** Resolves when the page has been through a whole look for updates, begun after this call. */
-async function afterUpdate(page, hosted) {
-  for (let round = 0; round < 2; round++) {
-    const asked = new Promise(
-      (resolve) => (hosted.before = (name) => void (name === "release.json" && resolve())),
-    );
-    await resume(page);
-    await asked;
-  }
-}
-
 test("after one visit all of it works offline, audio and seeking included", async (t) => {
-  const before = ({ page }) =>
-    page
-      .addInitScript("navigator.storage.persist = async () => (window.asked = true)")
-      .then(() => "");
-  const { page, hosted } = await visit(t, { before });
+  const { page, hosted } = await visit(t);
   await see(page, ".offline", "Ready offline");
-  assert.ok(await page.evaluate(() => window.asked));
   hosted.stop();
   await (await page.context().newCDPSession(page)).send("Network.clearBrowserCache");
 

@@ -6,12 +6,11 @@ import { after } from "node:test";
 
 import axe from "axe-core";
 
-import { launch } from "../browser.js";
+import { launch, PATIENCE_MS } from "../browser.js";
 import { host } from "./host.js";
 
 export const work = (name) => path.join(process.env.WORK, name);
 const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
-const PATIENCE_MS = 90_000;
 
 const browser = await launch(
   "--use-fake-device-for-media-stream",
@@ -46,14 +45,18 @@ export async function visit(t, options = {}) {
     (line) => /Content.Security.Policy/.test(line.text()) && errors.push(line.text()),
   );
   await page.addInitScript(prepare, camera === "aimed");
-  const address = (await before?.({ hosted, page })) || hosted.url + at;
+  let address = hosted.url + at;
   t.after(async () => {
     await context.close();
     hosted.stop();
     hosted.remove();
     const home = address.replace(/[^/]*$/, "");
-    assert.deepEqual([...errors, ...requests.filter((url) => !url.startsWith(home))], []);
+    assert.deepEqual(
+      [...errors, ...requests.filter((url) => !url.startsWith(home) && !url.startsWith("blob:"))],
+      [],
+    );
   });
+  address = (await before?.({ hosted, page })) || address;
   await page.goto(address);
   return { hosted, page };
 }
@@ -72,6 +75,8 @@ function prepare(aimed) {
   const context = sensor.getContext("2d");
   setInterval(() => context.drawImage(window.scene ?? sensor, 0, 0), 100);
   navigator.mediaDevices.getUserMedia = async () => {
+    if (window.cameraFault) throw new DOMException("", window.cameraFault);
+    window.startedBy = window.event?.type;
     window.streams.push(sensor.captureStream());
     return window.streams.at(-1);
   };
@@ -96,7 +101,35 @@ export const inView = (page, title) => see(page, "#peek.in-view #peek-title", ti
 export const readyOffline = (page) =>
   page.locator(".offline[data-state=saved]").first().waitFor({ state: "attached" });
 export const resume = (page) => page.evaluate(() => [true, false].forEach(window.setHidden));
+export const onScreen = (page, name) => page.locator(`body[data-screen=${name}]`).waitFor();
 export const listed = (page) => page.locator("#groups li:visible strong").allInnerTexts();
+
+/** As `before` of a visit in which nothing may wait for the recognizer. */
+export function withoutModel({ hosted }) {
+  hosted.before = (name) => name === "model.places" && new Promise(() => {});
+}
+
+/** Resolves when the page has been through a whole look for updates, begun after this call. */
+export async function afterUpdate(page, hosted) {
+  for (let round = 0; round < 2; round++) {
+    const asked = new Promise(
+      (resolve) =>
+        (hosted.before = (name, method) =>
+          void (`${method} ${name}` === "GET release.json" && resolve())),
+    );
+    await resume(page);
+    await asked;
+  }
+}
+
+/** Waits until audio is playing beyond this second, and returns the address that it has. */
+export async function heard(page, second = 0) {
+  const find = (second) =>
+    [...document.querySelectorAll("audio")].find(
+      (one) => !one.paused && !one.seeking && one.currentTime > second,
+    )?.src;
+  return (await page.waitForFunction(find, second)).jsonValue();
+}
 
 export async function pick(page, file) {
   const chooser = page.waitForEvent("filechooser");
@@ -113,11 +146,16 @@ export async function inspect(page, name) {
     const rules = { "skip-link": { enabled: false } };
     const { violations } = await window.axe.run({ rules, resultTypes: ["violations"] });
     const faults = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
-    for (const target of document.querySelectorAll("a, button, input, select")) {
+    // A link within a sentence is as high as its line.
+    for (const target of document.querySelectorAll(
+      "a:not(.prose a), button, input, select, summary",
+    )) {
       const { width, height } = target.getBoundingClientRect();
       if (width && Math.min(width, height) < 44) faults.push(`too small: ${target.outerHTML}`);
     }
-    for (const part of document.querySelectorAll("body, .screen, .bar, #tabs, #peek, #report"))
+    for (const part of document.querySelectorAll(
+      "body, .screen, .bar, #small-player, #tabs, #peek, #report",
+    ))
       if (part.scrollWidth > part.clientWidth)
         faults.push(`too wide: ${part.id || part.className}`);
     if (document.querySelector("i, [onerror]")) faults.push("the owner's text became markup");

@@ -2,13 +2,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { inspect, listed, see, tap, visit } from "./phone.js";
+import { inspect, listed, see, tap, visit, withoutModel } from "./phone.js";
 
 const BAKERY = "The <i>Old</i> Bakery";
-/** Nothing here may wait for the recognizer. */
-function withoutModel({ hosted }) {
-  hosted.before = (name) => name === "model.places" && new Promise(() => {});
-}
 
 test("the list has groups, pictures and a search, each entry opens, and Back works", async (t) => {
   const { page } = await visit(t, { before: withoutModel, viewport: { width: 375, height: 600 } });
