@@ -81,6 +81,6 @@ def test_a_wrong_option_is_refused_before_any_work(folder, tmp_path, options, er
 
 
 def test_without_the_trainer_s_libraries_it_says_what_to_install():
-    script = "import sys, placeprint; sys.modules['safetensors'] = None; placeprint.train('a', 'b')"
+    script = "import sys, placeprint; sys.modules['sklearn'] = None; placeprint.train('a', 'b')"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "PlaceprintError" in done.stderr and 'pip install ".[train]"' in done.stderr
