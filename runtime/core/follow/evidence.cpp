@@ -77,7 +77,7 @@ void Evidence::weigh(Span<Clue> clues, float sameness, double least, const Route
              own.mean >= watched * log_odds(needed) + (1 - watched) * top;
     };
     own.earned = clue.may_name && reaches(level);
-    own.outright = own.earned && reaches(least);
+    own.outright = own.earned && clue.probability >= least && reaches(least);
     if (own.earned) {
       own.confidence = std::max(clue.probability, least);
       own.evidence = clue.evidence > 0 ? clue.evidence : INFINITY;

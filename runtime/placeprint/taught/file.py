@@ -58,8 +58,8 @@ class TaughtFile:
     ) -> Stamp | None:
         """`data` takes the place of all from `offset` on, and `header` that of the start.
 
-        Returns the new stamp. If the file no longer has the content expected, nothing is written, and
-        it returns None.
+        Returns the new stamp. If the file no longer has the content expected, nothing is written,
+        and it returns None.
         """
         whole, interrupted = offset == len(header), False
         while True:
