@@ -286,6 +286,18 @@ PP_API pp_status pp_teach(const pp_model* model, const pp_lesson* lesson, pp_mod
 /* Drops a name's lessons from a file's bytes, in place, and lowers `size`. */
 PP_API pp_status pp_forget(void* bytes, size_t* size, const char* name, pp_error* error);
 
+/* Loading learns each photo again, which takes some milliseconds. A cache saves that: load it, and
+ * hand the model that it gives to `pp_model_with_taught`, which learns only what has changed.
+ * A cache that is refused can be deleted, and nothing is lost. */
+PP_API pp_status pp_model_with_cache(const pp_model* model, const void* bytes, size_t size,
+                                     pp_model** cached, pp_error* error);
+/* Calls `write` once, with the bytes of a cache. */
+typedef void (*pp_writer)(void* context, const void* bytes, size_t size);
+PP_API pp_status pp_model_save_cache(const pp_model* model, pp_writer write, void* context,
+                                     pp_error* error);
+/* The photos that were learned or dropped since its cache was loaded, or ever if none was. */
+PP_API int32_t pp_model_uncached_photos(const pp_model* model);
+
 /* A place's number, or -1; and how many photos it has been taught. */
 PP_API int32_t pp_place_number(const pp_model* model, const char* name);
 PP_API int32_t pp_place_taught_photos(const pp_model* model, int32_t place);

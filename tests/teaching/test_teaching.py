@@ -67,13 +67,13 @@ def test_a_known_name_gains_views_and_forgetting_takes_only_those(pupil, own):
 
 
 def test_like_photos_add_up_rather_than_share_out_the_matches(pupil):
-    def score():
-        return pupil.recognize(photograph(20, 0)).candidates[0].score
+    def inliers():
+        return pupil.recognize(photograph(20, 0), min_confidence=1).inliers
 
     pupil.teach("dock", facade(20))
-    alone = score()
+    alone = inliers()
     pupil.teach("dock", [np.roll(facade(20), shift, 1) for shift in (7, 15, -9, -20)])
-    assert score() > 0.85 * alone
+    assert inliers() > 0.85 * alone
 
 
 def test_taught_places_survive_any_change_of_model(pupil, own, tmp_path):

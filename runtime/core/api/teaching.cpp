@@ -21,10 +21,9 @@ Taught taught_to(const pp_model& model) {
   return model.teaching ? model.teaching->taught : Taught(model);
 }
 
-std::unique_ptr<pp_model> model_with(Taught taught, Span<Lesson> lessons) {
+std::unique_ptr<pp_model> model_with(Taught taught) {
   auto model = std::make_unique<pp_model>(static_cast<const pp_model&>(taught.trained()));
   model->teaching = std::make_shared<Teaching>(Teaching{std::move(taught)});
-  if (lessons.size > 0) model->teaching->taught.learn(lessons);
   model->teaching->taught.extend(*model);
   return model;
 }
@@ -67,10 +66,10 @@ int32_t pp_place_number(const pp_model* model, const char* name) {
 }
 
 int32_t pp_place_taught_photos(const pp_model* model, int32_t place) {
-  if (model == nullptr || !model->teaching) return 0;
-  const auto& places = model->teaching->taught.places();
-  const auto found = places.find(place);
-  return found != places.end() ? found->second.photos : 0;
+  const char* name = pp_place_name(model, place);
+  const TaughtPlace* own =
+      name != nullptr && model->teaching ? model->teaching->taught.find(name) : nullptr;
+  return own != nullptr ? own->photos : 0;
 }
 
 pp_status pp_model_with_taught(const pp_model* model, const void* bytes, size_t size,
@@ -80,13 +79,10 @@ pp_status pp_model_with_taught(const pp_model* model, const void* bytes, size_t 
     if (model == nullptr || taught == nullptr) return bad_argument("a model is NULL");
     TaughtFile file;
     if (Fault fault = open_file(bytes, size, file)) return fault;
-    const Taught before = taught_to(*model);
-    Taught known = file.continues(before.committed) ? before : Taught(before.trained());
-    Span<Lesson> lessons = span_of(file.lessons);
-    while (lessons.size > 0 && lessons[0].bytes.data < file.bytes.data + known.committed.size)
-      lessons = {lessons.data + 1, lessons.size - 1};
+    Taught known = taught_to(*model);
+    known.catch_up(file.lessons);
     known.committed = file.committed;
-    *taught = model_with(std::move(known), lessons).release();
+    *taught = model_with(std::move(known)).release();
     return {};
   });
 }
@@ -104,32 +100,67 @@ pp_status pp_teach(const pp_model* model, const pp_lesson* given, pp_model** tau
     std::vector<Bytes> encoded;
     Workspace work;
     for (const Request& photo : photos)
-      encoded.push_back(encode(describe_views(kernels, work, photo.frame)));
+      encoded.push_back(encode(describe_views(kernels, work, photo.frame, model->extractor)));
     for (const Bytes& photo : encoded) lesson.photos.push_back(span_of(photo));
 
-    const Taught before = taught_to(*model);
-    std::unique_ptr<pp_model> after = model_with(before, {&lesson, 1});
+    Taught known = taught_to(*model);
+    const Committed before = known.committed;
+    known.learn(lesson);
+    std::unique_ptr<pp_model> after = model_with(known);
     const int place = pp_place_number(after.get(), lesson.name.c_str());
     Calibration calibration(*after, kernels, place, photos);
     for (const int twin : calibration.twins) lesson.twins.push_back(after->names[twin]);
-    if (!calibration.twins.empty()) after = model_with(before, {&lesson, 1});
+    if (!lesson.twins.empty()) {
+      std::vector<std::string>& twins =
+          known.places[known.find(lesson.name) - known.places.data()].twins;
+      twins.insert(twins.end(), lesson.twins.begin(), lesson.twins.end());
+      after = model_with(known);
+    }
 
     Teaching& own = *after->teaching;
     lesson.quality = static_cast<int>(calibration.quality);
     own.lesson = encode(lesson);
-    own.taught.committed = before.committed.with(span_of(own.lesson));
+    own.taught.committed = before.with(span_of(own.lesson));
     if (own.taught.committed.size > kMaxTaughtBytes)
       return bad_argument("the taught places would fill over 1 GiB");
     own.header = own.taught.committed.header();
     const Calibration& kept = own.calibration.emplace(std::move(calibration));
-    own.learned = {sizeof own.learned,    place,
-                   kept.quality,          kept.plain,
-                   kept.alike.data(),     static_cast<int32_t>(kept.alike.size()),
-                   kept.twins.data(),     static_cast<int32_t>(kept.twins.size()),
-                   own.lesson.data(),     own.lesson.size(),
-                   before.committed.size, own.header.data()};
+    own.learned = {sizeof own.learned, place,
+                   kept.quality,       kept.plain,
+                   kept.alike.data(),  static_cast<int32_t>(kept.alike.size()),
+                   kept.twins.data(),  static_cast<int32_t>(kept.twins.size()),
+                   own.lesson.data(),  own.lesson.size(),
+                   before.size,        own.header.data()};
     *learned = &own.learned;
     *taught = after.release();
+    return {};
+  });
+}
+
+int32_t pp_model_uncached_photos(const pp_model* model) {
+  return model != nullptr && model->teaching ? model->teaching->taught.unsaved_photos : 0;
+}
+
+pp_status pp_model_save_cache(const pp_model* model, pp_writer write, void* context,
+                              pp_error* error) {
+  return guarded(error, [&]() -> Fault {
+    if (model == nullptr || write == nullptr) return bad_argument("the model or `write` is NULL");
+    const Bytes bytes = save_cache(taught_to(*model));
+    write(context, bytes.data(), bytes.size());
+    return {};
+  });
+}
+
+pp_status pp_model_with_cache(const pp_model* model, const void* bytes, size_t size,
+                              pp_model** cached, pp_error* error) {
+  return guarded(error, [&]() -> Fault {
+    if (cached != nullptr) *cached = nullptr;
+    if (model == nullptr || cached == nullptr || (bytes == nullptr && size > 0))
+      return bad_argument("a model or the bytes are NULL");
+    Taught known(taught_to(*model).trained());
+    if (!load_cache({static_cast<const uint8_t*>(bytes), size}, known))
+      return damaged("the cache is damaged, or is another model's or another release's");
+    *cached = model_with(std::move(known)).release();
     return {};
   });
 }

@@ -11,13 +11,13 @@ OpenModel made_from(nb::handle earlier, pp_model* made) {
   return OpenModel(made, trained.is_valid() ? trained : nb::borrow(earlier));
 }
 
-OpenModel with_taught(nb::handle earlier, const nb::bytes& data) {
+template <auto kCall>
+OpenModel with_bytes(nb::handle earlier, const nb::bytes& data) {
   const pp_model* model = nb::cast<const OpenModel&>(earlier).model.get();
   const Span<char> bytes{data.c_str(), data.size()};
   pp_model* made;
-  call_unlocked([&](pp_error* error) {
-    return pp_model_with_taught(model, bytes.data, bytes.size, &made, error);
-  });
+  call_unlocked(
+      [&](pp_error* error) { return kCall(model, bytes.data, bytes.size, &made, error); });
   return made_from(earlier, made);
 }
 
@@ -91,7 +91,19 @@ void bind_teaching(nb::module_& m) {
   m.attr("LESSON_SIDE") = pp_lesson_useful_side();
   m.attr("MAX_TAUGHT_PHOTOS") = kMaxTaughtPhotos;
   m.attr("MAX_TAUGHT_BYTES") = kMaxTaughtBytes;
-  m.def("with_taught", with_taught);
+  m.def("with_taught", with_bytes<pp_model_with_taught>);
+  m.def("with_cache", with_bytes<pp_model_with_cache>);
+  m.def("save_cache", [](const OpenModel& own) {
+    nb::object saved;
+    const pp_writer keep = [](void* context, const void* bytes, size_t size) {
+      *static_cast<nb::object*>(context) = nb::bytes(bytes, size);
+    };
+    pp_error error;
+    raise_unless_ok(pp_model_save_cache(own.model.get(), keep, &saved, &error), error.message);
+    return saved;
+  });
+  m.def("uncached_photos",
+        [](const OpenModel& own) { return pp_model_uncached_photos(own.model.get()); });
   m.def("teach", teach, "model"_a, "name"_a, "info"_a.none(), "photos"_a);
   m.def("forget", forget);
   m.def("read_lessons", read_lessons);

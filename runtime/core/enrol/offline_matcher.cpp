@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/traits.h"
 #include "features/queries.h"
 #include "shortlist/encoding.h"
 #include "verify/matching.h"
+#include "verify/rarity.h"
 
 namespace placeprint {
 namespace {
@@ -47,11 +49,14 @@ Fit OfflineMatcher::match(const Stored& place) {
   return fit;
 }
 
-PackedPlace OfflineMatcher::rated(KeypointSet& set, const int16_t* size) const {
+PackedPlace OfflineMatcher::rate(KeypointSet& set, const int16_t* size) const {
   PackedPlace place;
-  place.add(set, place.add_photo(size));
-  place.pack();
-  place.rate(kernels, model.background, set);
+  place.add_photo(size);
+  const std::vector<int32_t> order = place.add_tree({set}, false);
+  const std::vector<uint8_t> rarities = rate_keypoints(kernels, place.stored(), model.background);
+  for (size_t i = 0; i < rarities.size(); ++i)
+    set.points[order[i]].traits = place.traits[i] =
+        static_cast<uint8_t>((place.traits[i] & Traits::kPrinted) | rarities[i]);
   return place;
 }
 

@@ -21,8 +21,8 @@ struct OfflineMatcher {
   // Of the queries. A stored signature has one assignment, and a frame's the model's own number.
   Signature sign(int assignments);
   Fit match(const Stored& place);
-  // The set, which gets its rarities, as a place with one photo.
-  PackedPlace rated(KeypointSet& set, const int16_t* size) const;
+  // Gives each keypoint of a photo's projected set its rarity. Returns the set as a place.
+  PackedPlace rate(KeypointSet& set, const int16_t* size) const;
 };
 
 }  // namespace placeprint

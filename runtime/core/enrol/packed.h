@@ -5,39 +5,31 @@
 
 namespace placeprint {
 
-class PackedPlace {
- public:
-  // Starts from a trained place's keypoints and photos.
-  void add(const Stored& trained);
+struct PackedPlace {
   // Returns the photo's number.
   int add_photo(const int16_t* size, Span<uint16_t> edge_map = {});
-  void add(const KeypointSet& projected, int photo);
-  // Builds the kd-tree. Nothing can be added after that.
-  void pack();
-  // After that, rates the keypoints, which must be those of `set` alone, and tells `set` too.
-  void rate(const Kernels& kernels, const Tree& background, KeypointSet& set);
+  // Adds a kd-tree: first the upright keypoints' and then, perhaps, that of the turning ones. It
+  // holds a projected set for each photo, and those of a trained place, if one is given. Returns
+  // which of all those each stored keypoint is.
+  std::vector<int32_t> add_tree(const std::vector<KeypointSet>& by_photo, bool turning,
+                                const Stored* trained = nullptr);
+  // For each photo, the keypoints of one tree that did not come from a trained place.
+  std::vector<KeypointSet> unpacked(bool turning) const;
 
-  int photos() const { return static_cast<int>(sizes_.size() / 2); }
-  Stored stored() const {
-    return {tree_.tree(),
-            poses_.data(),
-            photos_.data(),
-            sizes_.data(),
-            traits_.data(),
-            photos(),
-            0,
-            edge_cells_.data(),
-            edge_starts_.data()};
-  }
+  int photo_count() const { return static_cast<int>(sizes.size() / 2); }
+  Stored stored() const;
+  // Null, or what is wrong with arrays that were read from a file.
+  const char* check() const;
 
- private:
-  std::vector<int8_t> values_;
-  PackedTree tree_;
-  std::vector<uint32_t> poses_;
-  std::vector<uint8_t> photos_, traits_;
-  std::vector<int16_t> sizes_;
-  std::vector<uint16_t> edge_cells_;
-  std::vector<int32_t> edge_starts_{0};
+  std::vector<uint8_t> codes;
+  std::vector<int8_t> splits;
+  std::vector<uint32_t> poses;
+  std::vector<uint8_t> photos, traits;
+  std::vector<uint8_t> sightings;  // 0 for a trained keypoint, and for a repeat that fills a block
+  std::vector<int16_t> sizes;
+  std::vector<uint16_t> edge_cells;
+  std::vector<int32_t> edge_starts{0};
+  int32_t turning_blocks = 0;
 };
 
 }  // namespace placeprint

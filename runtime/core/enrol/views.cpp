@@ -71,7 +71,8 @@ void mark_print(const PrintMap& print, KeypointSet& set) {
 
 }  // namespace
 
-TaughtPhoto describe_views(const Kernels& kernels, Workspace& work, const Frame& frame) {
+TaughtPhoto describe_views(const Kernels& kernels, Workspace& work, const Frame& frame,
+                           int extractor) {
   const FramePlan whole = working_size(frame.width, frame.height, kTaughtSide, kEnlargement);
   TaughtPhoto photo{{static_cast<int16_t>(whole.width), static_cast<int16_t>(whole.height)}, {}};
   for (const auto& view : kViews) {
@@ -85,7 +86,7 @@ TaughtPhoto describe_views(const Kernels& kernels, Workspace& work, const Frame&
     darken(work.picture, view.darker);
     for (int i = 0; i < view.blurs; ++i) blur(work.picture);
     // Extractor 1 goes first, since extractor 2 brightens the picture.
-    if (view.keypoints[kExtractor1] > 0) {
+    if (extractor == 1 && view.keypoints[kExtractor1] > 0) {
       kernels.detect(work, Octaves::kChained, {});
       take(kExtractor1, Aspect::kOwnAngle);
     }

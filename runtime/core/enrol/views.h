@@ -7,11 +7,10 @@
 
 namespace placeprint {
 
-// A model reads the kinds of its own extractor only, so a photo keeps them all.
 enum Kind {
   kUpright,     // extractor 2
   kOwnAngles,   // extractor 2, for a frame that is turned
-  kExtractor1,  // for a model of format 1
+  kExtractor1,  // only if it was taught to a model of format 1
   kKinds
 };
 
@@ -21,9 +20,16 @@ struct TaughtPhoto {
   int16_t size[2];
   std::array<KeypointSet, kKinds> keypoints;
   std::vector<uint16_t> edge_map{};  // or none
+
+  // Those for a model with this extractor. Extractor 1's are much like the turning ones.
+  const KeypointSet& main_keypoints(int extractor) const {
+    if (extractor > 1) return keypoints[kUpright];
+    return keypoints[keypoints[kExtractor1].size() > 0 ? kExtractor1 : kOwnAngles];
+  }
 };
 
 // Finds the keypoints of the photo, and of views of it from nearer, further and aside.
-TaughtPhoto describe_views(const Kernels& kernels, Workspace& work, const Frame& frame);
+TaughtPhoto describe_views(const Kernels& kernels, Workspace& work, const Frame& frame,
+                           int extractor);
 
 }  // namespace placeprint

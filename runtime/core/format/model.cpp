@@ -80,6 +80,7 @@ const char* Model::read_arrays() {
       by_part ? int64_t{kBlock} * file.extent("references", 0) - file.extent("profile_edges", 1)
               : file.extent("signatures", 1);
   const int words = static_cast<int>(std::clamp<int64_t>(listed, -1, kMaxReferences + 1));
+  checksum = file.array<uint8_t>("checksum");
   projection = {file.array<int16_t>("projection"), file.array<int32_t>("projection_offset")};
   references = {file.array<uint8_t>("references"), file.array<int16_t>("profile_edges"), words};
   library = {file.array<uint8_t>("library"),      file.array<int8_t>("library_splits"),

@@ -35,6 +35,7 @@ struct Model {
   bool upright() const { return extractor > 1; }
 
   Container file;
+  Span<uint8_t> checksum;  // which tells one model from another
   int extractor = 0;
   std::vector<std::string> names, info;
   std::vector<std::pair<int, int>> twins;

@@ -167,13 +167,9 @@ Fault TaughtFile::open(Span<uint8_t> given) {
   });
 }
 
-bool TaughtFile::continues(const Committed& earlier) const {
-  return earlier.size <= bytes.size && crc32({bytes.data + PP_TAUGHT_HEADER,
-                                              earlier.size - PP_TAUGHT_HEADER}) == earlier.checksum;
-}
-
 Bytes TaughtFile::without(const std::string& name) const {
   Bytes out;
+  out.reserve(bytes.size);
   const uint8_t* from = bytes.data;
   for (const Lesson& lesson : lessons)
     if (lesson.name == name) {

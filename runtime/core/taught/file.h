@@ -36,8 +36,6 @@ struct Lesson {
 struct TaughtFile {
   // Refuses bytes that are of another kind, cut, altered or of a newer format.
   Fault open(Span<uint8_t> bytes);
-  // Whether it is an earlier file with more lessons, or none more.
-  bool continues(const Committed& earlier) const;
   // The file without the lessons of one place.
   Bytes without(const std::string& name) const;
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "data/traits.h"
 #include "verify/matching.h"
 
 namespace placeprint {
@@ -11,7 +10,7 @@ namespace {
 
 constexpr size_t kKeypoints = 1600, kTurning = 320;  // of a place with one view
 constexpr size_t kAligning = 800, kFrameKeypoints = 600;
-constexpr size_t kPartners = 12;  // the latest views, which a photo is tried against
+constexpr size_t kStrangerKeypoints = 1200;  // as many as the deepest rung describes
 constexpr float kLeastEvidence = 14;
 constexpr float kParallax = 12;  // pixels by which one thing may land apart from two photos
 constexpr int kMaxPhotos = 256;  // a photo's number within its place is one byte
@@ -59,124 +58,138 @@ void merge_into(KeypointSet& view, const KeypointSet& photo, const Warp& to_view
   view = view.best(most);
 }
 
-// Rarities are set aside while photos are merged, so that it makes no difference when they were
-// last rated: teaching then gives what loading the same lessons gives.
-KeypointSet unrated(KeypointSet set) {
-  for (Sighted& point : set.points) point.traits &= Traits::kPrinted;
-  return set;
+// The signatures of a view's two sets.
+std::vector<int16_t> signatures_of(OfflineMatcher& matcher, const KeypointSet& upright,
+                                   const KeypointSet& turning, const int16_t* size) {
+  std::vector<int16_t> rows;
+  for (const KeypointSet* set : {&upright, &turning})
+    if (set == &upright || set->size() > 0) {
+      matcher.show(*set, set->size(), size);
+      const Signature own = matcher.sign(1);
+      rows.insert(rows.end(), own.begin(), own.end());
+    }
+  return signatures_by_part(span_of(rows), matcher.words.words);
+}
+
+// A place's content, taken apart so that a photo can be added.
+struct Unpacked {
+  struct Photo {
+    const int16_t* size;
+    Span<uint16_t> edge_map;
+  };
+  Unpacked(const TaughtPlace::Content* content, const Stored* trained);
+  void append(const Photo& photo);
+  void drop(int view);
+  PackedPlace packed() const;
+
+  const Stored* trained;
+  std::vector<Photo> photos;
+  std::vector<View> views;
+  std::vector<KeypointSet> upright, turning;
+};
+
+Unpacked::Unpacked(const TaughtPlace::Content* content, const Stored* trained) : trained(trained) {
+  if (content == nullptr && trained == nullptr) return;
+  const Stored stored = content != nullptr ? content->packed.stored() : *trained;
+  for (int photo = 0; photo < stored.photo_count; ++photo)
+    append({stored.photo_sizes + 2 * photo, stored.edge_map(photo)});
+  if (content == nullptr) return;
+  views = content->views;
+  upright = content->packed.unpacked(false), turning = content->packed.unpacked(true);
+}
+
+void Unpacked::append(const Photo& photo) {
+  photos.push_back(photo), views.emplace_back();
+  for (auto* sets : {&upright, &turning}) sets->push_back({kDimensions, {}, {}});
+}
+
+void Unpacked::drop(int view) {
+  photos.erase(photos.begin() + view), views.erase(views.begin() + view);
+  for (auto* sets : {&upright, &turning}) sets->erase(sets->begin() + view);
+}
+
+// Views overlap, so a place's keypoints grow only with the root of their number.
+PackedPlace Unpacked::packed() const {
+  const auto taught = std::count_if(views.begin(), views.end(),
+                                    [](const View& view) { return !view.signatures.empty(); });
+  const double share = 1 / std::sqrt(static_cast<double>(std::max<ptrdiff_t>(taught, 1)));
+  PackedPlace place;
+  for (const Photo& photo : photos) place.add_photo(photo.size, photo.edge_map);
+  for (const bool turns : {false, true}) {
+    std::vector<KeypointSet> kept;
+    for (const KeypointSet& set : turns ? turning : upright)
+      kept.push_back(set.best(static_cast<size_t>(share * (turns ? kTurning : kKeypoints))));
+    place.add_tree(kept, turns, trained);
+  }
+  return place;
 }
 
 }  // namespace
 
-std::optional<TaughtPlace::Alignment> TaughtPlace::align(OfflineMatcher& matcher,
-                                                         const int16_t* size) const {
-  std::optional<Alignment> best;
-  float most = 0;
-  const auto attempt = [&](const Stored& place, size_t view) {
-    const Fit fit = matcher.match(place);
-    if (fit.evidence > most && same_view(matcher.work, place, fit, size))
-      most = fit.evidence, best = {view, fit.photo, fit.warp.inverse()};
-  };
-  if (trained_ >= 0) attempt(matcher.model.library[trained_], views.size());
-  for (size_t i = 0; best && i < views.size(); ++i)
-    if (!views[i]->anchor && views[i]->trained_photo == best->trained_photo) best->view = i;
-  for (size_t i = views.size() - std::min(views.size(), kPartners); i < views.size(); ++i)
-    if (views[i]->anchor) attempt(views[i]->anchor->packed.stored(), i);
-  return best;
-}
-
-std::shared_ptr<const Anchor> TaughtPlace::add(OfflineMatcher& matcher, const TaughtPhoto& photo,
-                                               bool edge_to_edge) {
+bool TaughtPlace::add(OfflineMatcher& matcher, int trained, const TaughtPhoto& photo,
+                      bool edge_to_edge) {
   const Model& model = matcher.model;
   const auto projected = [&](const KeypointSet& set) {
     return set.projected(matcher.kernels, model.projection);
   };
-  const KeypointSet& sampled = photo.keypoints[model.upright() ? kUpright : kExtractor1];
-  KeypointSet keypoints = projected(sampled);
+  const KeypointSet& sampled = photo.main_keypoints(model.extractor);
+  KeypointSet upright = projected(sampled);
   KeypointSet turning =
       projected(looks_at_own_angles(model) ? photo.keypoints[kOwnAngles] : KeypointSet{});
-  ++photos;
-  packed = nullptr;
+  const Stored own = trained >= 0 ? model.library[trained] : Stored{};
+  Unpacked all(content.get(), trained >= 0 ? &own : nullptr);
+  const auto next = std::make_shared<Content>();
+  if (content) next->measured = content->measured, next->from_widths = content->from_widths;
 
-  matcher.show(keypoints, kAligning, photo.size);
-  const std::optional<Alignment> found = align(matcher, photo.size);
+  const Stored known = content ? content->packed.stored() : own;
+  matcher.show(upright, kAligning, photo.size);
+  const Fit fit = all.photos.empty() ? Fit{} : matcher.match(known);
+  const bool starts = !same_view(matcher.work, known, fit, photo.size);
+  const Warp to_view = starts ? Warp::plain(1, 0, 1, 0) : fit.warp.inverse();
+  int view = starts ? static_cast<int>(all.views.size()) : fit.photo;
+  if (starts) {
+    all.append({photo.size, span_of(photo.edge_map)});
+    all.upright[view] = upright, all.turning[view] = turning;
+  } else {
+    merge_into(all.upright[view], upright, to_view, 3 * kKeypoints / 2);
+    merge_into(all.turning[view], turning, to_view, 3 * kTurning / 2);
+  }
+  const int16_t* size = all.photos[view].size;
+  const PackedPlace alone = matcher.rate(all.upright[view], size);
+  matcher.rate(all.turning[view], size);
+  all.views[view].signatures = signatures_of(matcher, all.upright[view], all.turning[view], size);
+  if (starts) {
+    matcher.show(projected(sampled.mirrored(size[0], model.upright())), kStrangerKeypoints, size);
+    all.views[view].mirrored = matcher.match(alone.stored()).evidence;
+    matcher.show(upright, kFrameKeypoints, size);
+    all.views[view].as_frame = matcher.sign(model.settings.assignments);
+    matcher.show(upright, kStrangerKeypoints, size);
+  }
   if (edge_to_edge) {
     const float width = photo.size[0], height = photo.size[1];
-    const Warp own = Warp::plain(width, (width - 1) / 2, width, (height - 1) / 2);
-    measured = found ? Measured{found->view, found->to_view * own} : Measured{views.size(), own};
-  }
-  if (found) {
-    if (found->view == views.size())
-      views.push_back(std::make_shared<View>(View{
-          nullptr, found->trained_photo, {kDimensions, {}, {}}, {kDimensions, {}, {}}, false, {}}));
-    const View& old = *views[found->view];
-    View view{old.anchor, old.trained_photo, unrated(old.keypoints), unrated(old.turning), false,
-              {}};
-    merge_into(view.keypoints, keypoints, found->to_view, 3 * kKeypoints / 2);
-    merge_into(view.turning, turning, found->to_view, 3 * kTurning / 2);
-    views[found->view] = std::make_shared<View>(std::move(view));
-    return nullptr;
+    next->measured = view;
+    next->from_widths = to_view * Warp::plain(width, (width - 1) / 2, width, (height - 1) / 2);
   }
 
-  const auto anchor = std::make_shared<Anchor>();
-  std::copy_n(photo.size, 2, anchor->size);
-  anchor->edge_map = photo.edge_map;
-  anchor->packed = matcher.rated(keypoints, photo.size);
-  matcher.show(projected(sampled.mirrored(photo.size[0], model.upright())), kStrangerKeypoints,
-               photo.size);
-  anchor->mirrored = matcher.match(anchor->packed.stored()).evidence;
-  matcher.show(anchor->keypoints = keypoints, kFrameKeypoints, photo.size);
-  anchor->as_frame = matcher.sign(model.settings.assignments);
-  views.push_back(
-      std::make_shared<View>(View{anchor, 0, std::move(keypoints), std::move(turning), true, {}}));
-  return anchor;
+  // If there are too many views, the oldest taught one goes.
+  const int oldest = trained >= 0 ? own.photo_count : 0;
+  const bool full = static_cast<int>(all.views.size()) > kMaxPhotos;
+  if (full) {
+    all.drop(oldest);
+    next->measured = next->measured == oldest ? -1 : next->measured - (next->measured > oldest);
+  }
+  next->packed = all.packed(), next->views = std::move(all.views);
+  content = next, ++photos;
+  return starts && !(full && view == oldest);
 }
 
 Strangers TaughtPlace::strangers() const {
-  float mirrored = 0, anchors = 0;
-  for (const std::shared_ptr<const View>& view : views)
-    if (view->anchor) mirrored += view->anchor->mirrored, ++anchors;
+  float mirrored = 0, count = 0;
+  for (const View& view : content->views)
+    if (!view.as_frame.empty()) mirrored += view.mirrored, ++count;
   std::vector<float> others;
   for (const auto& [_, evidence] : gathered) others.push_back(evidence);
-  return strangers_of(anchors > 0 ? mirrored / anchors : NAN, others);
-}
-
-void TaughtPlace::finish(OfflineMatcher& matcher) {
-  if (packed) return;
-  PackedPlace place;
-  if (trained_ >= 0) place.add(matcher.model.library[trained_]);
-  // If there are too many, the oldest go.
-  ptrdiff_t surplus =
-      place.photos() - kMaxPhotos +
-      std::count_if(views.begin(), views.end(), [](const auto& view) { return !!view->anchor; });
-  // Views overlap, so a place's keypoints grow only with the root of their number.
-  const double share = 1 / std::sqrt(static_cast<double>(views.size()));
-  for (std::shared_ptr<const View>& view : views) {
-    const int16_t* size =
-        view->anchor ? view->anchor->size
-                     : matcher.model.library[trained_].photo_sizes + 2 * view->trained_photo;
-    if (view->signatures.empty()) {
-      View finished = *view;
-      if (!finished.rated) matcher.rated(finished.keypoints, size);
-      matcher.rated(finished.turning, size);
-      for (const KeypointSet* set : {&finished.keypoints, &finished.turning})
-        if (set == &finished.keypoints || set->size() > 0) {
-          matcher.show(*set, set->size(), size);
-          finished.signatures.push_back(matcher.sign(1));
-        }
-      view = std::make_shared<View>(std::move(finished));
-    }
-    const bool is_measured = measured && &view == &views[measured->view];
-    if (is_measured) measured->photo = -1;
-    if (view->anchor && surplus-- > 0) continue;
-    const int photo =
-        view->anchor ? place.add_photo(size, span_of(view->anchor->edge_map)) : view->trained_photo;
-    if (is_measured) measured->photo = photo;
-    place.add(view->keypoints.best(static_cast<size_t>(share * kKeypoints)), photo);
-    place.add(view->turning.best(static_cast<size_t>(share * kTurning)), photo);
-  }
-  place.pack();
-  packed = std::make_shared<PackedPlace>(std::move(place));
+  return strangers_of(count > 0 ? mirrored / count : NAN, others);
 }
 
 }  // namespace placeprint

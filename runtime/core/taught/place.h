@@ -1,75 +1,49 @@
 // One taught place under one model: its photos, gathered into views and packed for the engine.
+//
+// The packed form is all that is kept. A further photo unpacks it, joins it and packs it again.
 #pragma once
 
 #include <map>
 #include <memory>
-#include <optional>
 
 #include "enrol/offline_matcher.h"
 #include "enrol/views.h"
+#include "format/strangers.h"
 
 namespace placeprint {
 
-constexpr size_t kStrangerKeypoints = 1200;  // as many as the deepest rung describes
-
-// The first photo of a view. It never changes, so whatever was measured on it stays true.
-struct Anchor {
-  int16_t size[2];
-  KeypointSet keypoints;
-  std::vector<uint16_t> edge_map;
-  PackedPlace packed;
-  Signature as_frame;
-  float mirrored;  // the evidence that its mirror image draws from it
-};
-
-// Photos that show the same view, brought into the frame of one. Geometry only holds within one
-// photo, so three like photos, kept apart, would each win a third of a frame's matches.
+// Photos that show the same scene, brought into the frame of the first. A homography holds only
+// within one photo, so three like photos, kept apart, would each win a third of a frame's matches.
 struct View {
-  std::shared_ptr<const Anchor> anchor;  // or null, if the frame is that of a trained photo
-  int trained_photo = 0;
-  KeypointSet keypoints, turning;  // the second at their own angles, if the model looks for those
-  bool rated = false;
-  std::vector<Signature> signatures;  // none until it is finished
+  // Of its upright keypoints and its turning ones, in the order of `Signatures`. A trained photo
+  // that no taught one has joined has none.
+  std::vector<int16_t> signatures;
+  Signature as_frame;  // what its first photo gives as a frame, if that was taught
+  float mirrored = 0;  // the evidence that the mirror image of that photo draws from it
 };
 
-// Copies share their views until one of them changes.
-class TaughtPlace {
- public:
-  // Where the photo that the place's width was given for lies.
-  struct Measured {
-    size_t view;
-    Warp from_widths;  // from the place's middle to the view's pixels
-    int photo = -1;    // of the view among the packed ones, if it is there
+struct TaughtPlace {
+  // What takes most of the memory. Copies of a place share it.
+  struct Content {
+    PackedPlace packed;       // with the keypoints of the trained place of the same name too
+    std::vector<View> views;  // one for each of its photos
+    // The view of the photo that the place's width was given for, or -1, and the map into it from
+    // the place's middle, in widths.
+    int32_t measured = -1;
+    Warp from_widths{};
   };
 
-  // `trained` is the model's place of the same name, or -1.
-  explicit TaughtPlace(int trained) : trained_(trained) {}
-
-  // Returns the anchor, if the photo starts a view. `edge_to_edge`: it shows the whole width.
-  std::shared_ptr<const Anchor> add(OfflineMatcher& matcher, const TaughtPhoto& photo,
-                                    bool edge_to_edge);
-  // Brings `packed`, and the views' signatures, up to date.
-  void finish(OfflineMatcher& matcher);
-
+  // `trained` is the model's place of the same name, or -1. `edge_to_edge`: the photo shows the
+  // place's whole width. Returns whether it starts a view, and then leaves it in the matcher.
+  bool add(OfflineMatcher& matcher, int trained, const TaughtPhoto& photo, bool edge_to_edge);
   Strangers strangers() const;
 
   std::string name, info;
-  int photos = 0;
+  int32_t photos = 0;
+  std::vector<uint32_t> lessons;  // the checksum of each that it has learned
   std::vector<std::string> twins;
-  std::map<int, float> gathered;  // the most evidence that each other place drew from it
-  std::vector<std::shared_ptr<const View>> views;
-  std::shared_ptr<const PackedPlace> packed;  // with the trained keypoints too
-  std::optional<Measured> measured;
-
- private:
-  struct Alignment {
-    size_t view;  // which may be one past the last, for a trained photo that has none yet
-    int trained_photo;
-    Warp to_view;
-  };
-  std::optional<Alignment> align(OfflineMatcher& matcher, const int16_t* size) const;
-
-  int trained_;
+  std::map<std::string, float> gathered;  // the most evidence that each other place drew from it
+  std::shared_ptr<const Content> content;
 };
 
 }  // namespace placeprint

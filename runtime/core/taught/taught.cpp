@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "format/checksums.h"
 #include "shortlist/shortlist.h"
 
 namespace placeprint {
@@ -11,24 +12,28 @@ constexpr size_t kStrangers = 4;  // of each kind, trained and taught, that a ne
 constexpr int kTrainedFrames = 16, kTaughtFrames = 48;  // that baselines are measured on
 constexpr int kFrameKeypoints = 700;
 
-// The best entry of each of the likeliest places but `own`.
-template <typename PlaceOf>
-std::vector<int> likeliest(const std::vector<double>& similarity, int own, PlaceOf place_of) {
+// The places with the highest similarities, best first.
+std::vector<int> likeliest(const std::vector<double>& similarity) {
   std::vector<std::pair<double, int>> order;
-  for (size_t i = 0; i < similarity.size(); ++i) order.emplace_back(-similarity[i], i);
+  for (size_t place = 0; place < similarity.size(); ++place)
+    if (similarity[place] > -INFINITY) order.emplace_back(-similarity[place], place);
   std::sort(order.begin(), order.end());
-  std::vector<int> entries, places{own};
-  for (size_t i = 0; i < order.size() && entries.size() < kStrangers; ++i)
-    if (const int place = place_of(order[i].second);
-        std::find(places.begin(), places.end(), place) == places.end())
-      places.push_back(place), entries.push_back(order[i].second);
-  return entries;
+  std::vector<int> places;
+  for (size_t i = 0; i < std::min(kStrangers, order.size()); ++i) places.push_back(order[i].second);
+  return places;
 }
 
 // In metres, or 0 if the info gives none.
 float width_in(const std::string& info) {
   const double metres = Json::parse(info)["width"].number();
   return metres >= 1e-4 && metres <= 1e5 ? static_cast<float>(metres) : 0;
+}
+
+// Of what a lesson teaches. Its twins and quality are what teaching found, and are left out.
+uint32_t checksum_of(const Lesson& lesson) {
+  uint32_t sum = crc32({reinterpret_cast<const uint8_t*>(lesson.info.data()), lesson.info.size()});
+  for (const Span<uint8_t> photo : lesson.photos) sum = crc32(photo, sum);
+  return sum;
 }
 
 // Two JSON objects as one. A key of the later replaces the earlier's.
@@ -47,116 +52,140 @@ std::string updated(const std::string& earlier, const std::string& later) {
 
 }  // namespace
 
-Taught::Taught(const Model& trained) : trained_(trained), count_(trained.places()) {}
-
 // A model that ranks by its trees alone has no codebook. Its background serves as one.
-OfflineMatcher Taught::matcher() const {
+References Taught::words() const {
+  if (trained_.references.words > 0) return trained_.references.words_alone();
   const Tree& background = trained_.background;
   const int room = (kMaxReferences - trained_.references.count()) / kBlock;
   const int blocks = std::min(background.blocks, room) / kLeafBlocks * kLeafBlocks;
-  const References spare{
-      {background.codes, static_cast<size_t>(blocks) * kBlockBytes}, {}, blocks * kBlock};
-  return {trained_, *available_kernels()[0],
-          trained_.references.words > 0 ? trained_.references.words_alone() : spare};
+  return {{background.codes, static_cast<size_t>(blocks) * kBlockBytes}, {}, blocks * kBlock};
 }
 
-int Taught::number_of(const std::string& name) const {
-  for (const auto& [number, place] : places_)
-    if (place.name == name) return number;
+int Taught::trained_number(const std::string& name) const {
   const auto found = std::find(trained_.names.begin(), trained_.names.end(), name);
   return found != trained_.names.end() ? static_cast<int>(found - trained_.names.begin()) : -1;
 }
 
-void Taught::learn(Span<Lesson> lessons) {
-  OfflineMatcher matcher = this->matcher();
-  if (!trained_frames_) {
-    std::vector<std::pair<int, Signature>> frames;
-    for (int i = 0; i < trained_.places(); i += trained_.places() / kTrainedFrames + 1) {
-      matcher.show(trained_.library[i], kFrameKeypoints);
-      frames.emplace_back(i, matcher.sign(trained_.settings.assignments));
-    }
-    trained_frames_ = std::make_shared<const decltype(frames)>(std::move(frames));
-  }
-
-  const size_t first_anchor = anchors_.size();
-  for (const Lesson& lesson : lessons) {
-    const int known = number_of(lesson.name), number = known >= 0 ? known : count_++;
-    TaughtPlace& place =
-        places_.try_emplace(number, number < trained_.places() ? number : -1).first->second;
-    place.name = lesson.name;
-    place.info = updated(place.info, lesson.info);
-    place.twins.insert(place.twins.end(), lesson.twins.begin(), lesson.twins.end());
-    // A width is that of the first photo that it comes with.
-    for (const Span<uint8_t> photo : lesson.photos)
-      if (const std::shared_ptr<const Anchor> anchor =
-              place.add(matcher, decode_photo(photo), !place.measured && width_in(lesson.info) > 0))
-        anchors_.push_back({number, anchor});
-  }
-  meet_strangers(matcher, first_anchor);
-  for (auto& [_, place] : places_) place.finish(matcher);
+const TaughtPlace* Taught::find(const std::string& name) const {
+  const auto found = std::find_if(places.begin(), places.end(),
+                                  [&](const TaughtPlace& place) { return place.name == name; });
+  return found != places.end() ? &*found : nullptr;
 }
 
-// Matches each new view to the places that are most like it, to see what strangers gather.
-void Taught::meet_strangers(OfflineMatcher& matcher, size_t first_anchor) {
-  if (first_anchor == anchors_.size()) return;
-  std::vector<int16_t> rows;
-  for (const Anchored& one : anchors_)
-    rows.insert(rows.end(), one.anchor->as_frame.begin(), one.anchor->as_frame.end());
-  const std::vector<int16_t> lanes = signatures_by_part(span_of(rows), matcher.words.words);
-  const Signatures anchors{span_of(lanes), static_cast<int>(anchors_.size()), matcher.words.words};
-  const std::vector<double> scales = scales_of(anchors);
-  const auto note = [&](int place, int stranger, float evidence) {
-    float& most = places_.at(place).gathered[stranger];
+void Taught::learn(const Lesson& lesson) {
+  OfflineMatcher matcher{trained_, *available_kernels()[0], words()};
+  const TaughtPlace* known = find(lesson.name);
+  TaughtPlace& place = known != nullptr ? places[known - places.data()] : places.emplace_back();
+  place.name = lesson.name;
+  place.info = updated(place.info, lesson.info);
+  place.twins.insert(place.twins.end(), lesson.twins.begin(), lesson.twins.end());
+  place.lessons.push_back(checksum_of(lesson));
+  for (const Span<uint8_t> photo : lesson.photos) {
+    // A width is that of the first photo that it comes with.
+    const bool measures =
+        width_in(lesson.info) > 0 && !(place.content && place.content->measured >= 0);
+    if (place.add(matcher, trained_number(place.name), decode_photo(photo), measures))
+      meet_strangers(matcher, place);
+    ++unsaved_photos;
+  }
+}
+
+void Taught::catch_up(const std::vector<Lesson>& lessons) {
+  struct Listed {
+    size_t first = 0;
+    std::vector<uint32_t> checksums;
+    size_t passed = 0;
+  };
+  std::map<std::string, Listed> listed;
+  for (const Lesson& lesson : lessons)
+    listed.try_emplace(lesson.name, Listed{listed.size(), {}})
+        .first->second.checksums.push_back(checksum_of(lesson));
+
+  for (size_t i = places.size(); i-- > 0;) {
+    const std::vector<uint32_t>&learned = places[i].lessons,
+          &filed = listed[places[i].name].checksums;
+    if (!learned.empty() && learned.size() <= filed.size() &&
+        std::equal(learned.begin(), learned.end(), filed.begin()))
+      continue;
+    unsaved_photos += places[i].photos;
+    if (trained_number(places[i].name) < 0)
+      for (TaughtPlace& other : places) other.gathered.erase(places[i].name);
+    places.erase(places.begin() + static_cast<ptrdiff_t>(i));
+  }
+  for (const TaughtPlace& place : places) listed[place.name].passed = place.lessons.size();
+  for (const Lesson& lesson : lessons)
+    if (size_t& passed = listed[lesson.name].passed; passed > 0)
+      --passed;
+    else
+      learn(lesson);
+  std::sort(places.begin(), places.end(), [&](const TaughtPlace& a, const TaughtPlace& b) {
+    return listed[a.name].first < listed[b.name].first;
+  });
+}
+
+// Matches the place's newest view, which the matcher holds, to the places that are most like it.
+void Taught::meet_strangers(OfflineMatcher& matcher, TaughtPlace& place) {
+  const int16_t* as_frame = place.content->views.back().as_frame.data();
+  const auto note = [](TaughtPlace& own, const std::string& stranger, float evidence) {
+    float& most = own.gathered[stranger];
     most = std::max(most, evidence);
   };
-  const auto owner = [&](int signature) {
-    const Span<int32_t>& starts = trained_.place_signatures;
-    return static_cast<int>(std::upper_bound(starts.begin(), starts.end(), signature) -
-                            starts.begin() - 1);
-  };
+  const std::vector<double> each =
+      similarities(matcher.kernels, as_frame, trained_.signatures, trained_.signature_scales);
+  std::vector<double> best(trained_.places(), -INFINITY);
+  for (int other = 0; other < trained_.places(); ++other)
+    for (int i = trained_.place_signatures[other];
+         trained_.names[other] != place.name && i < trained_.place_signatures[other + 1]; ++i)
+      best[other] = std::max(best[other], each[i] - trained_.baselines[i]);
+  for (const int other : likeliest(best))
+    note(place, trained_.names[other], matcher.match(trained_.library[other]).evidence);
 
-  for (size_t i = first_anchor; i < anchors_.size(); ++i) {
-    const int place = anchors_[i].place;
-    const Anchor& anchor = *anchors_[i].anchor;
-    matcher.show(anchor.keypoints, kStrangerKeypoints, anchor.size);
-    std::vector<double> similarity = similarities(matcher.kernels, anchor.as_frame.data(),
-                                                  trained_.signatures, trained_.signature_scales);
-    for (size_t n = 0; n < similarity.size(); ++n) similarity[n] -= trained_.baselines[n];
-    for (const int signature : likeliest(similarity, place, owner))
-      note(place, owner(signature), matcher.match(trained_.library[owner(signature)]).evidence);
-
-    similarity = similarities(matcher.kernels, anchor.as_frame.data(), anchors, scales);
-    similarity.resize(i);
-    for (const int n : likeliest(similarity, place, [&](int n) { return anchors_[n].place; })) {
-      const float evidence = matcher.match(anchors_[n].anchor->packed.stored()).evidence;
-      note(place, anchors_[n].place, evidence);
-      note(anchors_[n].place, place, evidence);
-    }
+  const int words = matcher.words.words;
+  const std::vector<int16_t> own =
+      signatures_by_part({as_frame, static_cast<size_t>(kWordParts * words)}, words);
+  best.assign(places.size(), -INFINITY);
+  for (size_t other = 0; other < places.size(); ++other)
+    for (const View& view : places[other].content->views)
+      if (const int16_t* lanes = view.signatures.data();
+          &places[other] != &place && !view.as_frame.empty())
+        best[other] = std::max(best[other], matcher.kernels.compare(own.data(), lanes, words) /
+                                                std::sqrt(1.0 + words_held(lanes, words)));
+  for (const int other : likeliest(best)) {
+    const float evidence = matcher.match(places[other].content->packed.stored()).evidence;
+    note(place, places[other].name, evidence), note(places[other], place.name, evidence);
   }
 }
 
 void Taught::extend(Model& model) {
-  if (places_.empty()) return;
+  if (places.empty()) return;
+  std::map<std::string, int> numbers;
+  for (const std::string& name : trained_.names) numbers.emplace(name, numbers.size());
+  for (const TaughtPlace& place : places) numbers.emplace(place.name, numbers.size());
+  const int count = static_cast<int>(numbers.size());
   const auto arrays = std::make_shared<Arrays>();
   arrays_ = arrays;
   for (int place = 0; place < trained_.places(); ++place)
     arrays->library.push_back(trained_.library[place]);
-  arrays->library.resize(count_);
+  arrays->library.resize(count);
   arrays->strangers.assign(trained_.strangers.begin(), trained_.strangers.end());
-  arrays->strangers.resize(count_);
-  model.names.resize(count_);
-  model.info.resize(count_, "{}");
-  for (const auto& [number, place] : places_) {
-    arrays->library[number] = place.packed->stored();
+  arrays->strangers.resize(count);
+  model.names.resize(count);
+  model.info.resize(count, "{}");
+  Numbered numbered(count);
+  for (const TaughtPlace& place : places) {
+    const int number = numbers[place.name];
+    const TaughtPlace::Content& content = *place.content;
+    numbered[number] = &place;
+    arrays->library[number] = content.packed.stored();
     model.names[number] = place.name;
     model.info[number] = updated(model.info[number], place.info);
     arrays->strangers[number] = harder(arrays->strangers[number], place.strangers());
-    if (const float width = width_in(place.info); width > 0 && place.measured)
-      model.taught_planes[{number, place.measured->photo}] =
-          place.measured->from_widths * Warp::plain(1 / width, 0, 1 / width, 0);
+    if (const float width = width_in(place.info); width > 0 && content.measured >= 0)
+      model.taught_planes[{number, content.measured}] =
+          content.from_widths * Warp::plain(1 / width, 0, 1 / width, 0);
     for (const std::string& name : place.twins)
-      if (const int twin = number_of(name); twin >= 0 && twin != number)
-        model.twins.push_back(std::minmax(twin, number));
+      if (const auto twin = numbers.find(name); twin != numbers.end() && twin->second != number)
+        model.twins.push_back(std::minmax(twin->second, number));
   }
   std::sort(model.twins.begin(), model.twins.end());
   model.twins.erase(std::unique(model.twins.begin(), model.twins.end()), model.twins.end());
@@ -164,38 +193,37 @@ void Taught::extend(Model& model) {
   model.set_strangers(span_of(arrays->strangers));
   // As many places are screened as in two models, so that neither kind costs the other its chance.
   for (Rung& rung : model.settings.rungs)
-    rung.screened += std::min({rung.screened, trained_.places(), count_ - trained_.places()});
+    rung.screened += std::min({rung.screened, trained_.places(), count - trained_.places()});
 
   if (trained_.references.words == 0) {
-    const References words = matcher().words;
+    const References words = this->words();
     for (const Span<uint8_t> codes : {words.codes, trained_.references.codes})
       arrays->references.insert(arrays->references.end(), codes.begin(), codes.end());
     model.references = {span_of(arrays->references), trained_.references.edges, words.words};
   }
-  list_signatures(model, *arrays);
-  set_baselines(model, *arrays);
+  list_signatures(numbered, model, *arrays);
+  set_baselines(numbered, model, *arrays);
 }
 
 // Each place's taught signatures follow its trained ones.
-void Taught::list_signatures(Model& model, Arrays& arrays) const {
+void Taught::list_signatures(const Numbered& numbered, Model& model, Arrays& arrays) const {
   const auto trained_start = [&](int place) {
     return trained_.place_signatures[std::min(place, trained_.places())];
   };
   const int words = model.references.words;
   std::vector<int16_t>& lanes = arrays.signatures;
-  for (int number = 0; number < count_; ++number) {
+  for (int number = 0; number < static_cast<int>(numbered.size()); ++number) {
     const int first = trained_start(number), end = trained_start(number + 1);
     arrays.place_signatures.push_back(static_cast<int32_t>(arrays.baselines.size()));
     arrays.baselines.insert(arrays.baselines.end(), trained_.baselines.data + first,
                             trained_.baselines.data + end);
     lanes.insert(lanes.end(), trained_.signatures[first], trained_.signatures[end]);
-    if (const auto place = places_.find(number); place != places_.end())
-      for (const std::shared_ptr<const View>& view : place->second.views)
-        for (const Signature& signature : view->signatures) {
-          const std::vector<int16_t> own = signatures_by_part(span_of(signature), words);
-          lanes.insert(lanes.end(), own.begin(), own.end());
-          arrays.baselines.push_back(0);
-        }
+    if (numbered[number] == nullptr || words == 0) continue;
+    for (const View& view : numbered[number]->content->views) {
+      lanes.insert(lanes.end(), view.signatures.begin(), view.signatures.end());
+      arrays.baselines.resize(arrays.baselines.size() +
+                              view.signatures.size() / (kWordParts * words));
+    }
   }
   arrays.place_signatures.push_back(static_cast<int32_t>(arrays.baselines.size()));
 
@@ -205,12 +233,23 @@ void Taught::list_signatures(Model& model, Arrays& arrays) const {
 }
 
 // A taught signature's mean similarity to frames of other places. Some resemble every frame.
-void Taught::set_baselines(const Model& model, Arrays& arrays) const {
+void Taught::set_baselines(const Numbered& numbered, const Model& model, Arrays& arrays) {
+  const Kernels& kernels = *available_kernels()[0];
+  if (!trained_frames_) {
+    OfflineMatcher matcher{trained_, kernels, words()};
+    std::vector<std::pair<int, Signature>> frames;
+    for (int i = 0; i < trained_.places(); i += trained_.places() / kTrainedFrames + 1) {
+      matcher.show(trained_.library[i], kFrameKeypoints);
+      frames.emplace_back(i, matcher.sign(trained_.settings.assignments));
+    }
+    trained_frames_ = std::make_shared<const decltype(frames)>(std::move(frames));
+  }
+  const int count = static_cast<int>(numbered.size());
   std::vector<int> counts(arrays.baselines.size());
   const auto measure = [&](int shown, const Signature& frame) {
-    const std::vector<double> similarity = similarities(*available_kernels()[0], frame.data(),
-                                                        model.signatures, model.signature_scales);
-    for (const auto& [number, _] : places_) {
+    const std::vector<double> similarity =
+        similarities(kernels, frame.data(), model.signatures, model.signature_scales);
+    for (int number = 0; number < count; ++number) {
       const Span<int32_t>& trained = trained_.place_signatures;
       const int own = number < trained_.places() ? trained[number + 1] - trained[number] : 0;
       for (int i = arrays.place_signatures[number] + own;
@@ -220,8 +259,13 @@ void Taught::set_baselines(const Model& model, Arrays& arrays) const {
     }
   };
   for (const auto& [place, frame] : *trained_frames_) measure(place, frame);
-  for (size_t i = 0; i < anchors_.size(); i += anchors_.size() / kTaughtFrames + 1)
-    measure(anchors_[i].place, anchors_[i].anchor->as_frame);
+  std::vector<std::pair<int, const Signature*>> frames;
+  for (int number = 0; number < count; ++number)
+    if (numbered[number] != nullptr)
+      for (const View& view : numbered[number]->content->views)
+        if (!view.as_frame.empty()) frames.emplace_back(number, &view.as_frame);
+  for (size_t i = 0; i < frames.size(); i += frames.size() / kTaughtFrames + 1)
+    measure(frames[i].first, *frames[i].second);
 }
 
 }  // namespace placeprint

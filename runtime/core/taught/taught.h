@@ -12,25 +12,27 @@ namespace placeprint {
 class Taught {
  public:
   // `trained` must outlive this and every copy. Copies share all that is large.
-  explicit Taught(const Model& trained);
+  explicit Taught(const Model& trained) : trained_(trained) {}
 
-  void learn(Span<Lesson> lessons);
+  void learn(const Lesson& lesson);
+  // Drops the places that these lessons do not bear out, and learns the lessons that are new.
+  void catch_up(const std::vector<Lesson>& lessons);
   // Makes `model`, a copy of the trained one, see the taught places too. It has views of this.
   void extend(Model& model);
 
   const Model& trained() const { return trained_; }
-  // By their number in the model: the trained place's of the same name, or one after those.
-  const std::map<int, TaughtPlace>& places() const { return places_; }
-  // -1 if there is none.
-  int number_of(const std::string& name) const;
+  // Null, if nothing was taught under the name.
+  const TaughtPlace* find(const std::string& name) const;
+  // Of the trained place of that name, or -1.
+  int trained_number(const std::string& name) const;
+  // The codebook of the taught places' signatures.
+  References words() const;
 
+  std::vector<TaughtPlace> places;  // in the order of their first lessons
   Committed committed;
+  int unsaved_photos = 0;  // that were learned or dropped since the cache was read
 
  private:
-  struct Anchored {
-    int place;
-    std::shared_ptr<const Anchor> anchor;
-  };
   // The arrays that take the place of the trained model's.
   struct Arrays {
     std::vector<Stored> library;
@@ -40,18 +42,21 @@ class Taught {
     std::vector<float> baselines;
     std::vector<Strangers> strangers;
   };
+  using Numbered = std::vector<const TaughtPlace*>;  // by number in the model; null if untaught
 
-  OfflineMatcher matcher() const;
-  void meet_strangers(OfflineMatcher& matcher, size_t first_anchor);
-  void list_signatures(Model& model, Arrays& arrays) const;
-  void set_baselines(const Model& model, Arrays& arrays) const;
+  void meet_strangers(OfflineMatcher& matcher, TaughtPlace& place);
+  void list_signatures(const Numbered& numbered, Model& model, Arrays& arrays) const;
+  void set_baselines(const Numbered& numbered, const Model& model, Arrays& arrays);
 
   const Model& trained_;
-  std::map<int, TaughtPlace> places_;
-  int count_;  // of all places
-  std::vector<Anchored> anchors_;
   std::shared_ptr<const std::vector<std::pair<int, Signature>>> trained_frames_;
   std::shared_ptr<const Arrays> arrays_;
 };
+
+// A file that holds the places as one model has learned them, so that loading need not learn them
+// again. It can always be made anew from the lessons, so no later release has to read it.
+Bytes save_cache(const Taught& taught);
+// False, leaving `taught` as it is, if the bytes are damaged, or are another model's or release's.
+bool load_cache(Span<uint8_t> bytes, Taught& taught);
 
 }  // namespace placeprint

@@ -14,6 +14,7 @@ from placeprint.errors import ImageError, OptionError
 from placeprint.model import Model
 from placeprint.pictures.frames import Frame, Picture, PixelFormat, as_frame
 from placeprint.result import Learned
+from placeprint.taught.cache import LEAST_PHOTOS, Cache
 from placeprint.taught.file import Stamp, TaughtFile
 
 
@@ -25,7 +26,10 @@ class Teacher:
         self._file = TaughtFile(path)
         self._state: tuple[Model, Stamp | None] = trained, None
         """The model, and the file's stamp when it was made. They only ever change together."""
-        self._catch_up()
+        self._cache = Cache(self._file.path)
+        self._catch_up(self._cache.load(trained.core))
+        if _core.uncached_photos(self.model.core) >= LEAST_PHOTOS:
+            self._cache.save(self.model.core)
 
     @property
     def model(self) -> Model:
@@ -69,12 +73,15 @@ class Teacher:
                 if rest := self._file.read(functools.partial(_core.forget, name)):
                     start = _core.TAUGHT_HEADER
                     written = self._file.write(self._state[1], start, rest[start:], rest[:start])
+        self._cache.delete()  # it holds what was forgotten
         self._catch_up()
+        if sum(self.model.taught().values()) >= LEAST_PHOTOS:
+            self._cache.save(self.model.core)
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, start: _core.Model | None = None) -> None:
         """Takes in what other programs have taught or forgotten meanwhile."""
         if (stamp := self._file.stamp()) != self._state[1]:
-            core = self._file.read(lambda data: _core.with_taught(self.model.core, data))
+            core = self._file.read(functools.partial(_core.with_taught, start or self.model.core))
             self._state = self._trained if core is None else self._trained.with_core(core), stamp
 
     def _spelled(self, name: str) -> str:

@@ -1,5 +1,5 @@
 /** Taught places in a file, for Node. */
-import { lstat, open, realpath, stat } from "node:fs/promises";
+import { lstat, open, realpath, rm, stat } from "node:fs/promises";
 
 import { HEADER_BYTES, type Change, type Stamp, type Store } from "./store.js";
 import { Turn, unlessMissing, wholeOf, writeAt } from "./turn.js";
@@ -52,6 +52,7 @@ export class FileStore implements Store {
         if (headerOf(await this.stamp()) !== headerOf(expected)) return undefined;
         if (change.offset === HEADER_BYTES) {
           await turn.replace(change.header, change.bytes);
+          await rm(`${path}.cache`, { force: true }); // Python's, which holds what was forgotten
           stamp = await this.stamp();
           return (await turn.held()) ? stamp : UNKNOWN;
         }
