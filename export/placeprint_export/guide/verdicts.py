@@ -61,8 +61,9 @@ def _finding(weakness: Weakness, exhibit: Exhibit, titles: Mapping[str, str]) ->
         others = [titles[place] for place in look_alikes(exhibit.measures)]
         return (
             f"Partly looks like {_some(others)}",
-            "If they are one thing, keep one folder. If they share a frame, a sign or a "
-            "background, crop that away. Otherwise add a close photo of what differs.",
+            "If they are one thing, keep one folder. If they share a frame or a background, crop "
+            "that away. Otherwise test it on the check page and, if it is missed there, add a "
+            "close photo of what differs.",
         )
     return (
         "Its photos leave gaps",

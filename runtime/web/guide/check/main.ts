@@ -50,7 +50,7 @@ const viewer = new Viewer(model, {
 });
 
 function invite(): void {
-  showNow("Walk the rooms,", "and point the camera at each place.");
+  showNow("Walk the rooms,", "and point at each place.");
 }
 
 function report(): void {
@@ -127,7 +127,7 @@ byId("clear").onclick = () => {
 };
 for (const button of document.querySelectorAll<HTMLElement>("[data-frames]"))
   button.onclick = () => measure(Number(button.dataset.frames));
-void keepUpToDate(model, {
+keepUpToDate(model, {
   onReadiness: ({ state, cause = "" }) => setText(byId("readiness"), `${word(state)}. ${cause}`),
   onOutdated: () => location.reload(),
 });
