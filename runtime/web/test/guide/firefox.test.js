@@ -1,26 +1,14 @@
 // The main path in Firefox. FIREFOX names the browser.
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
 import puppeteer from "puppeteer-core";
 
 import { host } from "./host.js";
+import { showScene } from "./scene.js";
 
 const work = (name) => path.join(process.env.WORK, name);
-
-/** Firefox's own fake camera shows only colours, so the page gets a canvas's stream. */
-function useCamera(encoded) {
-  navigator.mediaDevices.getUserMedia = async () => {
-    const bytes = Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));
-    const scene = await createImageBitmap(new Blob([bytes]));
-    const sensor = Object.assign(document.createElement("canvas"), { width: 640, height: 480 });
-    const context = sensor.getContext("2d");
-    setInterval(() => context.drawImage(scene, 0, 0), 100);
-    return sensor.captureStream();
-  };
-}
 
 test("a place is named, read and heard, offline too", async (t) => {
   const hosted = await host(work("site"));
@@ -44,7 +32,7 @@ test("a place is named, read and heard, offline too", async (t) => {
   hosted.stop();
   await page.reload();
 
-  await page.evaluate(useCamera, fs.readFileSync(work("theatre.jpg")).toString("base64"));
+  await showScene(page, work("theatre.jpg"));
   await click("#start");
   await page.waitForSelector("#peek.in-view");
   await page.screenshot({ path: work("screens/firefox-camera.png") });

@@ -14,6 +14,7 @@ test("it plays on over every screen, in a small player that leads back to its ca
   await tap(page, "link", /Mill Theatre/);
   await tap(page, "button", "Listen");
   await heard(page);
+  await page.locator("#audio").evaluate((audio) => (audio.loop = true));
   await page.evaluate(() => addEventListener("pause", () => (window.paused = true), true));
   assert.ok(await page.locator("#small-player").isHidden());
   const moves = {
@@ -79,7 +80,10 @@ test("audio that is not saved yet plays and seeks on a host without ranges", asy
   await heard(page);
   await page.locator("#seek:enabled").fill("45");
   await heard(page, 45);
-  assert.ok(await page.locator("#audio").evaluate((audio) => audio.played.start(0) > 44));
+  const from = await page
+    .locator("#audio")
+    .evaluate(({ played }) => played.start(played.length - 1));
+  assert.ok(from > 44, `it played on from ${from}`);
 });
 
 test("audio that the browser's own request fails on is fetched whole, or says so", async (t) => {

@@ -129,7 +129,7 @@ test("a replaced model counts on a first visit, and for one who missed its guide
   assert.equal(hosted.count(MODEL), 2);
 });
 
-test("a tab keeps its audio while another tab updates, and plays it to the end", async (t) => {
+test("a tab keeps its audio while another tab updates, and is not reloaded while it plays", async (t) => {
   const { page, hosted } = await visit(t, { at: "#place=Mill%20Theatre" });
   await readyOffline(page);
   await page.locator("#card-body").evaluate((body) => (body.scrollTop = 300));

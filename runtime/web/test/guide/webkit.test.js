@@ -8,20 +8,9 @@ import { By } from "selenium-webdriver";
 
 import { launchWebKit } from "../webkit.js";
 import { host } from "./host.js";
+import { showScene } from "./scene.js";
 
 const work = (name) => path.join(process.env.WORK, name);
-
-/** WebKit's mock camera shows only a test card, so for a place the page gets a canvas's stream. */
-function useCamera(encoded) {
-  navigator.mediaDevices.getUserMedia = async () => {
-    const bytes = Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt(0));
-    const scene = await createImageBitmap(new Blob([bytes]));
-    const sensor = Object.assign(document.createElement("canvas"), { width: 640, height: 480 });
-    const context = sensor.getContext("2d");
-    setInterval(() => context.drawImage(scene, 0, 0), 100);
-    return sensor.captureStream();
-  };
-}
 
 test("a visit", async (t) => {
   const [hosted, page] = [await host(work("site")), await launchWebKit(t)];
@@ -136,7 +125,7 @@ test("a visit", async (t) => {
     hosted.stop();
     await driver.navigate().refresh();
     await watchErrors();
-    await page.evaluate(useCamera, fs.readFileSync(work("bakery.jpg")).toString("base64"));
+    await showScene(page, work("bakery.jpg"));
     await click("#start");
     await see("#peek.in-view", "The New Bakery");
     await click(".spot:not([hidden])");
