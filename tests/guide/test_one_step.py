@@ -60,6 +60,8 @@ def test_a_rehang_takes_one_step(tmp_path):
         'Removed: "Gone", "Moved".',
         'Changed photos: "Kept".',
         'Back on display: "Loose".',
+        "A removed place's QR code stops working. To keep it, put the photos back and set "
+        "on_display to no.",
         '"Moved" is now called "Renamed", so print its QR code again.',
     ]
     assert not built.published.remarks.faults
@@ -78,6 +80,23 @@ def test_a_new_spot_or_a_damaged_run_folder_is_trained_again(tmp_path):
         write_files(run, {name: "{}"})
         build_guide(photos, site, run, working)
         assert read_files(site) == whole
+
+
+def test_an_interrupted_run_is_made_good_and_a_foreign_folder_is_left_alone(tmp_path):
+    photos = write_places(tmp_path / "photos", {"A": town.facade(0), "B": town.facade(1)})
+    build_guide(photos, site := tmp_path / "site", run := tmp_path / "run", working)
+    memory = (run / "guide-training.json").read_bytes()
+    (photos / "B").rename(tmp_path / "B")
+    build_guide(photos, site, run, working)
+    (run / "guide-training.json").write_bytes(memory)  # as if it was stopped before writing that
+    (tmp_path / "B").rename(photos / "B")
+    build_guide(photos, site, run, working)
+    assert {*read_guide(site)["places"]} == {"A", "B"}
+
+    mine = write_files(tmp_path / "mine", {"guide.places": "my notes", "more.txt": ""})
+    with pytest.raises(RunError, match="not a run folder"):
+        build_guide(photos, site, mine, working)
+    assert (mine / "guide.places").read_text() == "my notes"
 
 
 def test_what_is_wrong_is_refused_before_the_training(tmp_path):
@@ -109,8 +128,8 @@ def test_verdicts_name_the_weakness_and_outlast_an_unrelated_place(tmp_path):
 
     before = verdicts("run")
     assert {place: [found for found, _ in own] for place, (own, _) in before.items()} == {
-        "Good": ["Should be recognized"],
-        "Filmed": ["Should be recognized"],
+        "Good": ["No weakness found"],
+        "Filmed": ["No weakness found"],
         "Blurred": ["Too little detail to go by"],
         "Print": ['Partly looks like "<b>Other print"'],
         "<b>Other print": ['Partly looks like "Print"'],

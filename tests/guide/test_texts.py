@@ -131,7 +131,7 @@ def test_numbers_and_dates_read_as_they_were_typed(model, tmp_path):
 def test_a_hyperlink_formula_gives_its_address(model, tmp_path):
     links = {
         '=HYPERLINK("https://example.org/a,""b""","More")': 'https://example.org/a,"b"',
-        '=hyperlink( "https://example.org/" & $C$3 & "/" & C9; "More")': "https://example.org/7/",
+        '=hyperlink( "https://example.org/" & $C$3 & "/" & C2; "More")': "https://example.org/7/6",
         '=HYPERLINK(CONCAT("https://", C4), "More")': None,
     }
     rows = [["place", "link", "id"], *zip(map(place_name, range(3)), links, "678", strict=True)]
@@ -142,6 +142,25 @@ def test_a_hyperlink_formula_gives_its_address(model, tmp_path):
         found = [place.get("link", {}).get("en") for place in guide["places"].values()]
         assert found[:3] == [*links.values()]
         assert ["row 4" in f and "cannot be worked out" in f for f in remarks.faults] == [True]
+
+
+def test_a_link_behind_words_publishes_neither_a_file_s_path_nor_half_an_address(model, tmp_path):
+    def link_to_a_file(sheet):
+        sheet["B4"].hyperlink = "file:///C:/Users/private/letter.pdf"
+
+    links = '=HYPERLINK("file:///C:/private.pdf","More")', '=HYPERLINK("https://e.org/"&C3)', "More"
+    rows = [["place", "link", "id"], *zip(map(place_name, range(3)), links, strict=False)]
+    guide, remarks = publish(
+        model, tmp_path, {"places.xlsx": workbook(rows, change=link_to_a_file)}
+    )
+    assert "private" not in str(guide) and "e.org" not in str(guide)
+    assert ["row 2" in fault for fault in remarks.faults] == [True]
+
+
+def test_ticks_beside_blanks_are_named_as_ambiguous(model, tmp_path):
+    sheet = f"place,on view\n{place_name(0)},x\n{place_name(1)},\n"
+    _, remarks = publish(model, tmp_path, {"places.csv": sheet})
+    assert ["is ticked for some" in fault for fault in remarks.faults] == [True]
 
 
 def test_an_order_is_any_number_that_means_one_thing(model, tmp_path):

@@ -29,7 +29,7 @@ from placeprint_trainer.verdicts.weaknesses import (
 )
 
 _WORTH_A_VISIT = 0.25
-"""The fit takes a warning to pay for the owner's trouble if the place is missed so often."""
+"""A warning counts as useful if at least this share of the place's photos is missed."""
 _GRID = (10, 15, 20, 30, 40), (10, 12, 16, 24, 32), (16, 20, 24, 32, 48)
 """Each row starts at the least count that is more than chance gives."""
 _TRIED = [Limits(*values) for values in itertools.product(*_GRID)]

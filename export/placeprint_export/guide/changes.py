@@ -51,7 +51,13 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
         "Back on display": [place for place in changed("shown") if new[place]["shown"]],
     }
     arrived = {new[place]["photos"]: place for place in added}
-    return [f"{kind}: {quoted(places)}." for kind, places in kinds.items() if places] + [
+    lines = [f"{kind}: {quoted(places)}." for kind, places in kinds.items() if places]
+    if any(old[place]["photos"] not in arrived for place in removed):
+        lines.append(
+            "A removed place's QR code stops working. To keep it, put the photos back and set "
+            "on_display to no."
+        )
+    return lines + [
         f'"{place}" is now called "{arrived[old[place]["photos"]]}", so print its QR code again.'
         for place in removed
         if old[place]["photos"] in arrived

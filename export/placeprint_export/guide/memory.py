@@ -34,5 +34,5 @@ def digest_of(value: object) -> str:
 
 
 def release() -> str:
-    """Another one trains and judges differently."""
+    """The version and the model format. Results from another are not used again."""
     return f"{version('placeprint')}, format {_core.FORMAT}"

@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -13,7 +14,6 @@ from placeprint.capture.video import Video
 from placeprint.errors import ImageError
 from placeprint.pictures.file_kinds import is_video
 from placeprint_export.guide.memory import Memory, digest_of, release
-from placeprint_export.site.model_files import is_whole
 from placeprint_export.site.pictures import card_picture, encoded
 from placeprint_trainer.content.fields import spot_positions
 from placeprint_trainer.photos.listing import PlaceFolder, list_places
@@ -65,18 +65,21 @@ def train_if_changed(photos: Path, run: Path, working: Working) -> Trained:
         for name, values in kept.get("exhibits", {}).items()
     }
     model = run / MODEL
-    whole = model.is_file() and is_whole(model.read_bytes())
     now: dict[str, Any] = kept | {"release": release(), "source": source, "known": known}
-    if source != kept.get("source") or not whole:
-        if not whole:
-            model.unlink(missing_ok=True)  # or the export would take it for someone's file
+    # A run that was interrupted may have replaced the model, and not the memory.
+    if source != kept.get("source") or _digest_of_file(model) != kept.get("model"):
         with working() as workers:
             exhibits, said, now["skipped"] = _train(photos, run, files, exhibits, workers)
+        now["model"] = _digest_of_file(model)
         now["notes"] = [note for note in said if note not in notes]
         now["exhibits"] = {name: asdict(exhibit) for name, exhibit in exhibits.items()}
     if now != kept:
         memory.write(now)
     return Trained(exhibits, notes + now["notes"], now["skipped"])
+
+
+def _digest_of_file(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else ""
 
 
 def _identified(
@@ -114,6 +117,7 @@ def _train(
 
     options = Options()
     report = train(photos, run, options, workers)
+    (run / MODEL).unlink(missing_ok=True)  # the export would keep one that is damaged
     places = export_model(run, run / MODEL).places
     used = {place: trained_files(run, options.seed, files.get(place, ())) for place in places}
     if not all(used.values()):

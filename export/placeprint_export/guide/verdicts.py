@@ -67,9 +67,9 @@ def _finding(weakness: Weakness, exhibit: Exhibit, titles: Mapping[str, str]) ->
         )
     return (
         "Its photos leave gaps",
-        f'"{exhibit.measures.loner}" has a view that no other photo overlaps, so visitors may '
-        "stand where none was taken. Add photos from in between, or a slow video. If it shows "
-        "something else, remove it.",
+        f'"{exhibit.measures.loner}" overlaps none of the other photos, so some viewpoints are '
+        "missing. Add photos from in between, or a slow video. If it shows something else, "
+        "remove it.",
     )
 
 
@@ -77,5 +77,5 @@ def _sound(card: Card, exhibit: Exhibit) -> tuple[str, str]:
     if not card.on_display:
         return "Off display", "It is not listed, and the camera does not name it."
     if exhibit.measures.overlap is None:
-        return "Should be recognized", "One photo is enough if it is flat. If not, add its sides."
-    return "Should be recognized", "There is nothing to do."
+        return "No weakness found", "One photo is enough if it is flat. If not, add its sides."
+    return "No weakness found", "Test it on the check page."

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from placeprint.pictures.file_kinds import is_video
-from placeprint_export.site.currency import Collection
+from placeprint_export.site.staleness import Collection
 from placeprint_export.site.languages import languages_of
 from placeprint_export.site.places import Card, make_cards
 from placeprint_export.site.records import Info, gather

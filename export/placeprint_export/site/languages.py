@@ -38,17 +38,17 @@ def by_language(key: str, texts: dict[str, str], first: str, remarks: Remarks) -
     """One of guide.toml's texts, with the language filled in where it names none."""
     if "" in texts and texts.get(first, texts[""]).split() != texts[""].split():
         remarks.fault(
-            f'guide.toml: "{key}" conflicts with "{key}_{first}", which is used. {whose(first)}'
+            f'guide.toml: "{key}" conflicts with "{key}_{first}", which is used. {language_advice(first)}'
         )
     named = {language: text for language, text in texts.items() if language}
     return ({first: texts[""]} if "" in texts else {}) | named
 
 
-def whose(first: str) -> str:
+def language_advice(first: str) -> str:
     """The way out of a conflict between a text with a language and one without."""
     return (
         f'A heading without a language counts as "{first}". '
-        "Put its language first under languages in guide.toml."
+        "If it is in another language, list that one first under languages in guide.toml."
     )
 
 

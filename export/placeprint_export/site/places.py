@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from placeprint_export.site.languages import whose
+from placeprint_export.site.languages import language_advice
 from placeprint_export.site.prose import with_scheme
 from placeprint_export.site.records import Info
 from placeprint_export.site.remarks import Remarks
@@ -67,6 +67,7 @@ def make_cards(
         if "title" in card.texts:
             card.texts["title"] = {languages[0]: place} | card.texts["title"]
         cards.append(card)
+    _check_ticks(said, remarks)
     _share_group_names(cards, languages[0])
     _tell_apart(cards, languages)
     return sorted(cards, key=lambda card: card.order)
@@ -89,7 +90,7 @@ def _settled(
         first = settled.setdefault(key, statement)
         if statement.where and first.text.split() != statement.text.split():
             same = first.field == statement.field
-            way_out = "Remove one of them." if same else whose(languages[0])
+            way_out = "Remove one of them." if same else language_advice(languages[0])
             remarks.fault(
                 f'{statement.where}: "{statement.heading}" conflicts with "{first.heading}" '
                 f"in {first.where}, which is used. {way_out}"
@@ -118,11 +119,21 @@ def _enter(card: Card, key: Field, text: str, finder: Finder | None) -> str | No
             return "is not a file in the place's folder, nor in the photo folder. Check its name."
         card.media.setdefault(key.name, {})[key.language] = path
     elif key.name == "link" and is_hyperlink(text):
-        return "is a formula whose address cannot be worked out. Put the address itself there."
+        return "is a formula whose web address cannot be worked out. Put the address itself there."
     else:
         own = with_scheme(text) if key.name == "link" else text
         card.texts.setdefault(key.name, {})[key.language] = own
     return None
+
+
+def _check_ticks(said: Mapping[str, Sequence[Statement]], remarks: Remarks) -> None:
+    """A column of ticks and blanks could mean either by a blank."""
+    given = [s for own in said.values() for s in own if s.field.name == "on_display" and s.where]
+    if 0 < len(given) < len(said) and all(s.text.lower() == "x" for s in given):
+        remarks.fault(
+            f'"{given[0].heading}" is ticked for some places and empty for others, which are shown '
+            'too. Write "no" for those that are not on display, or tick them all.'
+        )
 
 
 def _share_group_names(cards: Sequence[Card], first_language: str) -> None:

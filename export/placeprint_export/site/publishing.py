@@ -10,7 +10,7 @@ from placeprint.errors import ContentError, WriteError
 from placeprint.terminal import plain
 from placeprint_export.site.cache import Cache
 from placeprint_export.site.catalogue import Catalogue, catalogue_of
-from placeprint_export.site.currency import Collection, compare
+from placeprint_export.site.staleness import Collection, compare
 from placeprint_export.site.media import Media
 from placeprint_export.site.model_files import read_model_files
 from placeprint_export.site.output import Output

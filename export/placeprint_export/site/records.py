@@ -36,16 +36,22 @@ class Record:
 def gather(
     trained: Mapping[str, Info],
     finder: Finder | None,
-    untrained: Collection[str],
+    passed_over: Collection[str],
     remarks: Remarks,
 ) -> dict[str, list[Record]]:
     """For each place, with the weightiest first. The places come in the spreadsheet's order.
 
-    Rows about the `untrained` places are passed over, since the owner has been told of those.
+    Rows about the `passed_over` places are passed over, since the owner has been told of those.
     """
-    said = _from_sheet(list(trained), untrained, finder, remarks) if finder else {}
+    said = _from_sheet(list(trained), passed_over, finder, remarks) if finder else {}
     tables = place_tables(finder, list(trained)) if finder else {}
     stems = loose_photos(finder) if finder else {}
+    if finder and said and len(stems) < len(trained):
+        for place in (place for place in trained if place in stems and place not in said):
+            remarks.note(
+                f'The loose picture "{place}" has no row, and is published as a place. If it is a '
+                "card's picture, name it in that row. If it is not needed, remove it."
+            )
     for place, info in trained.items():
         own = said.setdefault(place, [])
         if table := tables.get(place):
@@ -84,7 +90,7 @@ def _as_trained(table: Info, info: Info) -> list[Info] | None:
 
 
 def _from_sheet(
-    places: list[str], untrained: Collection[str], finder: Finder, remarks: Remarks
+    places: list[str], passed_over: Collection[str], finder: Finder, remarks: Remarks
 ) -> dict[str, list[Record]]:
     if not (path := sheet_path(finder)):
         for name in OTHER_SHEETS:
@@ -92,13 +98,13 @@ def _from_sheet(
                 remarks.fault(f"{other}: is not read. Save it as places.xlsx or places.csv.")
         return {}
     said: dict[str, list[Record]] = {}
-    names = Names([*places, *untrained])
+    names = Names([*places, *passed_over])
     rows = [(names.find(row.place), row) for row in read_rows(path)]
     # A place that has a row of its own is not what a mistyped row means.
-    without_row = sorted({*places, *untrained} - {place for place, _ in rows})
+    without_row = sorted({*places, *passed_over} - {place for place, _ in rows})
     for place, row in rows:
         if place is not None:
-            if place not in untrained:
+            if place not in passed_over:
                 record = Record(row.cells, row.where, f"{path}: these columns")
                 said.setdefault(place, []).append(record)
         elif not row.place:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from placeprint.errors import ContentError, cause
 from placeprint_trainer.content.fields import dashed, field_of, text_of
-from placeprint_trainer.content.hyperlinks import address_of, is_hyperlink
+from placeprint_trainer.content.hyperlinks import address_of, is_hyperlink, is_web_address
 from placeprint_trainer.content.labels import usual_key
 
 if TYPE_CHECKING:
@@ -85,7 +85,9 @@ def _rows(where: str, grid: Grid) -> list[Row]:
         texts = [text_of(cell) for cell in row]
         for column in links:
             if column < len(texts) and is_hyperlink(texts[column]):
-                texts[column] = address_of(texts[column], grid) or texts[column]
+                address = address_of(texts[column], grid)
+                if address == "" or (address and is_web_address(address)):
+                    texts[column] = address
         if any(texts[len(headings) :]):
             raise ContentError(
                 f"{where}, row {number}: has more cells than the header. "
@@ -175,7 +177,7 @@ def _sheet_grid(where: str, sheet: "Worksheet", formulas: Callable[[], "Workbook
             # A formula that is too much for us may show its address, if it has no words of its own.
             if is_hyperlink(typed) and not (address_of(typed, ()) is None and "://" in str(value)):
                 value = typed
-            elif column in links and cell.hyperlink and cell.hyperlink.target:
+            elif column in links and cell.hyperlink and is_web_address(cell.hyperlink.target or ""):
                 fragment = f"#{cell.hyperlink.location}" if cell.hyperlink.location else ""
                 value = cell.hyperlink.target + fragment
             elif isinstance(value, datetime.datetime) and value.time() == datetime.time():
