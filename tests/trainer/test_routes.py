@@ -39,6 +39,7 @@ def test_stops_are_in_the_order_of_their_names():
 
 def test_a_video_becomes_stops_that_are_found_on_the_way_back(walker):
     assert walker.places == STOPS and walker.info(STOPS[2])["seconds"] > 20
+    assert walker.model.core.twins() == []
     watcher = Watcher(walker)
     seen = [watcher.see(view(step), (35 - step) / 5).place for step in (34, 24, 14, 4)]
     assert seen == STOPS[::-1]

@@ -10,8 +10,8 @@ from placeprint_export.guide.owner_page import write_owner_page
 from placeprint_export.guide.training import MODEL, Working, train_if_changed
 from placeprint_export.guide.verdicts import Verdict, verdicts_of
 from placeprint_export.site import Published, write_site
-from placeprint_export.site.staleness import Collection
 from placeprint_export.site.publishing import check_request
+from placeprint_export.site.staleness import Collection
 from placeprint_trainer.content.sheet import read_rows
 from placeprint_trainer.content.sources import sheet_path
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from placeprint.pictures.file_kinds import is_video
-from placeprint_export.site.staleness import Collection
 from placeprint_export.site.languages import languages_of
 from placeprint_export.site.places import Card, make_cards
 from placeprint_export.site.records import Info, gather
 from placeprint_export.site.remarks import Remarks
 from placeprint_export.site.settings import Settings
+from placeprint_export.site.staleness import Collection
 from placeprint_export.site.statements import account_for_headings, statements_of
 from placeprint_trainer.content.names import Finder
 

@@ -38,7 +38,8 @@ def by_language(key: str, texts: dict[str, str], first: str, remarks: Remarks) -
     """One of guide.toml's texts, with the language filled in where it names none."""
     if "" in texts and texts.get(first, texts[""]).split() != texts[""].split():
         remarks.fault(
-            f'guide.toml: "{key}" conflicts with "{key}_{first}", which is used. {language_advice(first)}'
+            f'guide.toml: "{key}" conflicts with "{key}_{first}", which is used. '
+            + language_advice(first)
         )
     named = {language: text for language, text in texts.items() if language}
     return ({first: texts[""]} if "" in texts else {}) | named

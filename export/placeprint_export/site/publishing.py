@@ -10,7 +10,6 @@ from placeprint.errors import ContentError, WriteError
 from placeprint.terminal import plain
 from placeprint_export.site.cache import Cache
 from placeprint_export.site.catalogue import Catalogue, catalogue_of
-from placeprint_export.site.staleness import Collection, compare
 from placeprint_export.site.media import Media
 from placeprint_export.site.model_files import read_model_files
 from placeprint_export.site.output import Output
@@ -18,6 +17,7 @@ from placeprint_export.site.pages import site_files
 from placeprint_export.site.release import RELEASE, release_of
 from placeprint_export.site.remarks import Remarks
 from placeprint_export.site.settings import Settings, read_settings
+from placeprint_export.site.staleness import Collection, compare
 from placeprint_trainer.content.names import Finder
 
 WEB_FILES = Path(__file__).parents[1] / "web"

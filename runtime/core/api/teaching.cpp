@@ -137,6 +137,7 @@ pp_status pp_teach(const pp_model* model, const pp_lesson* given, pp_model** tau
   });
 }
 
+#ifndef __wasm__  // JavaScript keeps no cache, and a visitor downloads every byte
 int32_t pp_model_uncached_photos(const pp_model* model) {
   return model != nullptr && model->teaching ? model->teaching->taught.unsaved_photos : 0;
 }
@@ -164,6 +165,7 @@ pp_status pp_model_with_cache(const pp_model* model, const void* bytes, size_t s
     return {};
   });
 }
+#endif
 
 pp_status pp_forget(void* bytes, size_t* size, const char* name, pp_error* error) {
   return guarded(error, [&]() -> Fault {

@@ -62,11 +62,18 @@ Calibration::Calibration(const Model& model, const Kernels& kernels, int place,
     without.scope = {others.data(), static_cast<int>(others.size()), nullptr, true};
     session.recognize(without);
     const std::vector<int32_t> mistaken = session.taken_for();
-    if (mistaken.empty()) continue;
-    for (const int32_t other : mistaken) note(alike, other);
-    if (session.recognize(request).reason != PP_AMBIGUOUS) continue;
-    for (const int32_t other : session.taken_for())
-      if (other != place) note(alike, other), note(twins, other);
+    std::vector<int32_t> tied;
+    if (!mistaken.empty() && session.recognize(request).reason == PP_AMBIGUOUS)
+      tied = session.taken_for();
+    tied.erase(std::remove(tied.begin(), tied.end(), place), tied.end());
+    for (const std::vector<int32_t>& some : {mistaken, tied})
+      for (const int32_t other : some) note(alike, other);
+    // A twin ties with every photo. A neighbour only shares a view.
+    const auto told_apart = [&](int32_t other) {
+      return !std::count(tied.begin(), tied.end(), other);
+    };
+    if (i == 0) twins = tied;
+    twins.erase(std::remove_if(twins.begin(), twins.end(), told_apart), twins.end());
   }
   plain = quality < kWeakScore * threshold;
 }

@@ -40,7 +40,8 @@ class Trial(NamedTuple):
     alike: set[int]
     """Those of them that it was taken for."""
     twins: set[int]
-    """And those that it was not told from even when it was there."""
+    """And those that none of its photos was told from, even when it was there. Neighbours on a path
+    share a view, and are no twins."""
 
 
 def engine_of(run: Run) -> Engine:
@@ -92,14 +93,15 @@ def _trial(engine: Engine, place: int, photos: list[Pixels], rng: np.random.Gene
     rest = np.delete(np.arange(len(engine.model.places), dtype=np.int32), place)
     others: dict[int, float] = {}
     alike: set[int] = set()
-    twins: set[int] = set()
+    ties: list[set[int]] = []
     for frame in (as_frame(photo, 0) for photo in photos):
         without = engine.examine(frame, rest)
         for other, evidence, _ in without.verified:
             others[other] = max(others.get(other, 0), evidence)
         alike.update(without.taken_for)
-        if without.taken_for and (whole := engine.examine(frame)).result.reason == "ambiguous":
-            twins.update(whole.taken_for)
+        whole = engine.examine(frame) if without.taken_for else None
+        tied = whole and whole.result.reason == "ambiguous"
+        ties.append(set(whole.taken_for) if whole and tied else set())
     alone = np.array([place], np.int32)
 
     def score(frame: Frame) -> float:
@@ -111,7 +113,7 @@ def _trial(engine: Engine, place: int, photos: list[Pixels], rng: np.random.Gene
 
     quality = np.median([score(_visit(photos[n % len(photos)], rng)) for n in range(3)])
     mirrored = np.mean([evidence_in_a_mirror(photo) for photo in photos])
-    return Trial(float(quality), float(mirrored), others, alike, twins - {place})
+    return Trial(float(quality), float(mirrored), others, alike, set.intersection(*ties) - {place})
 
 
 def _with_tree_weight(run: Run, pictures: Pictures, seed: int, workers: Workers) -> Run:
