@@ -15,7 +15,7 @@ export async function host(site) {
     if (!pathname.startsWith(BASE)) return response.writeHead(404).end();
     const name = pathname.slice(BASE.length) || "index.html";
     hosted.log.push(`${request.method} ${name}`);
-    if ((await hosted.before?.(name, request.method)) === "drop") return request.destroy();
+    if ((await hosted.before?.(name)) === "drop") return request.destroy();
     const file = hosted.file(name);
     if (!fs.existsSync(file)) {
       if (pathname !== BASE) return response.writeHead(404).end();
@@ -43,7 +43,7 @@ export async function host(site) {
   const hosted = {
     url: `http://localhost:${server.address().port}${BASE}`,
     log: [],
-    /** Awaited before each answer, with the file's name and the method. "drop" breaks the connection. */
+    /** Awaited before each answer, with the file's name. "drop" breaks the connection. */
     before: undefined,
     /** Given a file's name, its bytes and the response. If it returns true, it does the sending. */
     send: undefined,

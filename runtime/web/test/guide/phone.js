@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import axe from "axe-core";
 
@@ -109,16 +110,17 @@ export function withoutModel({ hosted }) {
   hosted.before = (name) => name === "model.places" && new Promise(() => {});
 }
 
+export async function until(condition) {
+  for (const end = Date.now() + PATIENCE_MS; !(await condition()); await sleep(20))
+    assert.ok(Date.now() < end, `waited in vain for ${condition}`);
+}
+
 /** Resolves when the page has been through a whole look for updates, begun after this call. */
 export async function afterUpdate(page, hosted) {
   for (let round = 0; round < 2; round++) {
-    const asked = new Promise(
-      (resolve) =>
-        (hosted.before = (name, method) =>
-          void (`${method} ${name}` === "GET release.json" && resolve())),
-    );
+    const asked = hosted.count("release.json");
     await resume(page);
-    await asked;
+    await until(() => hosted.count("release.json") > asked);
   }
 }
 

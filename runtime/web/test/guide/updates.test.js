@@ -14,6 +14,7 @@ import {
   resume,
   see,
   tap,
+  until,
   visit,
   work,
 } from "./phone.js";
@@ -38,10 +39,6 @@ async function hang(page) {
 function uploadWithoutModel(hosted) {
   hosted.upload(work("rehung"));
   fs.cpSync(work(`site/${MODEL}`), hosted.file(MODEL), { preserveTimestamps: true });
-}
-
-async function until(page, condition) {
-  while (!(await condition())) await page.evaluate(() => new Promise(requestAnimationFrame));
 }
 
 test("a new work's code waits for the update, however long that takes", async (t) => {
@@ -153,7 +150,7 @@ test("a tab keeps its audio while another tab updates, and is not reloaded while
   await see(page, "#groups", "Mühlentheater");
 
   await page.close();
-  await until(other, async () => {
+  await until(async () => {
     await afterUpdate(other, hosted);
     return !(await keptFiles(other)).includes(audio);
   });
@@ -196,9 +193,7 @@ test("the pages are saved while the model hangs, and its download goes on by its
     });
     await tap(page, "link", "Start the camera");
     await see(page, "#hint", "30%");
-    await until(page, async () =>
-      (await keptFiles(page)).some((url) => url.endsWith("release.json")),
-    );
+    await until(async () => (await keptFiles(page)).some((url) => url.endsWith("release.json")));
     assert.ok((await keptFiles(page)).some((url) => url.includes("guide.js")));
     await page.clock.fastForward(16_000);
     await readyOffline(page);
@@ -273,12 +268,12 @@ test("on a real host, the guide outlasts an empty folder, and gives way to anoth
   replaceGuide(hosted, "");
   const asked = hosted.count("index.html");
   await page.reload();
-  await until(page, () => hosted.count("index.html") > asked);
+  await until(() => hosted.count("index.html") > asked);
   await afterUpdate(page, hosted);
   assert.deepEqual([await page.title(), await workers(page)], ["Town <i>&</i> Co", 1]);
   replaceGuide(hosted);
   await page.reload();
-  await until(page, async () => !(await workers(page)));
+  await until(async () => !(await workers(page)));
   await page.reload();
   assert.equal(await page.title(), "Another page");
 });
