@@ -60,7 +60,7 @@ void Evidence::weigh(Span<Clue> clues, float sameness, double least, const Route
     const Clue* found = std::find_if(clues.begin(), clues.end(),
                                      [&](const Clue& clue) { return clue.place == own.place; });
     const Clue clue = found != clues.end() ? *found : Clue{own.place, 0, false, 0, 0};
-    const double level = route.level_for(own.place, least);
+    const double level = route.level_for(own.place, least, own.earned && sameness >= 0.5f);
     const float say = std::clamp(log_odds(clue.probability), still - kWorstFrame, top);
     const auto mean = [&] { return own.mean + (say - own.mean) / (kept * own.weight + 1); };
     if (own.in_use && (say < log_odds(level) - kUsualDip || mean() < log_odds(level)) &&

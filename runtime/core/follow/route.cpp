@@ -12,6 +12,9 @@ constexpr double kExpectedLevel = 0.5;
 constexpr double kUnseenSeconds = 6;  // a walk from one stop to the next takes about five
 // A look-alike may reach that level for ever. So a stop must be named outright now and then.
 constexpr double kHelpedSeconds = 20;
+// A camera walks if two of its last three strides led to another view. One alone may be a turn.
+constexpr double kStrideSeconds = 0.45;
+constexpr float kStridden = 0.6f;  // the sameness under which a view is another
 
 }  // namespace
 
@@ -23,7 +26,15 @@ int Route::stop_of(int place) const {
 }
 
 void Route::wait_until(double seconds) {
-  if (seconds - seen_ > kUnseenSeconds || seconds - named_outright_ > kHelpedSeconds) clear();
+  if (seconds - seen_ > kUnseenSeconds || seconds - named_outright_ > kHelpedSeconds)
+    expected_.clear();
+}
+
+void Route::see(const Thumbnail* view, double seconds) {
+  if (view == nullptr) moves_ = ~0u;
+  if (view == nullptr || seconds - strode_ < kStrideSeconds) return;
+  moves_ = moves_ << 1 | (strode_ > -INFINITY && view->sameness(stride_) < kStridden);
+  stride_ = *view, strode_ = seconds;
 }
 
 void Route::arrive(int place, bool outright, double seconds) {
@@ -38,8 +49,9 @@ void Route::arrive(int place, bool outright, double seconds) {
 }
 
 // A caller who asks for more than the model's own level gets no help from the route.
-double Route::level_for(int place, double least) const {
-  const bool helped = least <= model_.settings.min_confidence &&
+double Route::level_for(int place, double least, bool continued) const {
+  const bool walking = (moves_ & 1) + (moves_ >> 1 & 1) + (moves_ >> 2 & 1) >= 2;
+  const bool helped = (walking || continued) && least <= model_.settings.min_confidence &&
                       std::find(expected_.begin(), expected_.end(), place) != expected_.end();
   return helped ? std::min(least, kExpectedLevel) : least;
 }

@@ -1,11 +1,14 @@
 // Where on a route the camera just was, which makes the stops around it likelier.
 //
 // Only a place that is named with no help puts the camera on the route. So a stranger cannot talk
-// its way onto it, however long it stays in view.
+// its way onto it, however long it stays in view. And a camera that stands gets no help in starting
+// a name, since it would get the same weak frame again and again.
 #pragma once
 
+#include <cmath>
 #include <vector>
 
+#include "follow/thumbnail.h"
 #include "format/model.h"
 
 namespace placeprint {
@@ -14,16 +17,20 @@ class Route {
  public:
   explicit Route(const Model& model) : model_(model) {}
 
-  void clear() { expected_.clear(); }
+  void clear() { expected_.clear(), strode_ = -INFINITY, moves_ = 0; }
   // Leaves the route if no stop has been seen for too long.
   void wait_until(double seconds);
+  // Takes in a searched frame, to tell whether the camera is walking. Null if its pixels are not
+  // known, and then it is taken to be.
+  void see(const Thumbnail* view, double seconds);
   // A frame has earned this place its name. `outright`: it needed no help from the route.
   void arrive(int place, bool outright, double seconds);
 
   // The places that the next frame is likely to show.
   Span<int32_t> expected() const { return span_of(expected_); }
-  // The probability that names a place here, where `least` names a still.
-  double level_for(int place, double least) const;
+  // The probability that names a place here, where `least` names a still. `continued`: the last
+  // frame showed the same view, and earned the place its name.
+  double level_for(int place, double least, bool continued) const;
   // Whether a place is a stop that the camera cannot have reached since the last frames.
   bool out_of_reach(int place) const;
 
@@ -32,6 +39,9 @@ class Route {
 
   const Model& model_;
   std::vector<int32_t> expected_;  // none while the camera is off the route
+  Thumbnail stride_;               // the view at the end of the last stride
+  double strode_ = -INFINITY;
+  unsigned moves_ = 0;  // a bit for each of the last strides, set if it led to another view
   int stop_ = 0;
   double seen_ = 0, named_outright_ = 0;
 };

@@ -93,6 +93,7 @@ const pp_sighting& Watch::take(const pp_result& result, double seconds) {
       clues_.push_back(
           {one.place, probability, open && probability > 0.5, i == 0 ? inliers : 0, 0});
   }
+  route_.see(nullptr, seconds);
   weigh(first ? 0 : 1, least);
   return tell(result, evidence_.earned(result.place) ? result.place : -1, false);
 }
@@ -147,6 +148,7 @@ void Watch::recognize(Request request) {
   float sameness = 1;  // if there was no time to see the frame
   if (const Pass& pass = session_.level_pass(); pass.progress.picture.width > 0) {
     const Thumbnail view(pass.work);
+    route_.see(&view, now_.seconds);
     sameness = view.sameness(std::exchange(searched_, view));
   }
   weigh(sameness, request.min_confidence);
