@@ -28,11 +28,16 @@ class BoostedProfileTrees(BaseEstimator):  # type: ignore[misc]
 
 
 def pack_trees(
-    ensemble: Ensemble, features: int, missing_at_most: Sequence[int] = (), doc: str = ""
+    ensemble: Ensemble,
+    features: int,
+    missing_at_most: Sequence[int] = (),
+    doc: str = "",
+    effort: int = 6,
 ) -> bytes:
     """The ONNX model, compressed: its protobuf is very repetitive.
 
     `missing_at_most` has, for each node of each tree, 1 if NaN goes the way of a low value.
+    `effort` is zlib's level.
     """
     model = convert_sklearn(
         BoostedProfileTrees(ensemble, missing_at_most),
@@ -43,7 +48,7 @@ def pack_trees(
     )
     del model.opset_import[:]  # skl2onnx lists the default domain twice, and no node uses it
     model.opset_import.add(domain="ai.onnx.ml", version=3)
-    return zlib.compress(model.SerializeToString(), 6)
+    return zlib.compress(model.SerializeToString(), effort)
 
 
 def _parse(scope: Any, model: BoostedProfileTrees, inputs: Any, custom_parsers: Any = None) -> Any:

@@ -99,7 +99,7 @@ def pack_scorer(fitted: HistGradientBoostingClassifier) -> bytes:
         splits = np.column_stack([nodes["feature_idx"], thresholds, *sides])
         trees.append(Tree(splits.astype(np.int32), np.column_stack(votes).astype(np.int32)))
         missing += nodes["missing_go_to_left"].tolist()
-    return pack_trees(Ensemble(trees, 1), len(NAMES), missing, " ".join(NAMES))
+    return pack_trees(Ensemble(trees, 1), len(NAMES), missing, " ".join(NAMES), effort=9)
 
 
 def as_source(scorer: bytes) -> str:

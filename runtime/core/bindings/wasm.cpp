@@ -1,5 +1,6 @@
 // What JavaScript needs besides the functions of placeprint.h, which the module exports as they
 // are: memory, a clock, and where each struct keeps its fields. runtime/web/src/core.ts reads it.
+#include <__verbose_abort>
 #include <cstdlib>
 #include <iterator>
 #include <type_traits>
@@ -7,6 +8,9 @@
 #include "placeprint.h"
 
 extern "C" __attribute__((import_module("env"), import_name("now"))) double now();
+
+// libc++ lets a program replace this. Its own prints to no one here, and links all of printf.
+void std::__libcpp_verbose_abort(const char*, ...) noexcept { __builtin_trap(); }
 
 namespace {
 
