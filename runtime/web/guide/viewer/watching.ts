@@ -42,8 +42,9 @@ export async function watch(
       looked = performance.now();
       seen = await recognizer.watch(frame, { seconds: clock / 1000, only });
       if (seen.result.reason !== "out_of_time") settled++;
-    } else if (frame && seen?.place && !seen.result.place) {
-      settled = SETTLING_FRAMES - 1; // a name that is only held must run out
+    } else if (frame && seen && seen.place !== seen.result.place) {
+      // The watch needs more frames to confirm a new name, or to let go of an old one.
+      settled = SETTLING_FRAMES - 1;
     }
     if (frame && seen && wanted())
       onSight({ result: seen.result, frame, place: seen.place, resting });

@@ -13,6 +13,7 @@ import {
   readyOffline,
   resume,
   see,
+  stopClock,
   tap,
   visit,
   withoutModel,
@@ -120,6 +121,15 @@ test("it rests on a still picture and when hidden, and starts the camera again",
   await tap(page, "link", "Places");
   await see(page, "h1", "Places");
   assert.deepEqual(await states(), ["ended", "ended"]);
+});
+
+test("it does not rest while a name waits to be confirmed", async (t) => {
+  const { page } = await start(t, "stranger.jpg", { before: probed });
+  await page.waitForFunction(() => window.looks.length);
+  await stopClock(page); // a rest would now never end
+  await page.evaluate(() => ([window.looks, window.extra] = [[], { place: "Mill Theatre" }]));
+  await page.waitForFunction(() => window.looks.length > 12);
+  assert.ok(await page.locator("#peek-link").isHidden());
 });
 
 test("spots are tapped on the picture, and no outline leaves stray lines", async (t) => {

@@ -102,6 +102,12 @@ export const inView = (page, title) => see(page, "#peek.in-view #peek-title", ti
 export const readyOffline = (page) =>
   page.locator(".offline[data-state=saved]").first().waitFor({ state: "attached" });
 export const resume = (page) => page.evaluate(() => [true, false].forEach(window.setHidden));
+/** Timers still fire, but what the page measures with `performance.now()` takes no time. */
+export const stopClock = (page) =>
+  page.evaluate(() => {
+    const now = performance.now();
+    performance.now = () => now;
+  });
 export const onScreen = (page, name) => page.locator(`body[data-screen=${name}]`).waitFor();
 export const listed = (page) => page.locator("#groups li:visible strong").allInnerTexts();
 
