@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 
-import { aim, inspect, pick, see, tap, visit, work } from "./phone.js";
+import { aim, inspect, pick, see, stopClock, tap, visit, work } from "./phone.js";
 
 async function walk(t, picture, options = {}) {
   const { page } = await visit(t, { at: "check.html", camera: "aimed", ...options });
@@ -78,11 +78,12 @@ test("a test that is cancelled or hidden gives no verdict, and the last one stay
   const page = await walk(t, "bakery.jpg");
   await see(page, "#now", "Bakery");
   await runTest(page, "Mill Theatre", "Photograph again");
+  await stopClock(page); // no test finishes now, however slow the machine
   await startTest(page, "Mill Theatre");
   await tap(page, "button", "Cancel");
   await see(page, "#outcome", "cancelled");
   await startTest(page, "Elm Bakery");
-  await page.waitForTimeout(700);
+  await page.waitForTimeout(700); // the page stores its findings twice a second
   await page.evaluate(() => window.setHidden(true));
   await see(page, "#outcome", "no verdict");
   await page.reload();

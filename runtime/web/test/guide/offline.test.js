@@ -7,6 +7,8 @@ import {
   afterUpdate,
   inView,
   listed,
+  listHas,
+  notSaved,
   pick,
   readyOffline,
   resume,
@@ -75,11 +77,6 @@ test("a half-uploaded site is never kept, and a whole one is picked up on resumi
 
 test("model.places can be replaced by itself, by an older file too, but not by half", async (t) => {
   const { page, hosted } = await visit(t, { site: "plain", at: "#list" });
-  const places = (count) =>
-    page.waitForFunction(
-      (count) => document.querySelectorAll("#groups li").length === count,
-      count,
-    );
   await readyOffline(page);
   await afterUpdate(page, hosted);
   assert.equal(hosted.log.filter((line) => line === "GET model.places").length, 1);
@@ -95,17 +92,17 @@ test("model.places can be replaced by itself, by an older file too, but not by h
   fs.writeFileSync(hosted.file("model.places"), other);
   fs.utimesSync(hosted.file("model.places"), 1e9, 1e9);
   await resume(page);
-  await places(2);
+  await listHas(page, 2);
   await afterUpdate(page, hosted);
   hosted.stop();
   await page.reload();
-  await places(2);
+  await listHas(page, 2);
 });
 
 test("a model in parts is put together, and a failed download is tried again", async (t) => {
   const before = ({ hosted }) => fs.rmSync(hosted.file("check.js"));
   const { page, hosted } = await visit(t, { site: "parts", at: "#camera", before });
-  await page.locator(".offline[data-state=not_saved]").first().waitFor({ state: "attached" });
+  await notSaved(page);
   hosted.upload(work("parts"));
   await pick(page, "theatre.jpg");
   await inView(page, "Mill Theatre");

@@ -99,8 +99,10 @@ export const tap = (page, role, name) =>
     .first()
     .tap();
 export const inView = (page, title) => see(page, "#peek.in-view #peek-title", title);
-export const readyOffline = (page) =>
-  page.locator(".offline[data-state=saved]").first().waitFor({ state: "attached" });
+const readiness = (page, state) =>
+  page.locator(`.offline[data-state=${state}]`).first().waitFor({ state: "attached" });
+export const readyOffline = (page) => readiness(page, "saved");
+export const notSaved = (page) => readiness(page, "not_saved");
 export const resume = (page) => page.evaluate(() => [true, false].forEach(window.setHidden));
 /** Timers still fire, but what the page measures with `performance.now()` takes no time. */
 export const stopClock = (page) =>
@@ -110,6 +112,8 @@ export const stopClock = (page) =>
   });
 export const onScreen = (page, name) => page.locator(`body[data-screen=${name}]`).waitFor();
 export const listed = (page) => page.locator("#groups li:visible strong").allInnerTexts();
+export const listHas = (page, count) =>
+  page.waitForFunction((count) => document.querySelectorAll("#groups li").length === count, count);
 
 /** As `before` of a visit in which nothing may wait for the recognizer. */
 export function withoutModel({ hosted }) {

@@ -9,6 +9,8 @@ import {
   inspect,
   inView,
   listed,
+  listHas,
+  notSaved,
   pick,
   readyOffline,
   resume,
@@ -21,8 +23,6 @@ import {
 
 const MODEL = "model.places";
 const NEW_WORK = "#place=New%20Work";
-const notSaved = (page) =>
-  page.locator(".offline[data-state=not_saved]").first().waitFor({ state: "attached" });
 const keptFiles = (page) =>
   page.evaluate(async () => {
     const requests = await (await caches.open((await caches.keys())[0])).keys();
@@ -109,11 +109,9 @@ test("a first visit after an upload without its model gets the new places", asyn
   await inView(page, "New Work");
 });
 
-test("a replaced model counts on a first visit, and for one who missed its guide", async (t) => {
+test("a replaced model is used on a first visit, and when it comes with a new guide", async (t) => {
   const replace = ({ hosted }) => fs.copyFileSync(work("other.places"), hosted.file(MODEL));
-  const twoPlaces = (page) =>
-    page.waitForFunction(() => document.querySelectorAll("#groups li").length === 2);
-  await twoPlaces((await visit(t, { site: "plain", at: "#list", before: replace })).page);
+  await listHas((await visit(t, { site: "plain", at: "#list", before: replace })).page, 2);
 
   const { page, hosted } = await visit(t, { at: "#list" });
   await readyOffline(page);
@@ -122,7 +120,7 @@ test("a replaced model counts on a first visit, and for one who missed its guide
   const reloaded = page.waitForEvent("load");
   await resume(page);
   await reloaded;
-  await twoPlaces(page);
+  await listHas(page, 2);
   assert.equal(hosted.count(MODEL), 2);
 });
 
