@@ -30,7 +30,7 @@ def release_of(files: Mapping[str, bytes], model_files: Mapping[str, bytes]) -> 
 
 
 def _model_of(files: Mapping[str, bytes], model_files: Mapping[str, bytes]) -> dict[str, object]:
-    """The page's `ModelFiles`."""
+    """The model's entry, which the page reads as `ModelFiles` in offline/store.ts."""
     own, placed = (b"".join(some[name] for name in model_files) for some in (model_files, files))
     model = {
         "files": list(model_files),

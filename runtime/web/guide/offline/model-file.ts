@@ -11,7 +11,7 @@ export interface Copy {
   digest: string;
   /** Changes when the file on the server does. */
   stamp: string;
-  /** It is an earlier guide's, and so says nothing about this one's places. */
+  /** It belongs to another version of the guide, so it must not change the list of places. */
   isLeftOver?: boolean;
 }
 
@@ -24,7 +24,7 @@ export async function isKept(model: ModelFiles): Promise<boolean> {
   return Boolean((await (await openStore())?.keys(modelKeyOf(model)))?.length);
 }
 
-/** As the model for the guide that names `model`. */
+/** Stores the copy as the one to use for any guide whose model is `model`. */
 export async function keepCopy(model: ModelFiles, { content, ...facts }: Copy): Promise<void> {
   const headers = { Copy: JSON.stringify(facts) };
   await (await openStore())?.put(modelKeyOf(model), new Response(content, { headers }));
@@ -39,7 +39,7 @@ export async function publishedStamp({ files }: ModelFiles): Promise<string> {
   return stamps.join();
 }
 
-/** Throws, and downloads nothing, if this very file has been refused. */
+/** Downloads the model. If the file with this stamp was refused before, it throws instead. */
 export async function publishedCopy(
   model: ModelFiles,
   stamp: string,
@@ -56,6 +56,7 @@ export async function publishedCopy(
   return { content, digest: await digestOf(content), stamp };
 }
 
+/** Throws `cause`, and notes the file so that it is not downloaded again until it changes. */
 export function refuse(model: ModelFiles, { stamp }: Copy, cause: Error): never {
   remember("refused model", `${model.digest}${stamp}\n${cause.message}`);
   throw cause;
@@ -66,7 +67,7 @@ export function isPublished({ digest }: Copy, model: ModelFiles): boolean {
   return digest === model.digest || digest === model.replacement;
 }
 
-/** A model that replaces a guide's own is uploaded after the guide, and one left over, before. */
+/** By the server's dates. A replacement is uploaded after its guide, so an older file is stale. */
 export async function isOlderThanGuide({ files }: ModelFiles): Promise<boolean> {
   const dateOf = async (name: string) => Date.parse((await headersOf(name)).get("Last-Modified")!);
   const [model, guide] = await Promise.all([files[0], "content.js"].map(dateOf));

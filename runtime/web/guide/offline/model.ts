@@ -22,7 +22,7 @@ export class Model extends EventTarget {
     return this.copy?.digest ?? "";
   }
 
-  /** The server had only an earlier guide's model, which serves until this one's is there. */
+  /** The server had only another version's model, which is used until the right one arrives. */
   get isLeftOver(): boolean {
     return this.copy?.isLeftOver ?? false;
   }
@@ -77,8 +77,8 @@ export class Model extends EventTarget {
       if (!file.isPublished(copy, next)) {
         if (copy.digest === old.digest || (await file.isOlderThanGuide(next)))
           file.refuse(next, copy, new Error(`${next.files[0]} on the server is an earlier one.`));
-        // Only loading it tells a replacement from half an upload. One that is too new for this
-        // page's engine is left to the next page's.
+        // Only loading it shows whether it is whole. A model that is too new for this release's
+        // engine is kept untested, since the next release brings its own engine.
         await this.load(copy)
           .then((trial) => trial.close())
           .catch((error: Error) => /is newer than/.test(error.message) || blame(next, copy, error))
@@ -139,14 +139,14 @@ export class Model extends EventTarget {
   }
 }
 
-/** A file that is damaged is not fetched again. Any other failure to load may pass. */
+/** Throws `error`. A damaged file is not downloaded again, but other failures may be temporary. */
 function blame(model: ModelFiles, copy: Copy, error: Error): never {
   const isDamaged = error instanceof PlaceprintError && error.fault === "model";
   if (isDamaged && copy.digest !== model.digest) file.refuse(model, copy, error);
   throw error;
 }
 
-/** On a first visit, in the middle of an upload or after one that lacked the model. */
+/** A first visit can get such a model during an upload, or after one that lacked the model. */
 async function isForAnotherGuide(copy: Copy): Promise<boolean> {
   if (copy.digest === guide.model.digest) return false;
   const { model } = await publishedRelease().catch(() => guide);

@@ -3,7 +3,7 @@ import { freshAddress } from "./store.js";
 
 /** A connection that brings nothing for this long counts as lost. */
 const PATIENCE_MS = 15_000;
-/** Of those in a row that get no further than an earlier one. */
+/** A download fails after this many tries in a row that get no further than an earlier one. */
 const FRUITLESS_TRIES = 2;
 /** Hosts disagree on these, and a browser is strict about them. */
 const TYPES: Record<string, string> = {
@@ -33,7 +33,7 @@ interface Part {
 
 const unfinished = new Map<string, Part>();
 
-/** If it stalls or breaks off, it goes on from there, as does a later call after a failure. */
+/** Resumes a download that stalls or breaks off. After a failure, the next call resumes it too. */
 export async function download(name: string, asking: Asking = {}): Promise<Blob> {
   const part = unfinished.get(name) ?? { chunks: [], bytes: 0 };
   unfinished.delete(name);

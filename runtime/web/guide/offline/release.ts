@@ -14,7 +14,7 @@ export async function publishedRelease(): Promise<Release> {
   return release;
 }
 
-/** For a page that came past the service worker, perhaps from the browser's cache of an earlier day. */
+/** Whether this page is of that release. With none kept, the browser may have cached an older one. */
 export async function isShown(release: Release): Promise<boolean> {
   return fits(await download("content.js"), release.files["content.js"]);
 }
@@ -60,7 +60,10 @@ export function holdRelease(version: string): void {
   navigator.locks?.request(IN_USE + version, { mode: "shared" }, forever).catch(() => undefined);
 }
 
-/** Unless a tab shows one. Also drops what earlier versions of placeprint kept under other names. */
+/**
+ * Does nothing while any tab shows another release. It also drops the caches that earlier versions
+ * of placeprint kept under other names.
+ */
 export async function dropOtherReleases(store: Cache, release: Release): Promise<void> {
   const { held = [] } = (await navigator.locks?.query()) ?? {};
   if (held.some(({ name }) => name?.startsWith(IN_USE) && name !== IN_USE + release.version))

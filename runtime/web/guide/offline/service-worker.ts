@@ -11,7 +11,7 @@ import {
   RELEASE,
 } from "./store.js";
 
-/** On a computer's own address, one server follows another on a port, and answers at once. */
+/** On localhost, the same port often serves another site next, and asking it takes no time. */
 const IS_PREVIEW = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
 const PREVIEW_PATIENCE_MS = 1000;
 
@@ -51,7 +51,7 @@ async function retireIfReplaced(): Promise<void> {
   await Promise.all([deleteStore(), worker.registration.unregister()]);
 }
 
-/** A visitor never waits for the server, and so sees its other page at the next opening. */
+/** Only a preview waits for the answer. A visitor sees a new front page at the next opening. */
 async function lookAtServer(event: WorkerEvent): Promise<void> {
   const looking = retireIfReplaced().catch(() => undefined);
   event.waitUntil(looking);

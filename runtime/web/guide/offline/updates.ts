@@ -24,7 +24,7 @@ export interface Readiness {
   cause?: string;
 }
 
-/** Whether the guide on show is the published one. It is "asking" while another is on its way. */
+/** Whether the guide on show is the published one. It stays "asking" while an update downloads. */
 export type Standing = "asking" | "current" | "unreachable";
 
 export interface Subscriber {
@@ -45,7 +45,10 @@ export function keepUpToDate(model: Model, subscriber: Subscriber): () => void {
     if (version) holdRelease((shown = version));
   }
 
-  /** The pages, the model and the media, in that order. A whole guide gives way only to a whole one. */
+  /**
+   * Saves the pages, the model and the media, in that order. A phone that has a whole guide switches
+   * only at the end. One that has less switches as soon as the new release is of more use.
+   */
   async function save(store: Cache, release: Release, wasReady: boolean): Promise<void> {
     const onProgress = (share: number) => {
       if (!wasReady) subscriber.onReadiness({ state: "saving", share });

@@ -8,12 +8,12 @@ const SIZE = { width: { ideal: 1280 }, height: { ideal: 960 } };
  */
 const LONG_PAUSE_MS = 55_000;
 
-/** The visitor wants the camera, and has wanted it up to now. */
+/** Notes when the camera was last asked for or in use. A pause is measured from then. */
 export function noteWanted(): void {
   remember("camera", String(Date.now()));
 }
 
-/** Never for a visitor who has not yet been told why, and then asked for it. */
+/** Only if the visitor has started it before, and then within a tap or after a short pause. */
 export function mayStart(tapped: boolean): boolean {
   const wanted = recall("camera");
   return wanted !== undefined && (tapped || Date.now() - Number(wanted) < LONG_PAUSE_MS);

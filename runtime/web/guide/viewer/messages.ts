@@ -24,10 +24,10 @@ export function showHint(key?: string): void {
 /** For a frame of the camera that has no name. */
 export function showHintFor(reason: Reason): void {
   const now = performance.now();
-  // A stranger takes longest, so on a slow phone its frames all run out of time.
+  // "out_of_time" counts as unknown: an unknown scene is the slowest to search.
   unknownSince = HINTS[reason] ? undefined : (unknownSince ?? now);
-  const isStranger = now - (unknownSince ?? now) > UNKNOWN_MS;
-  if (now - hinted > HINT_MS) say(HINTS[reason] ?? (isStranger ? "not_in_guide" : "point"));
+  const isUnknown = now - (unknownSince ?? now) > UNKNOWN_MS;
+  if (now - hinted > HINT_MS) say(HINTS[reason] ?? (isUnknown ? "not_in_guide" : "point"));
 }
 
 export function showLoading(share: number): void {

@@ -64,7 +64,7 @@ export class Viewer {
     if (this.source === "camera") void this.look();
   }
 
-  /** Also at a still picture, or at the photo on show. */
+  /** Recognizes again now, even if the picture is still or is a photo. */
   lookAnew(): void {
     void this.look();
   }

@@ -9,7 +9,7 @@ import { matcher, searchable } from "./search.js";
 interface Position {
   search: string;
   top: number;
-  /** The first entry in sight and its height on the screen, which outlast a change of the list. */
+  /** The first entry in sight and its y on the screen. Unlike `top`, they survive an update. */
   entry?: [address: string, top: number];
 }
 
@@ -34,7 +34,7 @@ export function forgetList(): void {
   stale = true;
 }
 
-/** As it was last left. */
+/** With the search and the scroll position that it was left with. */
 export function showList(): void {
   const { search: typed = "", top = 0, entry } = recallInTab<Position>("list") ?? {};
   if (search.value !== typed) search.value = typed;

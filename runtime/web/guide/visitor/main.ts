@@ -18,7 +18,7 @@ import { clearSpots, showSpots } from "./spots.js";
 import { absorbSecondTaps } from "./taps.js";
 import { offerLanguages, showReadiness, showWelcome } from "./welcome.js";
 
-/** A card that has been open for less than this is not being read yet. */
+/** For this long after the page has loaded, a card that is not scrolled counts as unread. */
 const UNREAD_MS = 3000;
 /** What is said of an address whose place this version of the guide lacks. */
 const LACKING: Record<Standing, string> = {

@@ -48,6 +48,7 @@ export function isPlaying(): boolean {
   return started?.recording.playing ?? false;
 }
 
+/** Sets both tracks, and releases any that is no longer one of them. */
 function hold(card: Track | undefined, playing: Track | undefined): void {
   const before = new Set([onCard, started]);
   onCard?.recording.audio.removeAttribute("id");

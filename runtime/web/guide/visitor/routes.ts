@@ -9,7 +9,7 @@ interface Entry {
   step: number;
   /** For a card: the screen that it was opened from, over however many other cards. */
   origin?: { screen: Screen; step: number };
-  /** It stands for something that lies over the entry before it, so that Back closes that. */
+  /** An extra entry for an open note or enlarged picture, so that Back closes it. */
   isLayer?: true;
 }
 
@@ -100,7 +100,7 @@ function readHistory(): void {
     write(entry, "replaceState");
     if (!isSame) arrive(entry, "address");
   } else if (kept.isLayer) {
-    // After Forward or a reload, what lay there is gone.
+    // Forward or a reload led to the entry of a layer that is no longer open, so step off it.
     if (!isSame) arrive({ ...kept, step: kept.step - 1 }, "return");
     history.back();
   } else if (isSame && kept.step === route.step) dropLayer();

@@ -4,7 +4,7 @@ import type { Point } from "../../src/index.js";
 const ROUNDS = 40;
 
 /**
- * Each stays as near to its point as leaves `gap` between any two, and half of that to the edges
+ * Pushes the points apart until any two are `gap` apart, and keeps them half of that from the edges
  * of a picture of this size. All are in pixels of the screen.
  */
 export function spaced(points: Point[], gap: number, size: Point): Point[] {
