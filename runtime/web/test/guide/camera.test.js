@@ -128,6 +128,7 @@ test("it does not rest while a name waits to be confirmed", async (t) => {
   await page.waitForFunction(() => window.looks.length);
   await stopClock(page); // a rest would now never end
   await page.evaluate(() => ([window.looks, window.extra] = [[], { place: "Mill Theatre" }]));
+  await resume(page);
   await page.waitForFunction(() => window.looks.length > 12);
   assert.ok(await page.locator("#peek-link").isHidden());
 });

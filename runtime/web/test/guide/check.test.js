@@ -63,7 +63,7 @@ test("the check page says what to photograph again, and keeps no stale figures",
 test("frames that run out of time are misses", async (t) => {
   const before = async ({ page }) => void (await page.addInitScript(slowPhone));
   const page = await walk(t, "bakery.jpg", { before });
-  await see(page, "#now", "Bakery");
+  await see(page, "#now", /Bakery\s*\d+% sure/);
   await page.evaluate(() => (window.late = () => true));
   await runTest(page, "Elm Bakery", /Photograph again.*ran out of time.*Named in 0 of [1-9]/);
   await inspect(page, "out-of-time");
@@ -76,7 +76,7 @@ test("frames that run out of time are misses", async (t) => {
 
 test("a test that is cancelled or hidden gives no verdict, and the last one stays", async (t) => {
   const page = await walk(t, "bakery.jpg");
-  await see(page, "#now", "Bakery");
+  await see(page, "#summary", "1 seen");
   await runTest(page, "Mill Theatre", "Photograph again");
   await stopClock(page); // no test finishes now, however slow the machine
   await startTest(page, "Mill Theatre");
@@ -127,7 +127,7 @@ for (const [width, height] of [
     const first = await boxes();
     for (const box of first) assert.ok(box.y >= 0 && box.y + box.height <= height);
     await aim(page, "bakery.jpg");
-    await see(page, "#now", "A very long title");
+    await see(page, "#now", /A very long title.*% sure/s);
     assert.deepEqual(await boxes(), first);
     await runTest(page, "Mill Theatre", "Named as A very long title");
     await page.locator("#findings li").last().scrollIntoViewIfNeeded();
