@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 
-import { aim, inspect, pick, see, tap, visit, work } from "./phone.js";
+import { aim, inspect, pick, see, stopClock, tap, visit, work } from "./phone.js";
 
 async function walk(t, picture, options = {}) {
   const { page } = await visit(t, { at: "check.html", camera: "aimed", ...options });
@@ -63,7 +63,7 @@ test("the check page says what to photograph again, and keeps no stale figures",
 test("frames that run out of time are misses", async (t) => {
   const before = async ({ page }) => void (await page.addInitScript(slowPhone));
   const page = await walk(t, "bakery.jpg", { before });
-  await see(page, "#now", "Bakery");
+  await see(page, "#now", /Bakery\s*\d+% sure/);
   await page.evaluate(() => (window.late = () => true));
   await runTest(page, "Elm Bakery", /Photograph again.*ran out of time.*Named in 0 of [1-9]/);
   await inspect(page, "out-of-time");
@@ -76,13 +76,14 @@ test("frames that run out of time are misses", async (t) => {
 
 test("a test that is cancelled or hidden gives no verdict, and the last one stays", async (t) => {
   const page = await walk(t, "bakery.jpg");
-  await see(page, "#now", "Bakery");
+  await see(page, "#summary", "1 seen");
   await runTest(page, "Mill Theatre", "Photograph again");
+  await stopClock(page); // no test finishes now, however slow the machine
   await startTest(page, "Mill Theatre");
   await tap(page, "button", "Cancel");
   await see(page, "#outcome", "cancelled");
   await startTest(page, "Elm Bakery");
-  await page.waitForTimeout(700);
+  await page.waitForTimeout(700); // the page stores its findings twice a second
   await page.evaluate(() => window.setHidden(true));
   await see(page, "#outcome", "no verdict");
   await page.reload();
@@ -126,7 +127,7 @@ for (const [width, height] of [
     const first = await boxes();
     for (const box of first) assert.ok(box.y >= 0 && box.y + box.height <= height);
     await aim(page, "bakery.jpg");
-    await see(page, "#now", "A very long title");
+    await see(page, "#now", /A very long title.*% sure/s);
     assert.deepEqual(await boxes(), first);
     await runTest(page, "Mill Theatre", "Named as A very long title");
     await page.locator("#findings li").last().scrollIntoViewIfNeeded();
