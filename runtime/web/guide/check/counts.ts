@@ -1,7 +1,7 @@
 /** Counting what the camera made of a place, and the verdict that follows from the counts. */
 import type { Result } from "../../src/index.js";
 
-/** The page shows a name once three frames of five agree. */
+/** The share of frames that must name a place for a visitor to see a steady name. */
 const STEADY_SHARE = 0.6;
 
 export interface Counts {
