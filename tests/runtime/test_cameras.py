@@ -66,6 +66,9 @@ def test_a_refused_permission_is_named(monkeypatch):
     monkeypatch.setattr(cameras.platform, "system", lambda: "Darwin")
     with pytest.raises(CameraError, match="macOS has refused the camera permission"):
         next(timed_frames(57))
+    monkeypatch.setattr(cameras.platform, "system", lambda: "Windows")
+    with pytest.raises(CameraError, match="desktop apps may use it"):
+        next(timed_frames(57))
 
 
 MODULE_2 = {

@@ -2,14 +2,21 @@
 
 import base64
 import contextlib
+import hashlib
 import http.server
+import itertools
 import json
+import logging
+import queue
+import re
 import socket
+import ssl
 import subprocess
 import sys
 import threading
 import time
 import traceback
+import urllib.request
 
 import numpy as np
 import pytest
@@ -111,7 +118,8 @@ def test_an_rtsp_server_s_refusals_are_named(tmp_path, elsewhere):
     port = free_port()
     with rtsp_camera(tmp_path, port, redirect=elsewhere):
         for login, path, cause in (
-            ("", "hall", "user or password"),
+            ("", "hall", "wants a login"),
+            ("ann:wrong@", "hall", "another user or password"),
             (f"{LOGIN}@", "hall", "status 404"),
             (f"{LOGIN}@", "moved", "redirects"),
         ):
@@ -119,9 +127,35 @@ def test_an_rtsp_server_s_refusals_are_named(tmp_path, elsewhere):
                 next(timed_frames(f"rtsp://{login}127.0.0.1:{port}/{path}"))
 
 
+BASIC = 'Basic realm="camera"'
+
+
+def digest_offer(algorithm):
+    return f'Digest realm="camera", nonce="n0nce", qop="auth", algorithm={algorithm}'
+
+
+def is_right(login, path):
+    """By RFC 7617 for Basic, and by section 3.4 of RFC 7616 for Digest."""
+    scheme, _, rest = login.partition(" ")
+    if scheme != "Digest":
+        return login == f"Basic {base64.b64encode(LOGIN.encode()).decode()}"
+    given = urllib.request.parse_keqv_list(urllib.request.parse_http_list(rest))
+    algorithm = given.get("algorithm", "MD5")
+
+    def hashed(*parts):
+        name = algorithm.removesuffix("-sess").replace("-", "").lower()
+        return hashlib.new(name, ":".join(parts).encode()).hexdigest()
+
+    secret = hashed(LOGIN.replace(":", ":camera:"))
+    if algorithm.endswith("-sess"):
+        secret = hashed(secret, "n0nce", given["cnonce"])
+    counted = (given["nc"], given["cnonce"], "auth") if "qop" in given else ()
+    return given["response"] == hashed(secret, "n0nce", *counted, hashed("GET", path))
+
+
 @contextlib.contextmanager
-def http_camera(answer):
-    """`answer` gets each request that has the right password."""
+def http_camera(answer, offers=(BASIC,), logins=None, tls=None):
+    """`answer` gets each request that has the right password. `logins` gets each one tried."""
 
     class Handler(http.server.BaseHTTPRequestHandler):
         def reply(self, status, headers, body=b""):
@@ -132,11 +166,14 @@ def http_camera(answer):
             self.wfile.write(body)
 
         def do_GET(self):
-            if (
-                self.headers["Authorization"]
-                != f"Basic {base64.b64encode(LOGIN.encode()).decode()}"
-            ):
-                return self.reply(401, {"WWW-Authenticate": 'Basic realm="camera"'})
+            login = self.headers["Authorization"] or ""
+            if login and logins is not None:
+                logins.append(login)
+            if not is_right(login, self.path):
+                self.send_response(401)
+                for offer in offers:
+                    self.send_header("WWW-Authenticate", offer)
+                return self.end_headers()
             with contextlib.suppress(ConnectionError):
                 answer(self)
 
@@ -144,9 +181,11 @@ def http_camera(answer):
             pass
 
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         try:
-            yield f"http://{LOGIN}@127.0.0.1:{server.server_port}"
+            yield f"{'https' if tls else 'http'}://{LOGIN}@127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
 
@@ -157,6 +196,108 @@ def send_mjpeg(request, place, until):
     while not until.wait(0.02):
         head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
         request.wfile.write(head.encode() + jpeg + b"\r\n")
+
+
+def endless_mjpeg(request):
+    send_mjpeg(request, 2, threading.Event())
+
+
+def first_frame(address):
+    with contextlib.closing(timed_frames(address)) as frames:
+        return next(frames)[1]
+
+
+@pytest.mark.parametrize("offers", [[BASIC], [digest_offer("MD5")], [BASIC, digest_offer("MD5")]])
+def test_a_wrong_password_is_tried_once(offers):
+    logins = []
+    with (
+        http_camera(endless_mjpeg, offers, logins) as address,
+        pytest.raises(CameraError, match="another user or password"),
+    ):
+        first_frame(address.replace("s3cr", "wrong"))
+    assert len(logins) == 1
+
+
+@pytest.mark.parametrize("offer", [BASIC, digest_offer("MD5"), digest_offer("SHA-256")])
+def test_with_no_user_it_says_that_a_login_is_wanted(offer):
+    logins = []
+    with (
+        http_camera(endless_mjpeg, [offer], logins) as address,
+        pytest.raises(CameraError, match=r"wants a login.*USER:PASSWORD@"),
+    ):
+        first_frame(address.replace(f"{LOGIN}@", ""))
+    assert not logins
+
+
+@pytest.mark.parametrize(
+    "offers",
+    [
+        *([digest_offer(name)] for name in ("MD5", "MD5-sess", "SHA-256", "SHA-256-sess")),
+        ['Digest realm="camera", nonce="n0nce"'],
+        [BASIC, "Negotiate", digest_offer("SHA-512-256"), digest_offer("SHA-256")],
+    ],
+)
+def test_each_kind_of_digest_logs_in_and_no_password_is_sent_or_logged(offers, caplog):
+    logins = []
+    caplog.set_level(logging.DEBUG)
+    with http_camera(endless_mjpeg, offers, logins) as address:
+        assert shows(first_frame(f"{address}/video?key=s3cr"), 2)
+    assert [login.split()[0] for login in logins] == ["Digest"] and "s3cr" not in caplog.text
+
+
+@pytest.mark.parametrize("offer", ["Negotiate", digest_offer("SHA-512-256"), "Digest realm"])
+def test_an_unknown_kind_of_login_is_named(offer):
+    with (
+        http_camera(endless_mjpeg, [offer]) as address,
+        pytest.raises(CameraError, match="a kind of login"),
+    ):
+        first_frame(address)
+
+
+def test_a_camera_s_own_certificate_counts_only_when_it_is_named(tmp_path, monkeypatch):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    making = "req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=camera"
+    names = "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate
+    subprocess.run([program("openssl"), *making.split(), *names], check=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    with http_camera(endless_mjpeg, tls=tls) as address:
+        with pytest.raises(CameraError, match="certificate verify failed"):
+            first_frame(address)
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        assert shows(first_frame(address), 2)
+
+
+def test_live_h264_gives_the_newest_frame(tmp_path, monkeypatch):
+    """The camera sends a frame only when the one before has been seen, so no clock is involved."""
+    monkeypatch.setenv("OPENCV_FFMPEG_THREADS", "16")  # as on a computer with so many cores
+    noise = np.random.default_rng(0).integers(0, 3, (100, 48, 64, 3), np.uint8)
+    film = write_video(tmp_path / "film.avi", [n + 2 * i for i, n in enumerate(noise)])
+    encoding = "-c:v libx264 -qp 1 -bf 0 -x264-params aud=1"
+    clip = ffmpeg(tmp_path / "clip.h264", "-i", film, encoding)
+    pictures = [frame for _, frame in timed_frames(clip)]
+    data = clip.read_bytes()
+    # A frame is sent with the next one's delimiter, by which a decoder knows that it is whole.
+    ends = [found.end() + 6 for found in re.finditer(b"\0\0\1\x09", data)][1:]
+    outgoing = queue.Queue()
+    outgoing.put(data[: ends[79]])
+    calls = itertools.count()
+
+    def answer(request):
+        if next(calls):  # a frame was held back until the stream counted as dropped
+            return request.reply(401, {})
+        request.reply(200, {"Content-Type": "video/h264"})
+        for piece in iter(outgoing.get, None):
+            request.wfile.write(piece)
+
+    with http_camera(answer) as address, contextlib.closing(timed_frames(address)) as frames:
+        try:
+            assert any(np.array_equal(frame, pictures[79]) for _, frame in frames)
+            for number in range(80, 90):
+                outgoing.put(data[ends[number - 1] : ends[number]])
+                assert np.array_equal(next(frames)[1], pictures[number])
+        finally:
+            outgoing.put(None)
 
 
 @pytest.mark.parametrize("drop", ["closes", "falls silent"])
@@ -189,12 +330,22 @@ def test_a_video_file_on_a_server_is_played_once(tmp_path):
         assert [shows(frame, 2) for _, frame in timed_frames(address)] == [True] * 7
 
 
+def test_a_video_file_that_breaks_off_is_not_played():
+    headers = {"Content-Type": "video/mp4", "Content-Length": 999}
+    with (
+        http_camera(lambda request: request.reply(200, headers, b"the start")) as address,
+        pytest.raises(CameraError, match=r"cannot be fetched.*cut off"),
+    ):
+        first_frame(address)
+
+
 def test_no_other_address_is_contacted(elsewhere):
     playlist = f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nhttp://{elsewhere}/0.ts\n".encode()
     answers = {
         "/moved": ("redirects", 302, {"Location": f"http://{elsewhere}/"}),
         "/a.m3u8": ("playlist", 200, {"Content-Type": "application/x-mpegURL"}, playlist),
         "/b.m3u8": ("gives no video", 200, {}, playlist),
+        "/round": ("redirects", 302, {"Location": "/round"}),
         "/gone": ("status 404", 404, {}),
     }
     with http_camera(lambda request: request.reply(*answers[request.path][1:])) as address:

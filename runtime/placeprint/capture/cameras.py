@@ -103,6 +103,11 @@ def _way_out(camera: int | str) -> str:
             "If it is plugged in, macOS has refused the camera permission. Allow the program that "
             "runs placeprint in System Settings > Privacy & Security > Camera, and start again."
         )
+    if platform.system() == "Windows":
+        return (
+            "Check that it is plugged in and not in use, and that desktop apps may use it in "
+            "Settings > Privacy & security > Camera."
+        )
     if device.exists() and not os.access(device, os.R_OK | os.W_OK):
         return (
             f"This user has no permission for {device}. "

@@ -10,9 +10,9 @@ import select
 import socket
 import ssl
 import threading
-from http.client import HTTPException, HTTPResponse
 from typing import Self
 
+from placeprint.capture.http_requests import Answer
 from placeprint.errors import cause
 
 _CHUNK = 1 << 16
@@ -22,7 +22,7 @@ _RTSP_STATUS = re.compile(rb"RTSP/\d\.\d +(\d{3})")
 class Relay:
     """Serves one connection, on a thread that closes `server` when either side has ended."""
 
-    def __init__(self, server: socket.socket | HTTPResponse, patience: float) -> None:
+    def __init__(self, server: socket.socket | Answer, patience: float) -> None:
         self._server, self._patience = server, patience
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._listener.settimeout(patience)
@@ -43,18 +43,18 @@ class Relay:
             (self._decoder or self._listener).shutdown(socket.SHUT_RDWR)
 
     def _serve(self) -> None:
-        with self._server, contextlib.ExitStack() as stack:
+        with contextlib.closing(self._server), contextlib.ExitStack() as stack:
             try:
                 with self._listener:
                     decoder = self._decoder = stack.enter_context(self._listener.accept()[0])
                 if isinstance(self._server, socket.socket):
                     self._exchange(self._server, decoder)
                 else:
-                    while data := self._server.read1(_CHUNK):
+                    for data in self._server.chunks():
                         decoder.sendall(data)
-            except (BrokenPipeError, ConnectionResetError):
+            except ConnectionError:
                 pass
-            except (OSError, HTTPException) as error:
+            except OSError as error:
                 self.failure = cause(error)
 
     def _exchange(self, server: socket.socket, decoder: socket.socket) -> None:

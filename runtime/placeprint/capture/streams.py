@@ -3,26 +3,22 @@
 import contextlib
 import logging
 import os
-import shutil
 import socket
 import ssl
 import tempfile
 import threading
 import time
-import urllib.error
-import urllib.request
 from collections.abc import Generator, Iterator
-from http.client import HTTPException, HTTPResponse
 from pathlib import Path
-from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from placeprint.capture.address import Address
 from placeprint.capture.cameras import capture_reader, newest_frames
+from placeprint.capture.http_requests import Answer, UnknownLogin, request
 from placeprint.capture.relay import Relay
 from placeprint.capture.video import Video
 from placeprint.errors import CameraError, cause
-from placeprint.pictures.opencv import cv2
+from placeprint.pictures.opencv import cv2, set_variable
 from placeprint.pictures.pixels import Pixels
 from placeprint.terminal import plain
 
@@ -52,7 +48,7 @@ def stream_frames(address: Address) -> Generator[tuple[float, Pixels], None, Non
     while True:
         try:
             server = _connect(address)
-            if isinstance(server, HTTPResponse) and _is_file(server):
+            if isinstance(server, Answer) and _is_file(server):
                 if began:  # such as the page that a camera shows while it starts
                     server.close()
                     raise CameraError(f"{address.shown} is no longer a stream.")
@@ -74,61 +70,47 @@ def stream_frames(address: Address) -> Generator[tuple[float, Pixels], None, Non
         pause = min(2 * pause, _LONGEST_PAUSE)
 
 
-def _connect(address: Address) -> socket.socket | HTTPResponse:
+def _connect(address: Address) -> socket.socket | Answer:
     try:
         if address.scheme.startswith("http"):
-            return _request(address)
+            return _stream_of(request(address, PATIENCE_SECONDS), address)
         server = socket.create_connection((address.host, address.port), PATIENCE_SECONDS)
         if address.scheme == "rtsps":
             return ssl.create_default_context().wrap_socket(server, server_hostname=address.host)
         return server
-    except urllib.error.HTTPError as error:
-        error.close()
-        raise _refusal(address, error.code) from None
+    except UnknownLogin:
+        raise CameraError(
+            f"{address.shown} wants a kind of login that placeprint does not have. "
+            "Set the camera to Digest with MD5 or SHA-256, or to Basic."
+        ) from None
     except OSError as error:
-        reason = error.reason if isinstance(error, urllib.error.URLError) else error
-        why = cause(reason) if isinstance(reason, OSError) else reason
-    except (HTTPException, ValueError):  # their texts may quote the request
-        why = "its answer is not understood"
+        why = cause(error)
     raise CameraError(
         f"{address.shown} cannot be reached ({why}). Check the address and the network."
     )
 
 
-class _SameServer(urllib.request.HTTPRedirectHandler):
-    def redirect_request(self, request: urllib.request.Request, *answer: Any) -> Any:
-        same = urlsplit(answer[-1])[:2] == urlsplit(request.full_url)[:2]
-        return super().redirect_request(request, *answer) if same else None
-
-
-def _request(address: Address) -> HTTPResponse:
-    origin = f"{address.scheme}://{address.server}"
-    passwords = urllib.request.HTTPPasswordMgrWithDefaultRealm()
-    if address.user:
-        passwords.add_password(None, origin, address.user, address.password)
-    opener = urllib.request.build_opener(
-        urllib.request.ProxyHandler({}),
-        urllib.request.HTTPDigestAuthHandler(passwords),
-        urllib.request.HTTPBasicAuthHandler(passwords),
-        _SameServer(),
-    )
-    response: HTTPResponse = opener.open(origin + address.target, timeout=PATIENCE_SECONDS)
-    kind = response.headers.get_content_type()
+def _stream_of(answer: Answer, address: Address) -> Answer:
+    kind = answer.kind
+    if answer.status >= 300:
+        answer.close()
+        raise _refusal(address, answer.status)
     if kind.startswith("image/") or kind == "text/html" or kind.endswith(("mpegurl", "dash+xml")):
-        response.close()
+        answer.close()
         raise CameraError(
             f"{address.shown} is a picture, a page or a playlist ({kind}), and not a stream. "
             "Give the camera's RTSP or MJPEG address."
         )
-    return response
+    return answer
 
 
 def _refusal(address: Address, status: int) -> CameraError:
     if status == 401:
-        return _PasswordRefused(
-            f"{address.shown} wants another user or password. "
-            f"Give them as {address.scheme}://USER:PASSWORD@{address.server}/PATH."
-        )
+        wanted = "another user or password" if address.user else "a login, with a user and password"
+        way_out = f"Give them as {address.scheme}://USER:PASSWORD@{address.server}/PATH."
+        if address.user and address.scheme.startswith("rtsp"):  # FFmpeg has no other Digest
+            way_out += " If they are right, set the camera's RTSP Digest to MD5."
+        return _PasswordRefused(f"{address.shown} wants {wanted}. {way_out}")
     if status // 100 == 3:
         return CameraError(
             f"{address.shown} redirects to another address, which is not followed. "
@@ -137,24 +119,21 @@ def _refusal(address: Address, status: int) -> CameraError:
     return CameraError(f"{address.shown} answers with status {status}. Check the stream's path.")
 
 
-def _is_mjpeg(response: HTTPResponse) -> bool:
-    return response.headers.get_content_maintype() == "multipart"
+def _is_mjpeg(answer: Answer) -> bool:
+    return answer.kind.startswith("multipart/")
 
 
-def _is_file(response: HTTPResponse) -> bool:
-    sized = response.length is not None and response.length <= _LARGEST_FILE
-    return sized and not _is_mjpeg(response)
+def _is_file(answer: Answer) -> bool:
+    return answer.length is not None and answer.length <= _LARGEST_FILE and not _is_mjpeg(answer)
 
 
-def _downloaded(response: HTTPResponse, address: Address) -> Iterator[tuple[float, Pixels]]:
+def _downloaded(answer: Answer, address: Address) -> Iterator[tuple[float, Pixels]]:
     """An MP4 mostly has its index at its end, so it cannot be played as it comes."""
-    with response, tempfile.TemporaryDirectory() as folder:
+    with contextlib.closing(answer), tempfile.TemporaryDirectory() as folder:
         try:
             with (path := Path(folder, "video")).open("wb") as file:
-                shutil.copyfileobj(response, file)
-            if response.length:
-                raise ConnectionError("the server broke off")
-        except (OSError, HTTPException) as error:
+                file.writelines(answer.chunks())
+        except OSError as error:
             raise CameraError(
                 f"{address.shown} cannot be fetched ({cause(error)}). Try again."
             ) from error
@@ -162,7 +141,7 @@ def _downloaded(response: HTTPResponse, address: Address) -> Iterator[tuple[floa
 
 
 def _live(
-    server: socket.socket | HTTPResponse, address: Address, start: float
+    server: socket.socket | Answer, address: Address, start: float
 ) -> Generator[tuple[float, Pixels], None, None]:
     with contextlib.ExitStack() as reading, Relay(server, PATIENCE_SECONDS) as relay:
         url, options = f"tcp://127.0.0.1:{relay.port}", _OPTIONS
@@ -187,11 +166,9 @@ def _capture(url: str, options: str) -> cv2.VideoCapture:
     """OpenCV takes FFmpeg's options only from the environment, which is put back afterwards."""
     with _opening:
         before = os.environ.get(_OPTIONS_VARIABLE)
-        os.environ[_OPTIONS_VARIABLE] = options
+        set_variable(_OPTIONS_VARIABLE, options)
         try:
-            return cv2.VideoCapture(url, cv2.CAP_FFMPEG)
+            # Each further thread of the decoder would hold back one more frame.
+            return cv2.VideoCapture(url, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
         finally:
-            if before is None:
-                del os.environ[_OPTIONS_VARIABLE]
-            else:
-                os.environ[_OPTIONS_VARIABLE] = before
+            set_variable(_OPTIONS_VARIABLE, before)
