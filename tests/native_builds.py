@@ -1,9 +1,10 @@
 """Builds of the C library with its test programs. They are kept in build/tests between runs."""
 
 import functools
+import os
 import platform
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
@@ -15,9 +16,11 @@ _SANITIZERS = (
     "-O1 -g1 -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all "
     "-fsanitize=address,undefined,float-cast-overflow"
 )
-_ARM = {
-    "aarch64": ("aarch64-linux-gnu", "qemu-aarch64", "cortex-a53"),
-    "armv7": ("arm-linux-gnueabihf", "qemu-arm", "cortex-a7"),
+_WINE = {
+    "WINEPREFIX": str(ROOT / "build/tests/wine"),
+    "WINEDEBUG": "-all",
+    "WINEDLLOVERRIDES": "mscoree,mshtml=",  # or a new prefix offers to download .NET and a browser
+    "WINEPATH": str(ROOT / "build/tests/windows/c"),
 }
 
 
@@ -25,12 +28,15 @@ _ARM = {
 class Build:
     folder: Path
     emulator: tuple[str, ...] = ()
+    ending: str = ""
+    environment: dict = field(default_factory=dict)
 
     def command(self, name, *arguments):
-        return [*self.emulator, self.folder / name, *map(str, arguments)]
+        return [*self.emulator, self.folder / (name + self.ending), *map(str, arguments)]
 
     def run(self, name, *arguments):
-        return subprocess.run(self.command(name, *arguments), capture_output=True, encoding="utf-8")
+        command, environment = self.command(name, *arguments), os.environ | self.environment
+        return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment)
 
     def lines(self, name, *arguments):
         done = self.run(name, *arguments)
@@ -38,29 +44,75 @@ class Build:
         return done.stdout.splitlines()
 
 
+def _gcc(target, system="Linux"):
+    return {
+        "CMAKE_SYSTEM_NAME": system,
+        "CMAKE_C_COMPILER": program(f"{target}-gcc"),
+        "CMAKE_CXX_COMPILER": program(f"{target}-g++"),
+        "CMAKE_EXE_LINKER_FLAGS": "-static",
+    }
+
+
+def _zig(folder, target, system="Linux"):
+    """Zig is Clang with libc++, and with the headers of other systems."""
+    zig = Path(pytest.importorskip("ziglang").__file__).with_name("zig")
+    tools = {
+        "C_COMPILER": f"cc -target {target}",
+        "CXX_COMPILER": f"c++ -target {target}",
+        "AR": "ar",
+        "RANLIB": "ranlib",
+    }
+    for name, words in tools.items():
+        (folder / name).write_text(f'#!/bin/sh\nexec "{zig}" {words} "$@"\n')
+        (folder / name).chmod(0o755)
+    return {f"CMAKE_{name}": folder / name for name in tools} | {
+        "CMAKE_SYSTEM_NAME": system,
+        "CMAKE_DISABLE_PRECOMPILE_HEADERS": "ON",
+        "CMAKE_LINK_DEPENDS_USE_LINKER": "OFF",
+    }
+
+
+def _recipe(kind, folder):
+    """CMake's options, and how the programs are run."""
+    match kind:
+        case "native":
+            return {}, Build(folder)
+        case "sanitized":
+            if platform.system() != "Linux":
+                pytest.skip("the sanitizer flags are for Linux")
+            flags = dict.fromkeys(["CMAKE_C_FLAGS", "CMAKE_CXX_FLAGS"], _SANITIZERS)
+            return flags | {"CMAKE_BUILD_TYPE": ""}, Build(folder)
+        case "aarch64":
+            return _gcc("aarch64-linux-gnu"), Build(folder, qemu("aarch64", "cortex-a53"))
+        case "armv7":
+            return _gcc("arm-linux-gnueabihf"), Build(folder, qemu("arm", "cortex-a7"))
+        case "windows":
+            options = _gcc("x86_64-w64-mingw32", "Windows")
+            return options, Build(folder, (program("wine"),), ".exe", _WINE)
+        case "clang":
+            return _zig(folder, "x86_64-linux-gnu"), Build(folder)
+        case "clang-aarch64":
+            options = _zig(folder, "aarch64-linux-musl")
+            return options, Build(folder, qemu("aarch64", "cortex-a76"))
+        case "macos":
+            options = _zig(folder, "aarch64-macos.13.0", "Darwin")
+            return options | {"CMAKE_INSTALL_NAME_TOOL": program("true")}, Build(folder)
+
+
+def qemu(machine, processor):
+    return program(f"qemu-{machine}"), "-cpu", processor
+
+
 @functools.cache
 def built(kind):
-    """`kind` is native, sanitized, aarch64 or armv7."""
-    options, emulator = {"CMAKE_BUILD_TYPE": "Release"}, ()
-    if kind == "sanitized":
-        if platform.system() != "Linux":
-            pytest.skip("the sanitizer flags are for Linux")
-        options = {"CMAKE_C_FLAGS": _SANITIZERS, "CMAKE_CXX_FLAGS": _SANITIZERS}
-    elif kind != "native":
-        target, qemu, processor = _ARM[kind]
-        emulator = program(qemu), "-cpu", processor
-        options |= {
-            "CMAKE_SYSTEM_NAME": "Linux",
-            "CMAKE_C_COMPILER": program(f"{target}-gcc"),
-            "CMAKE_CXX_COMPILER": program(f"{target}-g++"),
-            "CMAKE_EXE_LINKER_FLAGS": "-static",
-        }
     folder, cmake = ROOT / "build/tests" / kind, program("cmake")
-    defines = [f"-D{key}={value}" for key, value in (options | {"PLACEPRINT_WERROR": "ON"}).items()]
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "building.lock"):  # tests run in several processes
+        own, build = _recipe(kind, folder)
+        options = {"CMAKE_BUILD_TYPE": "Release", "PLACEPRINT_WERROR": "ON"} | own
+        defines = [f"-D{key}={value}" for key, value in options.items()]
         subprocess.run(
             [cmake, "-S", ROOT / "tests/core/native", "-B", folder, *defines], check=True
         )
         subprocess.run([cmake, "--build", folder, "--parallel", "2"], check=True)
-    return Build(folder, emulator)
+    return build

@@ -39,12 +39,28 @@ if(APPLE)
 elseif(UNIX)
   target_link_options(placeprint_shared PRIVATE
     "LINKER:--version-script=${PROJECT_SOURCE_DIR}/exports.map")
+elseif(WIN32)
+  # A list, since the static library and the DLL are made of the same objects.
+  file(READ ${core}/placeprint.h header)
+  string(REGEX MATCHALL "\nPP_API [^(]+" exports "${header}")
+  list(TRANSFORM exports REPLACE ".*[ *]" "")
+  list(JOIN exports "\n" exports)
+  file(CONFIGURE OUTPUT placeprint.def CONTENT "EXPORTS\n${exports}\n")
+  target_sources(placeprint_shared PRIVATE ${PROJECT_BINARY_DIR}/placeprint.def)
+  set_target_properties(placeprint_shared PROPERTIES PREFIX "")
+endif()
+if(MINGW)
+  target_link_options(placeprint_shared PRIVATE -static)  # it then needs none of MinGW's DLLs
+endif()
+# With Microsoft's tools, the DLL's import library is placeprint.lib.
+if(CMAKE_STATIC_LIBRARY_SUFFIX STREQUAL CMAKE_IMPORT_LIBRARY_SUFFIX)
+  set_target_properties(placeprint_static PROPERTIES OUTPUT_NAME placeprint_static)
 endif()
 
 add_executable(placeprint_recognize recognize.c)
 set_target_properties(placeprint_recognize PROPERTIES OUTPUT_NAME recognize C_STANDARD 99)
 target_link_libraries(placeprint_recognize PRIVATE placeprint::static)
-if(PLACEPRINT_WERROR)
+if(PLACEPRINT_WERROR AND NOT MSVC)
   target_compile_options(placeprint_recognize PRIVATE -Wall -Wextra -Wpedantic -Werror)
 endif()
 

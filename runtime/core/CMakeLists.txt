@@ -15,7 +15,8 @@ set_target_properties(placeprint_core PROPERTIES
 
 # Fused multiply-adds would make answers differ between processors.
 if(MSVC)
-  target_compile_options(placeprint_core PUBLIC /fp:precise /constexpr:steps10000000)
+  target_compile_options(placeprint_core PUBLIC /fp:precise /permissive- /utf-8
+    /constexpr:steps10000000)
 else()
   target_compile_options(placeprint_core PUBLIC -ffp-contract=off -fno-math-errno -Wall -Wextra
     $<$<BOOL:${PLACEPRINT_WERROR}>:-Werror>)
@@ -25,6 +26,10 @@ endif()
 target_compile_options(placeprint_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-pre>)
 # On 32-bit ARM, GCC remarks at length on how its version 7.1 changed the passing of arguments.
 target_compile_options(placeprint_core PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
+# On Windows, GCC stores AVX vectors as if the stack were aligned for them (its bug 54412).
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  target_compile_options(placeprint_core PRIVATE -Wa,-muse-unaligned-vector-move)
+endif()
 
 if(SKBUILD)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)

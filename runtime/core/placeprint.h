@@ -12,8 +12,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* A Windows DLL gets its exports from a list that its build makes of the PP_API lines. */
 #ifndef PP_API
-#if defined(__GNUC__)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define PP_API __attribute__((visibility("default")))
 #else
 #define PP_API
@@ -94,6 +95,9 @@ typedef struct pp_frame {
   ptrdiff_t row_stride, pixel_stride, channel_stride;
   /* If the pixels were shrunk from a larger picture, its size. Positions then refer to it. */
   int32_t full_width, full_height;
+  /* The degrees clockwise that turn the picture upright, as phones report them: a multiple of 90.
+   * The fields above describe it as it is stored. Positions and the camera refer to it upright. */
+  int32_t rotation;
 } pp_frame;
 
 /* A circle on the Earth, in degrees north and east. */

@@ -31,11 +31,33 @@ def cases(reference):
     return reference["format-1"]
 
 
-def test_the_shared_library_exports_the_header_s_functions_and_no_more(prefix):
+@pytest.fixture(scope="module")
+def declared():
+    header = (ROOT / "runtime/core/placeprint.h").read_text()
+    return sorted(re.findall(r"^PP_API [^(]*\b(pp_\w+)\(", header, re.M))
+
+
+def test_the_dll_exports_the_header_s_functions_and_needs_only_windows(declared):
+    folder, dump = built("windows").folder / "c", program("x86_64-w64-mingw32-objdump")
+    tables = output(dump, "-p", folder / "placeprint.dll")
+    assert sorted(re.findall(r"^\t\[ *\d+\] (\w+)$", tables, re.M)) == declared
+    assert sorted(re.findall(r"DLL Name: (.+)", tables)) == ["KERNEL32.dll", "msvcrt.dll"]
+    assert "pp_" not in output(dump, "-p", folder / "recognize.exe")
+
+
+@pytest.mark.clang
+def test_it_builds_for_apple_silicon():
+    """Nothing here can run it."""
+    folder, arm64_code = built("macos").folder / "c", bytes.fromhex("cffaedfe 0c000001")
+    for name in "libplaceprint.dylib", "recognize":
+        assert (folder / name).read_bytes().startswith(arm64_code)
+    assert b"neon-dot" in (folder / "libplaceprint.dylib").read_bytes()
+
+
+def test_the_shared_library_exports_the_header_s_functions_and_no_more(prefix, declared):
     (library,) = prefix.rglob("libplaceprint.so")
     symbols = output("nm", "-D", "--defined-only", "--format=just-symbols", library).split()
-    header = (prefix / "include/placeprint.h").read_text()
-    assert sorted(symbols) == sorted(re.findall(r"^PP_API [^(]*\b(pp_\w+)\(", header, re.M))
+    assert sorted(symbols) == declared
 
 
 def test_a_c_project_finds_both_libraries_with_cmake(prefix, cases, tmp_path):

@@ -1,14 +1,15 @@
-"""The kernels and the C interface without Python: under the sanitizers and on other processors."""
+"""The kernels and the C interface without Python: under the sanitizers and on other systems."""
 
 import json
 import platform
 
 import pytest
 
-from native_builds import Build, built
+from native_builds import Build, built, qemu
 from placeprint_bench.town import place_name
 from reference_cases import STATED
-from support import program
+
+BY_CLANG = [pytest.param(kind, marks=pytest.mark.clang) for kind in ("clang", "clang-aarch64")]
 
 
 def digests(build):
@@ -32,21 +33,34 @@ def test_every_form_here_agrees_under_the_sanitizers(expected):
 
 
 @pytest.mark.parametrize(
-    ("kind", "forms"), [("aarch64", ["neon", "portable"]), ("armv7", ["portable"])]
+    ("kind", "forms"), [("aarch64", ["neon", "portable"]), ("armv7", ["neon", "portable"])]
 )
 def test_the_kernels_agree_on_arm(kind, forms, expected):
     assert digests(built(kind)) == dict.fromkeys(forms, expected)
 
 
 def test_a_processor_with_dot_products_takes_them_first(expected):
-    forms = digests(Build(built("aarch64").folder, (program("qemu-aarch64"), "-cpu", "cortex-a76")))
+    forms = digests(Build(built("aarch64").folder, qemu("aarch64", "cortex-a76")))
     assert list(forms.items()) == [(form, expected) for form in ("neon-dot", "neon", "portable")]
+
+
+def test_an_armv7_without_neon_takes_the_portable_form(expected):
+    plain = Build(built("armv7").folder, qemu("arm", "cortex-a9,neon=off"))
+    assert digests(plain) == {"portable": expected}
+
+
+@pytest.mark.parametrize("kind", ["windows", *BY_CLANG])
+def test_other_compilers_build_the_same_kernels(kind, expected):
+    forms = digests(built(kind))
+    here = list(digests(built("native")))
+    names = ["neon-dot", "neon", "portable"] if kind == "clang-aarch64" else here
+    assert list(forms.items()) == [(name, expected) for name in names]
 
 
 def test_a_processor_without_avx2_takes_the_portable_form(expected):
     if platform.machine() != "x86_64":
         pytest.skip("needs an x86-64 build")
-    old = Build(built("native").folder, (program("qemu-x86_64"), "-cpu", "Nehalem"))
+    old = Build(built("native").folder, qemu("x86_64", "Nehalem"))
     assert digests(old) == {"portable": expected}
 
 
@@ -78,7 +92,7 @@ def by_name(answer, places):
     }
 
 
-@pytest.mark.parametrize("kind", ["native", "sanitized", "aarch64", "armv7"])
+@pytest.mark.parametrize("kind", ["native", "sanitized", "aarch64", "armv7", "windows", *BY_CLANG])
 def test_c_gives_python_s_answers_to_the_last_digit(reference, kind):
     for cases in reference.values():
         lines = built(kind).lines("drive", "answers", cases.model, *cases.frames)

@@ -68,6 +68,11 @@ Fault placeprint::read_frame(const pp_frame* given, Request& request) {
   if (own.full_width < 0 || own.full_height < 0) return bad_argument("the full size is negative");
   request.full_width = own.full_width > 0 ? own.full_width : own.width;
   request.full_height = own.full_height > 0 ? own.full_height : own.height;
+  if (own.rotation % 90 != 0) return bad_argument("the rotation must be a multiple of 90 degrees");
+  for (int turns = (own.rotation % 360 + 360) % 360 / 90; turns > 0; --turns) {
+    frame = frame.turned_clockwise();
+    std::swap(request.full_width, request.full_height);
+  }
   return {};
 }
 

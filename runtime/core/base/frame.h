@@ -19,6 +19,12 @@ struct Frame {
   const uint8_t* pixels;
   int width, height, channels;
   ptrdiff_t row_stride, pixel_stride, channel_stride;
+
+  // The same pixels, read so that the left column, from the bottom up, is the first row.
+  Frame turned_clockwise() const {
+    const uint8_t* last_row = pixels + (height - 1) * row_stride;
+    return {last_row, height, width, channels, pixel_stride, -row_stride, channel_stride};
+  }
 };
 
 // Where a row's bytes lie once they are read: `pixel` apart, with channel c at `channel[c]`. Or

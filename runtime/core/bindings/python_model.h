@@ -36,8 +36,17 @@ void call_unlocked(Call call) {
 
 inline pp_frame public_frame(const Pixels& pixels, std::pair<int, int> size) {
   const Frame own = frame_of(pixels);
-  return {sizeof(pp_frame), own.pixels,       own.width,          own.height, own.channels,
-          own.row_stride,   own.pixel_stride, own.channel_stride, size.first, size.second};
+  return {sizeof(pp_frame),
+          own.pixels,
+          own.width,
+          own.height,
+          own.channels,
+          own.row_stride,
+          own.pixel_stride,
+          own.channel_stride,
+          size.first,
+          size.second,
+          0};
 }
 
 struct OpenModel {

@@ -26,9 +26,9 @@ class Scratch {
 
   int16_t* reserve(size_t size) {
     if (const size_t needed = size / 32 + 1; needed > count_) {
-      Line* larger = new Line[needed];
-      delete[] lines_;
-      lines_ = larger;
+      delete[] std::exchange(lines_, nullptr);  // first, so that the two are never held together
+      count_ = 0;
+      lines_ = new Line[needed];
       count_ = needed;
     }
     return reinterpret_cast<int16_t*>(lines_);

@@ -1,11 +1,15 @@
-// The SIMD layer for 64-bit ARM, within what a Cortex-A53 has, but for the products of codes.
+// The SIMD layer for ARM, within what a Cortex-A7 or A53 has, but for the products of codes.
 // portable.h says what each operation means.
 #pragma once
 
-#include <arm_neon.h>
-
 #include <cstdint>
 #include <cstring>
+
+#ifdef __arm__
+#include "simd/neon_32.h"
+#else
+#include "simd/neon_64.h"
+#endif
 
 namespace placeprint::neon {
 
@@ -23,14 +27,14 @@ inline I16 load(const int16_t* p) { return {vld1q_s16(p), vld1q_s16(p + 8)}; }
 inline I16 load(const uint8_t* p) {
   const uint8x16_t bytes = vld1q_u8(p);
   return {vreinterpretq_s16_u16(vmovl_u8(vget_low_u8(bytes))),
-          vreinterpretq_s16_u16(vmovl_high_u8(bytes))};
+          vreinterpretq_s16_u16(widen_high(bytes))};
 }
 inline I32 load(const int32_t* p) { return {vld1q_s32(p), vld1q_s32(p + 4)}; }
 inline F32 load(const float* p) { return {vld1q_f32(p), vld1q_f32(p + 4)}; }
 inline I32 load_wide(const int16_t* p) {
   return {vmovl_s16(vld1_s16(p)), vmovl_s16(vld1_s16(p + 4))};
 }
-inline int16x8_t narrow(I32 a) { return vqmovn_high_s32(vqmovn_s32(a.lo), a.hi); }
+inline int16x8_t narrow(I32 a) { return narrow(a.lo, a.hi); }
 inline void store(int16_t* p, I16 a) { vst1q_s16(p, a.lo), vst1q_s16(p + 8, a.hi); }
 inline void store(int32_t* p, I32 a) { vst1q_s32(p, a.lo), vst1q_s32(p + 4, a.hi); }
 inline void store(float* p, F32 a) { vst1q_f32(p, a.lo), vst1q_f32(p + 4, a.hi); }
@@ -66,7 +70,7 @@ PP_BINARY(I32, operator&, vandq_s32)
 PP_BINARY(F32, operator+, vaddq_f32)
 PP_BINARY(F32, operator-, vsubq_f32)
 PP_BINARY(F32, operator*, vmulq_f32)
-PP_BINARY(F32, operator/, vdivq_f32)
+PP_BINARY(F32, operator/, divide)
 PP_BINARY(F32, min, vminq_f32)
 PP_BINARY(F32, max, vmaxq_f32)
 #undef PP_BINARY
@@ -88,19 +92,17 @@ inline unsigned bits(I16 mask) {
   static constexpr int16_t kBit[16] = {1,   2,   4,    8,    16,   32,   64,    128,
                                        256, 512, 1024, 2048, 4096, 8192, 16384, -32768};
   const I16 set = mask & load(kBit);
-  return vaddvq_u16(vreinterpretq_u16_s16(vorrq_s16(set.lo, set.hi)));
+  return sum_of(vreinterpretq_u16_s16(vorrq_s16(set.lo, set.hi)));
 }
-inline bool any(I16 mask) {
-  return vmaxvq_u32(vreinterpretq_u32_s16(vorrq_s16(mask.lo, mask.hi))) != 0;
-}
-inline int least(I16 a) { return vminvq_s16(vminq_s16(a.lo, a.hi)); }
-inline I16 even_lanes(I16 a, I16 b) { return {vuzp1q_s16(a.lo, a.hi), vuzp1q_s16(b.lo, b.hi)}; }
+inline bool any(I16 mask) { return any(vreinterpretq_u32_s16(vorrq_s16(mask.lo, mask.hi))); }
+inline int least(I16 a) { return least(vminq_s16(a.lo, a.hi)); }
+inline I16 even_lanes(I16 a, I16 b) { return {even_lanes(a.lo, a.hi), even_lanes(b.lo, b.hi)}; }
 inline int32x4_t dot_pairs(int16x8_t a, int16x8_t b) {
-  return vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b));
+  return add_pairs(vmull_s16(vget_low_s16(a), vget_low_s16(b)), multiply_high(a, b));
 }
 inline I32 dot_pairs(I16 a, I16 b) { return {dot_pairs(a.lo, b.lo), dot_pairs(a.hi, b.hi)}; }
 inline int32x4_t add_dot(int32x4_t sum, int16x8_t a, int16x8_t b) {
-  return vmlal_high_s16(vmlal_s16(sum, vget_low_s16(a), vget_low_s16(b)), a, b);
+  return add_high_products(vmlal_s16(sum, vget_low_s16(a), vget_low_s16(b)), a, b);
 }
 inline I32 add_dot(I32 sum, I16 a, I16 b) {
   return {add_dot(sum.lo, a.lo, b.lo), add_dot(sum.hi, a.hi, b.hi)};
@@ -127,15 +129,15 @@ inline I32 operator<<(I32 a, int n) {
 }
 inline I32 operator>>(I32 a, int n) { return a << -n; }
 inline int32x4_t sum_four(const I32* e) {
-  return vpaddq_s32(vpaddq_s32(vaddq_s32(e[0].lo, e[0].hi), vaddq_s32(e[1].lo, e[1].hi)),
-                    vpaddq_s32(vaddq_s32(e[2].lo, e[2].hi), vaddq_s32(e[3].lo, e[3].hi)));
+  return add_pairs(add_pairs(vaddq_s32(e[0].lo, e[0].hi), vaddq_s32(e[1].lo, e[1].hi)),
+                   add_pairs(vaddq_s32(e[2].lo, e[2].hi), vaddq_s32(e[3].lo, e[3].hi)));
 }
 inline I32 sum_each(const I32* eight) { return {sum_four(eight), sum_four(eight + 4)}; }
 
 inline F32 to_float(I32 a) { return {vcvtq_f32_s32(a.lo), vcvtq_f32_s32(a.hi)}; }
 inline I32 to_int(F32 a) { return {vcvtq_s32_f32(a.lo), vcvtq_s32_f32(a.hi)}; }
 inline F32 abs(F32 a) { return {vabsq_f32(a.lo), vabsq_f32(a.hi)}; }
-inline F32 sqrt(F32 a) { return {vsqrtq_f32(a.lo), vsqrtq_f32(a.hi)}; }
+inline F32 sqrt(F32 a) { return {root(a.lo), root(a.hi)}; }
 inline F32 if_less(F32 a, F32 b, F32 yes, F32 no) {
   return {vbslq_f32(vcltq_f32(a.lo, b.lo), yes.lo, no.lo),
           vbslq_f32(vcltq_f32(a.hi, b.hi), yes.hi, no.hi)};

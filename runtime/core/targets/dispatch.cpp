@@ -2,7 +2,7 @@
 
 #if defined(PLACEPRINT_AVX2) && defined(_MSC_VER)
 #include <intrin.h>
-#elif defined(PLACEPRINT_NEON_DOT) && !defined(__ARM_FEATURE_DOTPROD)
+#elif defined(PLACEPRINT_NEON) && defined(__linux__)
 #include <sys/auxv.h>
 #endif
 
@@ -38,6 +38,10 @@ Span<const Kernels*> available_kernels() {
 #endif
 #elif defined(PLACEPRINT_NEON)
   static constexpr const Kernels* kForms[] = {&neon::kKernels, &portable::kKernels};
+#ifdef PLACEPRINT_NEON_IF_PRESENT
+  constexpr unsigned long kNeon = 1 << 12;  // HWCAP_NEON, which each C library names otherwise
+  if ((getauxval(AT_HWCAP) & kNeon) == 0) return {kForms + 1, 1};
+#endif
 #elif defined(PLACEPRINT_WASM)
   static constexpr const Kernels* kForms[] = {&wasm::kKernels};
 #else

@@ -23,6 +23,12 @@
     (defined(__linux__) && (!defined(__clang__) || __clang_major__ >= 16))
 #define PLACEPRINT_NEON_DOT
 #endif
+#elif defined(__ARMEL__) && defined(__ARM_NEON)
+#define PLACEPRINT_NEON
+// 32-bit systems are built for processors without NEON too. Only GCC can add it by pragma.
+#elif defined(__ARMEL__) && defined(__ARM_FP) && defined(__linux__) && !defined(__clang__)
+#define PLACEPRINT_NEON
+#define PLACEPRINT_NEON_IF_PRESENT
 #elif defined(__wasm_simd128__)
 #define PLACEPRINT_WASM
 #endif

@@ -48,6 +48,8 @@ void wrong_frames(const pp_model* model, pp_session* session, const pp_frame& go
   REQUIRE(refuses("size", [](auto&, auto& o) { o.size = 0; }));
   REQUIRE(refuses("pixels", [](auto& f, auto&) { f.pixels = nullptr; }));
   REQUIRE(refuses("negative", [](auto& f, auto&) { f.full_height = -1; }));
+  for (const int32_t n : {INT_MIN, -1, 1, 45, INT_MAX})
+    REQUIRE(refuses("rotation", [&](auto& f, auto&) { f.rotation = n; }));
   for (const int32_t n : {INT_MIN, -1, 0, 65537, INT_MAX}) {
     REQUIRE(refuses("side", [&](auto& f, auto&) { f.width = n; }));
     REQUIRE(refuses("side", [&](auto& f, auto&) { f.height = n; }));
@@ -69,7 +71,8 @@ void layouts(const pp_model* model, pp_session* session, const Picture& picture)
   frame.pixels = &backwards.back(), frame.row_stride = -frame.width, frame.pixel_stride = -1;
   REQUIRE(answer(model, session, frame) == right);
 
-  for (const size_t size : {offsetof(pp_frame, row_stride), sizeof frame + 16}) {
+  for (const size_t size :
+       {offsetof(pp_frame, row_stride), offsetof(pp_frame, rotation), sizeof frame + 16}) {
     frame = picture.frame(), frame.size = size;
     Bytes own(size);
     std::memcpy(own.data(), &frame, std::min(size, sizeof frame));
@@ -78,6 +81,51 @@ void layouts(const pp_model* model, pp_session* session, const Picture& picture)
                          nullptr) == PP_OK);
     REQUIRE(described(model, *result) == right);
   }
+}
+
+// What a sensor that lies a further quarter turn round would store.
+Picture turned_anticlockwise(const Picture& picture) {
+  Picture turned{{}, picture.height, picture.width};
+  for (int x = picture.width - 1; x >= 0; --x)
+    for (int y = 0; y < picture.height; ++y)
+      turned.pixels.push_back(picture.pixels[y * picture.width + x]);
+  turned.pixels.shrink_to_fit();
+  return turned;
+}
+
+// With its rotation, a stored picture shows the place where the upright one does.
+void rotations(const pp_model* model, pp_session* session, const Picture& upright) {
+  const auto look = [&](const Picture& picture, int rotation, int zoom) {
+    pp_frame frame = picture.frame();
+    frame.rotation = rotation;
+    frame.full_width = zoom * frame.width, frame.full_height = zoom * frame.height;
+    const pp_result* result;
+    REQUIRE(pp_recognize(session, &frame, nullptr, &result, nullptr) == PP_OK && result->outline);
+    return std::pair(result->place, std::vector(result->outline, result->outline + 4));
+  };
+  Picture stored = upright;
+  for (const int rotation : {90, 180, 270, 360}) {
+    stored = turned_anticlockwise(stored);
+    for (const int zoom : {0, 2}) {
+      const auto right = look(upright, 0, zoom), found = look(stored, rotation, zoom);
+      REQUIRE(found.first == right.first);
+      // Shrinking rounds along the stored rows first, which moves the outline a little.
+      for (int i = 0; i < 4; ++i)
+        REQUIRE(std::hypot(found.second[i].x - right.second[i].x,
+                           found.second[i].y - right.second[i].y) < upright.width / 20.0);
+    }
+  }
+
+  // A quarter turn is the same, to the last digit, as one the other way round or by strides.
+  stored = turned_anticlockwise(upright);
+  pp_frame frame = stored.frame();
+  frame.rotation = 90;
+  const std::string right = answer(model, session, frame);
+  frame.rotation = -270;
+  REQUIRE(answer(model, session, frame) == right);
+  frame = upright.frame(), frame.pixels = &stored.pixels[(stored.height - 1) * stored.width];
+  frame.row_stride = 1, frame.pixel_stride = -stored.width;
+  REQUIRE(answer(model, session, frame) == right);
 }
 
 void odd_frames(const pp_model* model, pp_session* session, const Picture& picture) {
@@ -131,6 +179,7 @@ void try_arguments(const Bytes& bytes, const pp_model* model, const Picture& pic
   const std::string right = answer(model, session, picture.frame());
   wrong_frames(model, session, picture.frame());
   layouts(model, session, picture);
+  rotations(model, session, picture);
   odd_frames(model, session, picture);
   REQUIRE(answer(model, session, picture.frame()) == right);
   pp_session_close(session);

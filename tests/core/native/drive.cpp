@@ -6,40 +6,13 @@
 //   drive teaching MODEL PGM...        teaches, and opens each file on the standard input
 #include "drive.h"
 
-namespace {
-
-Bytes rest_of(std::FILE* file) {
-  const long start = std::ftell(file);
-  std::fseek(file, 0, SEEK_END);
-  Bytes bytes(std::ftell(file) - start);
-  std::fseek(file, start, SEEK_SET);
-  REQUIRE(std::fread(bytes.data(), 1, bytes.size(), file) == bytes.size());
-  std::fclose(file);
-  return bytes;
-}
-
-Pictures read_pictures(char** paths) {
-  Pictures pictures;
-  for (; *paths != nullptr; ++paths) {
-    std::FILE* file = std::fopen(*paths, "rb");
-    Picture& picture = pictures.emplace_back();
-    REQUIRE(file && std::fscanf(file, "P5 %d %d 255%*c", &picture.width, &picture.height) == 2);
-    picture.pixels = rest_of(file);
-  }
-  REQUIRE(!pictures.empty());
-  return pictures;
-}
-
-}  // namespace
-
 int main(int count, char** arguments) {
   REQUIRE(count > 2);
   const std::string task = arguments[1];
   if (task == "models") return try_models(read_pictures(arguments + 2)), 0;
 
-  std::FILE* file = std::fopen(arguments[2], "rb");
-  REQUIRE(file != nullptr && count > 3);
-  const Bytes bytes = rest_of(file);
+  REQUIRE(count > 3);
+  const Bytes bytes = read_file(arguments[2]);
   pp_model* model;
   REQUIRE(pp_model_open(bytes.data(), bytes.size(), &model, nullptr) == PP_OK);
   if (task == "arguments") {

@@ -29,6 +29,9 @@ struct Picture {
 };
 using Pictures = std::vector<Picture>;
 
+Bytes read_file(const char* path);
+Pictures read_pictures(char** paths);
+
 // Every field but the timings, as JSON with places by number. It requires that they make sense.
 std::string described(const pp_model* model, const pp_result& result);
 std::string answer(const pp_model* model, pp_session* session, const pp_frame& frame,
