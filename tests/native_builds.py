@@ -4,6 +4,7 @@ import functools
 import os
 import platform
 import subprocess
+import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,9 +18,11 @@ _SANITIZERS = (
     "-fsanitize=address,undefined,float-cast-overflow"
 )
 _WINE = {
-    "WINEPREFIX": str(ROOT / "build/tests/wine"),
+    # Not in build/: it links to the whole disk, and packing the sdist follows links.
+    "WINEPREFIX": str(Path(tempfile.gettempdir(), "placeprint-tests-wine")),
     "WINEDEBUG": "-all",
-    "WINEDLLOVERRIDES": "mscoree,mshtml=",  # or a new prefix offers to download .NET and a browser
+    # Or a new prefix offers to download .NET and a browser, and adds to the user's menus.
+    "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",
     "WINEPATH": str(ROOT / "build/tests/windows/c"),
 }
 
@@ -68,7 +71,6 @@ def _zig(folder, target, system="Linux"):
     return {f"CMAKE_{name}": folder / name for name in tools} | {
         "CMAKE_SYSTEM_NAME": system,
         "CMAKE_DISABLE_PRECOMPILE_HEADERS": "ON",
-        "CMAKE_LINK_DEPENDS_USE_LINKER": "OFF",
     }
 
 

@@ -35,7 +35,8 @@ set_target_properties(placeprint_shared PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 # Hidden visibility still leaves the standard library's templates exported.
 if(APPLE)
-  target_link_options(placeprint_shared PRIVATE "LINKER:-exported_symbol,_pp_*")
+  target_link_options(placeprint_shared PRIVATE
+    "LINKER:-exported_symbols_list,${PROJECT_SOURCE_DIR}/exports.txt")
 elseif(UNIX)
   target_link_options(placeprint_shared PRIVATE
     "LINKER:--version-script=${PROJECT_SOURCE_DIR}/exports.map")

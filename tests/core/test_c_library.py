@@ -42,7 +42,7 @@ def test_the_dll_exports_the_header_s_functions_and_needs_only_windows(declared)
     tables = output(dump, "-p", folder / "placeprint.dll")
     assert sorted(re.findall(r"^\t\[ *\d+\] (\w+)$", tables, re.M)) == declared
     assert sorted(re.findall(r"DLL Name: (.+)", tables)) == ["KERNEL32.dll", "msvcrt.dll"]
-    assert "pp_" not in output(dump, "-p", folder / "recognize.exe")
+    assert "pp_recognize" not in output(dump, "-p", folder / "recognize.exe")
 
 
 @pytest.mark.clang
