@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import hashlib
+import http.client
 import http.server
 import itertools
 import json
@@ -10,6 +11,7 @@ import logging
 import queue
 import re
 import socket
+import socketserver
 import ssl
 import subprocess
 import sys
@@ -174,7 +176,7 @@ def http_camera(answer, offers=(BASIC,), logins=None, tls=None):
                 for offer in offers:
                     self.send_header("WWW-Authenticate", offer)
                 return self.end_headers()
-            with contextlib.suppress(ConnectionError):
+            with contextlib.suppress(ConnectionError, ssl.SSLEOFError):
                 answer(self)
 
         def log_message(self, *arguments):
@@ -215,6 +217,27 @@ def test_a_wrong_password_is_tried_once(offers):
         pytest.raises(CameraError, match="another user or password"),
     ):
         first_frame(address.replace("s3cr", "wrong"))
+    assert len(logins) == 1
+
+
+def test_a_wrong_rtsp_password_is_tried_once():
+    logins = []
+
+    class Refusing(socketserver.StreamRequestHandler):
+        def handle(self):
+            while self.rfile.readline():
+                asked = http.client.parse_headers(self.rfile)
+                logins.extend(asked.get_all("Authorization", []))
+                fields = f"CSeq: {asked['CSeq']}\r\nWWW-Authenticate: {digest_offer('MD5')}"
+                self.wfile.write(f"RTSP/1.0 401 Unauthorized\r\n{fields}\r\n\r\n".encode())
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Refusing) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        try:
+            with pytest.raises(CameraError, match="another user or password"):
+                first_frame(f"rtsp://{LOGIN}@127.0.0.1:{server.server_address[1]}/hall")
+        finally:
+            server.shutdown()
     assert len(logins) == 1
 
 
@@ -337,6 +360,11 @@ def test_a_video_file_that_breaks_off_is_not_played():
         pytest.raises(CameraError, match=r"cannot be fetched.*cut off"),
     ):
         first_frame(address)
+
+
+def test_ffmpeg_gets_its_options(elsewhere):
+    """They keep it to one host, and not every OpenCV passes them on."""
+    assert not streams._capture(f"tcp://{elsewhere}", "protocol_whitelist;file").isOpened()
 
 
 def test_no_other_address_is_contacted(elsewhere):

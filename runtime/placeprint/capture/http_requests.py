@@ -23,7 +23,7 @@ class Answer:
     def __init__(self, response: httpx.Response) -> None:
         self._response = response
         self.status = response.status_code
-        self.kind = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
+        self.kind: str = response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
         chunked = "Transfer-Encoding" in response.headers
         length = None if chunked else response.headers.get("Content-Length")
         self.length = None if length is None else int(length)
