@@ -1,7 +1,11 @@
 """Writing a file so that a kill or a full disk leaves the old one whole."""
 
 import contextlib
+import errno
 import os
+import stat
+import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO
@@ -9,6 +13,12 @@ from typing import BinaryIO
 from placeprint.errors import WriteError, cause
 
 PARTIAL = ".partial"
+_NOT_OFFERED = (errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOTTY, errno.EINVAL)
+"""How a drive that has only fsync, such as a network drive, answers F_FULLFSYNC."""
+_HELD_OPEN = (5, 32)
+"""Windows's errors for renaming what a program has open: access denied, and sharing violation."""
+_PATIENCE_SECONDS, _POLL_SECONDS = 3.0, 0.02
+"""Readers and virus scanners hold a file for less than this."""
 
 
 def write_atomically(
@@ -36,22 +46,54 @@ def write_atomically(
             with partial.open("ab") as file:
                 flush_file(file)
             _set_mode(partial, mode)
-        partial.replace(target)
+        replace_path(partial, target)
         if durable:
             flush_folder(target.parent)
     except OSError as error:
+        way_out = "Close the program that has it open," if _is_held(error) else "Free some space"
         raise WriteError(
-            f"{path}: cannot be written ({cause(error)}). Free some space or choose another place."
+            f"{path}: cannot be written ({cause(error)}). {way_out} or choose another place."
         ) from error
     finally:
         with contextlib.suppress(OSError):
+            _set_mode(partial, stat.S_IWRITE)  # Windows does not delete a read-only file
             partial.unlink()
+
+
+def replace_path(source: Path, target: Path) -> None:
+    """Rename over `target`. Windows refuses while either is open, so that is waited out."""
+    end = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        try:
+            source.replace(target)
+            return
+        except PermissionError as error:
+            if not _is_held(error) or time.monotonic() > end:
+                raise
+        time.sleep(_POLL_SECONDS)
+
+
+def _is_held(error: OSError) -> bool:
+    return getattr(error, "winerror", None) in _HELD_OPEN
 
 
 def flush_file(file: BinaryIO) -> None:
     """Returns when what was written is on the disk."""
     file.flush()
-    os.fsync(file.fileno())
+    _flush(file.fileno())
+
+
+def _flush(descriptor: int) -> None:
+    if sys.platform == "darwin":  # where fsync leaves the data in the drive's own cache
+        import fcntl
+
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+        except OSError as error:
+            if error.errno not in _NOT_OFFERED:
+                raise
+    os.fsync(descriptor)
 
 
 def _set_mode(path: Path, mode: int) -> None:
@@ -64,6 +106,6 @@ def flush_folder(folder: Path) -> None:
     with contextlib.suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(handle)
+            _flush(handle)
         finally:
             os.close(handle)

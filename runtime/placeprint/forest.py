@@ -1,5 +1,6 @@
-"""The boosted trees, run by onnxruntime for the engine."""
+"""The boosted trees, run for the engine by onnxruntime where that is installed."""
 
+import importlib.util
 import os
 
 import numpy as np
@@ -16,6 +17,7 @@ class Forest:
         """`onnx` has passed the engine's checks. Raises ValueError if onnxruntime refuses it."""
         import onnxruntime  # only now, since trees with no weight are never run
 
+        onnxruntime.disable_telemetry_events()  # those of Windows, which the variable leaves on
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
@@ -34,3 +36,8 @@ class Forest:
         except Exception as error:
             raise ValueError("onnxruntime cannot run the trees") from error
         return votes
+
+
+def forest_of(onnx: bytes | None) -> Forest | None:
+    """None if the engine is to walk the trees itself, which gives the same votes."""
+    return Forest(onnx) if onnx and importlib.util.find_spec("onnxruntime") else None

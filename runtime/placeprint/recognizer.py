@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from placeprint import _core
 from placeprint.errors import OptionError
-from placeprint.forest import Forest
+from placeprint.forest import forest_of
 from placeprint.matches import Pointing, camera_of
 from placeprint.model import damaged, read_model
 from placeprint.narrowing import Location, Narrowing, Scope, number_in
@@ -59,8 +59,7 @@ class Recognizer:
         self.min_confidence = _checked_confidence(min_confidence, own_confidence)
         self._side = self.model.core.useful_side
         try:
-            trees = self.model.core.trees()
-            self._voter = Forest(trees) if trees else None
+            self._voter = forest_of(self.model.core.trees())
             self._sessions = Sessions(whole, self._voter)
         except ValueError as error:
             raise damaged(model, error.args[0]) from error

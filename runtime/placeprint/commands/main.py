@@ -2,6 +2,7 @@
 
 import codecs
 import contextlib
+import glob
 import os
 import sys
 import warnings
@@ -25,12 +26,16 @@ def main() -> None:
         os.execv(
             sys.executable, [sys.executable, "-P", "-Xutf8", "-m", "placeprint", *sys.argv[1:]]
         )
+    windows = os.name == "nt"
+    # Windows would write a pipe or a file in a code page that lacks most names' letters.
+    encoding = "utf-8" if windows and "PYTHONIOENCODING" not in os.environ else None
     for stream in sys.stdout, sys.stderr:
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        stream.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
+    arguments = with_wildcards_expanded(sys.argv[1:]) if windows else sys.argv[1:]
     warnings.filterwarnings("ignore", module="PIL")
     try:
         with _naming_low_memory(), naming_extras(whole=sys.argv[1:2] != ["site"]):
-            _application(sys.argv[1:2])(prog_name="placeprint")
+            _application(sys.argv[1:2])(arguments, prog_name="placeprint")
     except PlaceprintError as error:
         warn(error)
         sys.exit(2 if isinstance(error, OptionError) else 1)
@@ -40,6 +45,19 @@ def main() -> None:
     except OSError as error:
         warn(f"{error.filename or 'placeprint'}: {cause(error)}. Check the path and the disk.")
         sys.exit(1)
+
+
+def with_wildcards_expanded(arguments: list[str]) -> list[str]:
+    """Windows's shells leave `*`, `?` and `~` to the program.
+
+    Click's own way also rewrites `$`, `%` and `[`, which passwords and file names hold.
+    """
+    expanded = []
+    for argument in map(os.path.expanduser, arguments):
+        wild = "*" in argument or "?" in argument
+        found = glob.glob(argument.replace("[", "[[]"), recursive=True) if wild else []  # noqa: PTH207
+        expanded += sorted(found) or [argument]
+    return expanded
 
 
 @contextlib.contextmanager

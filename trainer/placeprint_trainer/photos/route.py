@@ -8,7 +8,7 @@ from pathlib import Path
 
 import cv2
 
-from placeprint.atomic import write_atomically
+from placeprint.atomic import replace_path, write_atomically
 from placeprint.capture.video import Video
 from placeprint.errors import ImageError
 from placeprint_trainer.photos.stills import Still, same_view, sharpest_stills
@@ -51,7 +51,7 @@ def write_stops(video: Path, folder: Path) -> None:
                 "Film the whole walk."
             )
         shutil.rmtree(folder, ignore_errors=True)
-        fresh.rename(folder)
+        replace_path(fresh, folder)
     finally:
         shutil.rmtree(fresh, ignore_errors=True)
 
