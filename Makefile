@@ -7,10 +7,12 @@ CXX_SOURCES := $(shell find runtime/core runtime/c tests -name '*.h' -o -name '*
 NODE_MODULES := runtime/web/node_modules/.package-lock.json
 WEB_SOURCES := $(shell find runtime/web/src runtime/web/guide -type f) $(wildcard runtime/web/*.js*) \
   THIRD-PARTY-NOTICES.txt
+ZIG := $(VENV)/.zig
 WEB_BUILT := export/placeprint_export/web/placeprint.d.ts
 
 .DELETE_ON_ERROR:
-.PHONY: demo install test lint lint-web format c install-c web dist test-install test-arm
+.PHONY: demo install test lint lint-web format c install-c web dist test-install test-arm test-clang \
+  lint-workflows
 
 # The demo's guide and the browser tests need the web files, which take Node 20 or later to build.
 HAS_NODE := $(shell command -v npm >/dev/null && node -p 'parseInt(process.versions.node) >= 20')
@@ -26,6 +28,10 @@ $(VENV)/.installed: pyproject.toml $(CORE)
 	$(BIN)/pip install --quiet --editable ".[train,dev]"
 	touch $@
 
+$(ZIG): $(VENV)/.installed
+	$(BIN)/pip install --quiet "ziglang>=0.17,<0.18"
+	touch $@
+
 test: install $(WEB_IF_POSSIBLE)
 	$(BIN)/pytest -n 2 --dist loadfile
 
@@ -34,6 +40,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/clang-format --dry-run --Werror $(CXX_SOURCES)
+
+lint-workflows:
+	actionlint
 
 format: install
 	$(BIN)/ruff format .
@@ -56,8 +65,7 @@ lint-web: $(NODE_MODULES)
 
 web: $(WEB_BUILT)
 
-$(WEB_BUILT): $(VENV)/.installed $(NODE_MODULES) $(WEB_SOURCES)
-	$(BIN)/pip install --quiet "ziglang>=0.17,<0.18"
+$(WEB_BUILT): $(ZIG) $(NODE_MODULES) $(WEB_SOURCES)
 	PYTHON=$(BIN)/python node runtime/web/build.js
 	touch $@
 
@@ -68,6 +76,10 @@ dist: web
 
 test-install: dist
 	$(BIN)/pytest -m install
+
+# With Clang, for Linux on x86-64 and on 64-bit ARM, and for Apple silicon.
+test-clang: $(ZIG)
+	$(BIN)/pytest -m clang tests/core
 
 # Debian on x86-64, with g++-aarch64-linux-gnu and qemu-user.
 test-arm: install
