@@ -1,6 +1,9 @@
 """Writing to the terminal. Users' text is never read as markup, nor as a control code."""
 
 import json
+import os
+import re
+import shlex
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -18,6 +21,14 @@ def plain(text: object) -> str:
         else character
         for character in str(text)
     )
+
+
+def shell_word(text: object) -> str:
+    """As it must be typed in this system's shell. Windows's Command Prompt has no single quotes."""
+    word = str(text)
+    if os.name != "nt":
+        return shlex.quote(word)
+    return word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"'
 
 
 def say(text: str = "") -> None:

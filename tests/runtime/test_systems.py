@@ -7,12 +7,13 @@ import os
 import sys
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import cv2
 import pytest
 from packaging.requirements import Requirement
 
-from placeprint import Recognizer, atomic
+from placeprint import Recognizer, atomic, terminal
 from placeprint.commands.main import with_wildcards_expanded
 from placeprint.errors import WriteError
 from support import ROOT
@@ -78,6 +79,15 @@ def test_only_wildcards_are_expanded_in_arguments(tmp_path, monkeypatch):
     kept = ["a[1].jpg", "rtsp://ann:$HOME%%$$@camera/hall?key=1", "*.gif", ""]
     assert with_wildcards_expanded(kept) == kept
     assert with_wildcards_expanded(["*.jpg", "a[1].jp?"]) == ["a1.jpg", "a[1].jpg", "a[1].jpg"]
+
+
+@pytest.mark.parametrize(
+    ("system", "words"),
+    [("posix", r"'my\site' 'Tom & Ann'"), ("nt", r'my\site "Tom & Ann"')],
+)
+def test_a_suggested_command_is_quoted_for_the_system_s_shell(monkeypatch, system, words):
+    monkeypatch.setattr(terminal, "os", SimpleNamespace(name=system))
+    assert " ".join(map(terminal.shell_word, ["my\\site", "Tom & Ann"])) == words
 
 
 def test_onnxruntime_is_required_only_where_it_has_wheels():

@@ -1,12 +1,11 @@
 """`placeprint train`"""
 
-import shlex
 from pathlib import Path
 
 import click
 
 from placeprint.commands.options import PATH, json_option
-from placeprint.terminal import progress_bars, say, say_json, warn
+from placeprint.terminal import progress_bars, say, say_json, shell_word, warn
 from placeprint_trainer.options import Options, Ranking, Selection
 
 
@@ -93,6 +92,6 @@ def train(
     else:
         for line in report.lines():
             say(line)
-        say(f"Next: placeprint export {shlex.quote(str(output))} -o my.places")
+        say(f"Next: placeprint export {shell_word(output)} -o my.places")
     if report.skipped:
         raise SystemExit(1)

@@ -1,14 +1,13 @@
 """What `site` and `guide` share: telling what was written, and the preview."""
 
 import contextlib
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from placeprint.errors import WriteError
-from placeprint.terminal import counted, say, warn
+from placeprint.terminal import counted, say, shell_word, warn
 
 if TYPE_CHECKING:
     from placeprint_export.site import Published
@@ -41,7 +40,7 @@ def say_published(published: "Published", folder: Path) -> None:
 
 def say_how_to_preview(folder: Path, port: int) -> None:
     say(f"To try it at http://localhost:{port}/, run")
-    say(f"  placeprint site --serve -o {shlex.quote(str(folder))}")
+    say(f"  placeprint site --serve -o {shell_word(folder)}")
     say("For phones, put the folder on any HTTPS host.")
 
 

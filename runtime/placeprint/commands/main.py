@@ -2,6 +2,7 @@
 
 import codecs
 import contextlib
+import errno
 import glob
 import os
 import sys
@@ -39,11 +40,13 @@ def main() -> None:
     except PlaceprintError as error:
         warn(error)
         sys.exit(2 if isinstance(error, OptionError) else 1)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
     except OSError as error:
-        warn(f"{error.filename or 'placeprint'}: {cause(error)}. Check the path and the disk.")
+        # Windows calls a pipe that its reader has closed an invalid argument.
+        closed = windows and error.errno == errno.EINVAL and not error.filename
+        if closed or isinstance(error, BrokenPipeError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        else:
+            warn(f"{error.filename or 'placeprint'}: {cause(error)}. Check the path and the disk.")
         sys.exit(1)
 
 
