@@ -2,6 +2,8 @@
 
 #if defined(PLACEPRINT_AVX2) && defined(_MSC_VER)
 #include <intrin.h>
+#elif defined(PLACEPRINT_AVX2)
+#include <cpuid.h>
 #elif defined(PLACEPRINT_NEON) && defined(__linux__)
 #include <sys/auxv.h>
 #endif
@@ -18,7 +20,12 @@ bool has_avx2() {
   __cpuidex(info, 7, 0);
   return system_saves_registers && (info[1] & (1 << 5));
 #else
-  return __builtin_cpu_supports("avx2");
+  // Not __builtin_cpu_supports, which always says no when Zig builds it.
+  unsigned a, b, c, d;
+  if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE)) return false;
+  __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+  const bool system_saves_registers = (a & 6) == 6;
+  return system_saves_registers && __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_AVX2);
 #endif
 }
 #endif
@@ -28,7 +35,8 @@ bool has_avx2() {
 Span<const Kernels*> available_kernels() {
 #if defined(PLACEPRINT_AVX2)
   static constexpr const Kernels* kForms[] = {&avx2::kKernels, &portable::kKernels};
-  if (!has_avx2()) return {kForms + 1, 1};
+  static const bool usable = has_avx2();  // asked once, since that is slow in a virtual machine
+  if (!usable) return {kForms + 1, 1};
 #elif defined(PLACEPRINT_NEON_DOT)
   static constexpr const Kernels* kForms[] = {&neon::dot::kKernels, &neon::kKernels,
                                               &portable::kKernels};
