@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ import numpy as np
 
 from placeprint.pictures.frames import Pixels
 
-BARE = "import numpy, onnxruntime"
+BARE = "import numpy, onnxruntime" if find_spec("onnxruntime") else "import numpy"
 # Linux's getrusage would report the parent's peak, which a child inherits.
 _ANSWER = """
 import os, sys, numpy, placeprint

@@ -50,9 +50,8 @@ def write_atomically(
         if durable:
             flush_folder(target.parent)
     except OSError as error:
-        way_out = "Close the program that has it open," if _is_held(error) else "Free some space"
         raise WriteError(
-            f"{path}: cannot be written ({cause(error)}). {way_out} or choose another place."
+            f"{path}: cannot be written ({cause(error)}). {way_out_of(error)} or choose another place."
         ) from error
     finally:
         with contextlib.suppress(OSError):
@@ -71,6 +70,11 @@ def replace_path(source: Path, target: Path) -> None:
             if not _is_held(error) or time.monotonic() > end:
                 raise
         time.sleep(_POLL_SECONDS)
+
+
+def way_out_of(error: OSError) -> str:
+    """The start of the advice for a file that cannot be written."""
+    return "Close the program that has it open," if _is_held(error) else "Free some space"
 
 
 def _is_held(error: OSError) -> bool:

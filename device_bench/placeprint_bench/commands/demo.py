@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-import shlex
 import shutil
 import statistics
 import tempfile
@@ -16,7 +15,7 @@ from placeprint.commands.options import (
 from placeprint.commands.recognize import in_words
 from placeprint.errors import WriteError
 from placeprint.recognizer import Recognizer
-from placeprint.terminal import kilobytes, say, say_table
+from placeprint.terminal import kilobytes, say, say_table, shell_word
 
 _PLACES, _VIEWS, _STRANGERS = 12, 3, 8
 
@@ -89,7 +88,7 @@ def _say_what_is_next(output: Path | None, has_guide: bool) -> None:
     if output is None:
         say("Next, with one folder of photos for each place: placeprint train PHOTOS -o run")
     else:
-        paths = shlex.join([str(output / "town.places"), str(output / "test")])
+        paths = " ".join(map(shell_word, [output / "town.places", output / "test"]))
         say(f"Next: placeprint recognize {paths} --draw drawn")
     if not has_guide:
         say("The town's visitor guide needs the web files. With Node 20 or later: make web demo")
@@ -99,6 +98,6 @@ def _say_what_is_next(output: Path | None, has_guide: bool) -> None:
     else:
         again = ["guide", output / "train", "-o", output / "guide", "--run", output / "run"]
         say("The town's visitor guide is written. After a change to its photos or texts, run")
-        say(f"  placeprint {shlex.join(map(str, again))}")
+        say(f"  placeprint {' '.join(map(shell_word, again))}")
         say("To open it, run")
-        say(f"  placeprint site --serve -o {shlex.quote(str(output / 'guide'))}")
+        say(f"  placeprint site --serve -o {shell_word(output / 'guide')}")

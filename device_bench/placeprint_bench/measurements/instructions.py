@@ -18,6 +18,8 @@ _PROCESSORS = {
     "AVX2": ("x86_64", "max"),
     "NEON": ("aarch64", "cortex-a72"),
     "NEON with dot products": ("aarch64", "cortex-a76"),
+    "ARMv7, NEON": ("arm", "cortex-a7"),
+    "ARMv7, plain C++": ("arm", "cortex-a9,neon=off"),
 }
 _PARTS = {
     "Pyramid and extrema": ("6detect", "enter_row", "4blur"),
@@ -58,11 +60,12 @@ def instructions(model: Path, photos: Path, work: Path) -> None:
 
 
 def _built(machine: str, folder: Path) -> Path:
+    target = "arm-linux-gnueabihf" if machine == "arm" else f"{machine}-linux-gnu"
     options = {
         "BUILD_TYPE": "Release",
         "SYSTEM_NAME": "Linux",
-        "C_COMPILER": f"{machine}-linux-gnu-gcc",
-        "CXX_COMPILER": f"{machine}-linux-gnu-g++",
+        "C_COMPILER": f"{target}-gcc",
+        "CXX_COMPILER": f"{target}-g++",
         "EXE_LINKER_FLAGS": "-static",
     }
     defines = [f"-DCMAKE_{name}={value}" for name, value in options.items()]

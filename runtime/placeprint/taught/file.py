@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from placeprint import _core
-from placeprint.atomic import flush_file
+from placeprint.atomic import flush_file, way_out_of
 from placeprint.errors import ModelError, WriteError, cause
 from placeprint.taught.turns import Turn
 
@@ -135,5 +135,5 @@ class TaughtFile:
     def _unwritable(self, error: OSError) -> WriteError:
         return WriteError(
             f"{self.path}: cannot be written ({cause(error)}). "
-            "Free some space, or keep taught places elsewhere with `taught`."
+            f"{way_out_of(error)} or keep taught places elsewhere with `taught`."
         )

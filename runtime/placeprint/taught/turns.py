@@ -14,7 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO
 
-from placeprint.atomic import PARTIAL, flush_file, flush_folder
+from placeprint.atomic import PARTIAL, flush_file, flush_folder, replace_path
 
 _PATIENCE_SECONDS, _BYTES_A_SECOND = 3, 2_000_000
 """A turn is taken away after this time, plus the time to copy the file to a slow card."""
@@ -52,7 +52,7 @@ class Turn:
             _make_like(new, self._path)
             write(file)
             flush_file(file)
-        new.replace(self._path)
+        replace_path(new, self._path)
         flush_folder(self._path.parent)
 
     def end(self) -> None:
