@@ -258,6 +258,7 @@ def test_with_no_user_it_says_that_a_login_is_wanted(offer):
         *([digest_offer(name)] for name in ("MD5", "MD5-sess", "SHA-256", "SHA-256-sess")),
         ['Digest realm="camera", nonce="n0nce"'],
         [BASIC, "Negotiate", digest_offer("SHA-512-256"), digest_offer("SHA-256")],
+        [f"{BASIC}, Negotiate, {digest_offer('MD5')}"],
     ],
 )
 def test_each_kind_of_digest_logs_in_and_no_password_is_sent_or_logged(offers, caplog):
@@ -268,13 +269,45 @@ def test_each_kind_of_digest_logs_in_and_no_password_is_sent_or_logged(offers, c
     assert [login.split()[0] for login in logins] == ["Digest"] and "s3cr" not in caplog.text
 
 
-@pytest.mark.parametrize("offer", ["Negotiate", digest_offer("SHA-512-256"), "Digest realm"])
+@pytest.mark.parametrize(
+    "offer",
+    [
+        "Negotiate",
+        digest_offer("SHA-512-256"),
+        "Digest realm",
+        f"{BASIC}, {digest_offer('SHA-512-256')}",
+    ],
+)
 def test_an_unknown_kind_of_login_is_named(offer):
     with (
         http_camera(endless_mjpeg, [offer]) as address,
         pytest.raises(CameraError, match="a kind of login"),
     ):
         first_frame(address)
+
+
+@pytest.mark.parametrize(
+    "header", [("Server ", "cam"), ("Cache Control", "no"), ("Content-Length", "-1")]
+)
+def test_a_camera_s_sloppy_headers_do_no_harm(header):
+    def answer(handler):
+        end = handler.end_headers
+        handler.end_headers = lambda: (handler.send_header(*header), end())
+        endless_mjpeg(handler)
+
+    with http_camera(answer) as address:
+        assert shows(first_frame(address), 2)
+
+
+def test_redirects_do_not_multiply_the_logins():
+    logins = []
+
+    def onward(handler):
+        handler.reply(302, {"Location": f"{handler.path}x"})
+
+    with http_camera(onward, [BASIC], logins) as address, pytest.raises(CameraError):
+        first_frame(address)
+    assert len(logins) == 2
 
 
 def test_a_camera_s_own_certificate_counts_only_when_it_is_named(tmp_path, monkeypatch):

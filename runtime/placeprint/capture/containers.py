@@ -1,6 +1,7 @@
 """Whether a video file is all there, by the lengths that its container declares.
 
 The number of frames cannot tell: a trim without re-encoding and a longer sound both inflate it.
+OpenCV does not report these lengths, and PyAV's wheels are under the GPL, so they are read here.
 """
 
 import os

@@ -105,7 +105,7 @@ def _stream_of(answer: Answer, address: Address) -> Answer:
 
 
 def _refusal(address: Address, status: int) -> CameraError:
-    if status == 401:
+    if status == 401 or (status == 403 and address.user):
         wanted = "another user or password" if address.user else "a login, with a user and password"
         way_out = f"Give them as {address.scheme}://USER:PASSWORD@{address.server}/PATH."
         if address.user and address.scheme.startswith("rtsp"):  # FFmpeg has no other Digest
