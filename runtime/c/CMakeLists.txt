@@ -41,7 +41,7 @@ elseif(UNIX)
   target_link_options(placeprint_shared PRIVATE
     "LINKER:--version-script=${PROJECT_SOURCE_DIR}/exports.map")
 elseif(WIN32)
-  # A list, since the static library and the DLL are made of the same objects.
+  # Exports go in a .def file, because dllexport would also mark the static library's objects.
   file(READ ${core}/placeprint.h header)
   string(REGEX MATCHALL "\nPP_API [^(]+" exports "${header}")
   list(TRANSFORM exports REPLACE ".*[ *]" "")

@@ -287,7 +287,8 @@ typedef struct pp_learned {
 /* `model` with one more lesson. What was learned belongs to the new model. */
 PP_API pp_status pp_teach(const pp_model* model, const pp_lesson* lesson, pp_model** taught,
                           const pp_learned** learned, pp_error* error);
-/* Drops a name's lessons from a file's bytes, in place, and lowers `size`. */
+/* Drops a name's lessons from a file's bytes, in place, and lowers `size`. Delete any cache too,
+ * since it still holds the place. */
 PP_API pp_status pp_forget(void* bytes, size_t* size, const char* name, pp_error* error);
 
 /* Loading learns each photo again, which takes some milliseconds. A cache saves that: load it, and

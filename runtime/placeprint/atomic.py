@@ -51,7 +51,8 @@ def write_atomically(
             flush_folder(target.parent)
     except OSError as error:
         raise WriteError(
-            f"{path}: cannot be written ({cause(error)}). {way_out_of(error)} or choose another place."
+            f"{path}: cannot be written ({cause(error)}). "
+            f"{way_out_of(error)} or choose another place."
         ) from error
     finally:
         with contextlib.suppress(OSError):

@@ -1,4 +1,4 @@
-"""The cache that makes loading quick changes no answer, and holds nothing that was forgotten."""
+"""The cache that makes loading quick gives what learning gave, and holds nothing forgotten."""
 
 import math
 import shutil
@@ -45,6 +45,7 @@ def test_a_forgotten_place_leaves_the_cache(cache, device, own):
     assert b"secret" in stale and b"secret" not in cache.read_bytes()
     cache.write_bytes(stale)
     assert [result.place for result in answers(device)[1:4]] == ["a", None, "c"]
+    assert b"secret" not in cache.read_bytes()
     own.unlink()
     assert Recognizer(device).taught == {}
 

@@ -160,7 +160,7 @@ pp_status pp_model_with_cache(const pp_model* model, const void* bytes, size_t s
       return bad_argument("a model or the bytes are NULL");
     Taught known(taught_to(*model).trained());
     if (!load_cache({static_cast<const uint8_t*>(bytes), size}, known))
-      return damaged("the cache is damaged, or is another model's or another release's");
+      return damaged("the cache is damaged, or is for another model or cache version");
     *cached = model_with(std::move(known)).release();
     return {};
   });

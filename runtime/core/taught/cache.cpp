@@ -88,7 +88,8 @@ bool is_sound(const Taught& taught, const TaughtPlace& place) {
   const int trained = taught.trained_number(place.name);
   const auto fits = [&](const View& view) {
     return signature > 0 && view.signatures.size() % signature == 0 &&
-           (view.as_frame.empty() || view.as_frame.size() == signature);
+           (view.as_frame.empty() ||
+            (view.as_frame.size() == signature && !view.signatures.empty()));
   };
   return check_name(place.name) == nullptr && check_info(place.info) == nullptr &&
          own.packed.check() == nullptr &&

@@ -95,6 +95,7 @@ void Taught::catch_up(const std::vector<Lesson>& lessons) {
     size_t first = 0;
     std::vector<uint32_t> checksums;
     size_t passed = 0;
+    std::vector<std::string> twins{};
   };
   std::map<std::string, Listed> listed;
   for (const Lesson& lesson : lessons)
@@ -118,6 +119,11 @@ void Taught::catch_up(const std::vector<Lesson>& lessons) {
       --passed;
     else
       learn(lesson);
+  for (const Lesson& lesson : lessons) {
+    std::vector<std::string>& twins = listed[lesson.name].twins;
+    twins.insert(twins.end(), lesson.twins.begin(), lesson.twins.end());
+  }
+  for (TaughtPlace& place : places) place.twins = listed[place.name].twins;
   std::sort(places.begin(), places.end(), [&](const TaughtPlace& a, const TaughtPlace& b) {
     return listed[a.name].first < listed[b.name].first;
   });

@@ -15,7 +15,8 @@ class Taught {
   explicit Taught(const Model& trained) : trained_(trained) {}
 
   void learn(const Lesson& lesson);
-  // Drops the places that these lessons do not bear out, and learns the lessons that are new.
+  // Drops each place whose learned lessons are no longer among these, then learns the new lessons.
+  // The places that stay are not measured against further strangers in a dropped one's stead.
   void catch_up(const std::vector<Lesson>& lessons);
   // Makes `model`, a copy of the trained one, see the taught places too. It has views of this.
   void extend(Model& model);
@@ -56,7 +57,8 @@ class Taught {
 // A file that holds the places as one model has learned them, so that loading need not learn them
 // again. It can always be made anew from the lessons, so no later release has to read it.
 Bytes save_cache(const Taught& taught);
-// False, leaving `taught` as it is, if the bytes are damaged, or are another model's or release's.
+// False, leaving `taught` as it is, if the bytes are damaged, or are for another model or cache
+// version.
 bool load_cache(Span<uint8_t> bytes, Taught& taught);
 
 }  // namespace placeprint

@@ -13,7 +13,7 @@ def set_variable(name: str, value: str | None) -> None:
     if sys.platform == "win32":
         import ctypes
 
-        # There FFmpeg is built on another C library than Python, with its own copy of them all.
+        # On Windows, FFmpeg uses msvcrt, which keeps its own copy of the environment.
         ctypes.cdll.msvcrt._wputenv(f"{name}={value or ''}")
 
 

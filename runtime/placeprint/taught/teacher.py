@@ -27,9 +27,12 @@ class Teacher:
         self._state: tuple[Model, Stamp | None] = trained, None
         """The model, and the file's stamp when it was made. They only ever change together."""
         self._cache = Cache(self._file.path)
-        self._catch_up(self._cache.load(trained.core))
-        if _core.uncached_photos(self.model.core) >= LEAST_PHOTOS:
-            self._cache.save(self.model.core)
+        cached = trained.with_core(self._cache.load(trained.core))
+        self._catch_up(cached.core)
+        taught = self.model.taught()
+        forgotten = any(count > taught.get(name, 0) for name, count in cached.taught().items())
+        if forgotten or _core.uncached_photos(self.model.core) >= LEAST_PHOTOS:
+            self._renew_cache()
 
     @property
     def model(self) -> Model:
@@ -73,8 +76,11 @@ class Teacher:
                 if rest := self._file.read(functools.partial(_core.forget, name)):
                     start = _core.TAUGHT_HEADER
                     written = self._file.write(self._state[1], start, rest[start:], rest[:start])
-        self._cache.delete()  # it holds what was forgotten
         self._catch_up()
+        self._renew_cache()
+
+    def _renew_cache(self) -> None:
+        self._cache.delete()  # it may hold what was forgotten
         if sum(self.model.taught().values()) >= LEAST_PHOTOS:
             self._cache.save(self.model.core)
 

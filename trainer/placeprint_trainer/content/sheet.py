@@ -179,7 +179,7 @@ def _sheet_grid(where: str, sheet: "Worksheet", formulas: Callable[[], "Workbook
                 value = typed
             elif column in links and cell.hyperlink and is_web_address(cell.hyperlink.target or ""):
                 fragment = f"#{cell.hyperlink.location}" if cell.hyperlink.location else ""
-                value = cell.hyperlink.target + fragment
+                value = f"{cell.hyperlink.target}{fragment}"
             elif isinstance(value, datetime.datetime) and value.time() == datetime.time():
                 value = value.date()
             texts.append(unescape(text_of(value)))
