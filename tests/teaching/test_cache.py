@@ -18,7 +18,7 @@ from support import ROOT
 def cache(pupil, device, own, monkeypatch):
     monkeypatch.setattr(teacher, "LEAST_PHOTOS", 3)
     for name, place in ("a", 20), ("secret", 21), ("c", 22), (place_name(0), 23):
-        pupil.teach(name, facade(place), {"width": 1})
+        pupil.teach(name, facade(place), {"width": 1} if place % 2 else None)
     own.chmod(0o600)
     Recognizer(device)
     return own.with_name(f"{own.name}.cache")

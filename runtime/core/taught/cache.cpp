@@ -91,7 +91,8 @@ bool is_sound(const Taught& taught, const TaughtPlace& place) {
            (view.as_frame.empty() ||
             (view.as_frame.size() == signature && !view.signatures.empty()));
   };
-  return check_name(place.name) == nullptr && check_info(place.info) == nullptr &&
+  return check_name(place.name) == nullptr &&
+         (place.info.empty() || check_info(place.info) == nullptr) &&
          own.packed.check() == nullptr &&
          own.views.size() == static_cast<size_t>(own.packed.photo_count()) &&
          own.measured < own.packed.photo_count() &&
