@@ -160,7 +160,7 @@ def test_a_model_with_nothing_taught_pays_nothing_for_teaching(device):
 
 def test_the_commands(device, own, tmp_path):
     save_photo(tmp_path / "dock/1.jpg", facade(20))
-    save_photo(view := tmp_path / "test/Dock 7/view.jpg", photograph(20, 0))
+    save_photo(view := tmp_path / "test/Dock 7/view.jpg", photograph(20, 1))
     (toml := tmp_path / "place.toml").write_text('title = "[b]Dock"\nlocation = [-33.9, 151.2]')
     done = cli("teach", device, "Dock 7", tmp_path / "dock", "--info", toml)
     assert done.stdout == f"Learned Dock 7 from 1 photo, and saved it in {own}.\n"
