@@ -66,10 +66,17 @@ void Narrowing::set(const Model& model, const Scope& scope) {
   const size_t count = static_cast<size_t>(std::count(kept.begin(), kept.end(), 1));
   has_rivals_ = !scope.no_rivals && count > 0 && count < kept.size();
   considered = kept;
+  twinned_.clear();
   if (!has_rivals_) return;
   std::fill(considered.begin(), considered.end(), 1);
   for (const auto& [a, b] : model.twins)
-    if (kept[a] != kept[b]) considered[kept[a] ? b : a] = 0;
+    if (kept[a] != kept[b]) considered[kept[a] ? b : a] = 0, twinned_.push_back(kept[a] ? a : b);
+}
+
+void Narrowing::forget_twins(std::vector<Candidate>& candidates) const {
+  for (Candidate& candidate : candidates)
+    if (std::count(twinned_.begin(), twinned_.end(), candidate.place) > 0)
+      candidate.measurements.forget_other_places();
 }
 
 bool Narrowing::drop_distant(std::vector<Candidate>& candidates) const {

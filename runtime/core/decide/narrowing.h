@@ -37,6 +37,8 @@ class Narrowing {
   void apply(pp_result& result, std::vector<pp_candidate>& candidates,
              std::vector<int32_t>& shortlist) const;
 
+  // A twin that is left out must not count as a strong stranger against the one that stays in.
+  void forget_twins(std::vector<Candidate>& candidates) const;
   // After a frame that two places fit alike: drops those that are far away, if there are any and
   // one that stays in, since where the camera is tells them apart. True if it dropped one.
   bool drop_distant(std::vector<Candidate>& candidates) const;
@@ -52,6 +54,7 @@ class Narrowing {
   void read_locations(const Model& model);
 
   std::vector<uint8_t> distant_;  // for each place, or empty for none
+  std::vector<int> twinned_;      // the places that stay in, and have a twin that does not
   bool has_rivals_ = false, located_ = false;
   std::vector<std::pair<int, Direction>> locations_;  // read when first asked for
 };

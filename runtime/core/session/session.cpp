@@ -145,6 +145,7 @@ std::optional<Session::Target> Session::aim(const Rung& rung) {
 bool Session::settled(const Rung& rung) {
   if (verifier_.candidates.empty()) return false;
   const pp_point middle{(request_.full_width - 1) / 2.0f, (request_.full_height - 1) / 2.0f};
+  narrowing_.forget_twins(verifier_.candidates);
   score_candidates(model_, verifier_.candidates);
   decision_ = decide(model_, verifier_.candidates, middle, request_.min_confidence);
   if (thorough_ && decision_.reason == PP_AMBIGUOUS &&
