@@ -63,8 +63,8 @@ def test_a_pause_at_any_step_loses_nothing(model, tmp_path, first, second, line)
         assert Path(f"{device}.own").stat().st_mode & 0o777 == 0o600
         return state.si_code == os.CLD_STOPPED
 
-    with ThreadPoolExecutor(13) as pool:  # most wait for a turn to be taken away
-        paused = list(pool.map(paused_at, range(13)))
+    with ThreadPoolExecutor(16) as pool:  # most wait for a turn to be taken away
+        paused = list(pool.map(paused_at, range(16)))
     assert sum(paused) >= 7 and not paused[-1]
     assert not [*tmp_path.glob("*.writer"), *tmp_path.glob(".*")]
 

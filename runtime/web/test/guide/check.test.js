@@ -168,7 +168,7 @@ test("converted audio plays, and a formula's link leads to its address", async (
 test("the owner's page shows each place with its picture and its verdict", async (t) => {
   const { page } = await visit(t, { at: "owner.html" });
   await see(page, ".weak article", /Wall.*Too little detail.*Photograph it again/);
-  await see(page, ".good article", /The <i>Old<\/i> Bakery.*Should be recognized/);
+  await see(page, ".good article", /The <i>Old<\/i> Bakery.*No weakness found/);
   await see(page, ".off article", "River Station");
   const widths = await page.locator("img").evaluateAll((all) => all.map((i) => i.naturalWidth));
   assert.deepEqual(widths, Array(7).fill(240));
