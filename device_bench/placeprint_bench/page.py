@@ -10,14 +10,9 @@ from matplotlib.figure import Figure
 
 from placeprint.atomic import write_atomically
 from placeprint.terminal import plain
+from placeprint_export.page_start import PAGE_START
 
-_HEAD = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<style>
+_STYLE = """<style>
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 64rem; margin: 2rem auto; padding: 0 1rem }
 table { border-collapse: collapse }
 th, td { padding: .25rem .75rem; border-bottom: 1px solid #ddd; text-align: right }
@@ -48,7 +43,11 @@ def png_of(figure: Figure) -> bytes:
 
 class Page:
     def __init__(self, title: str) -> None:
-        self._parts = [_HEAD, f"<title>{_text(title)}</title>", f"<h1>{_text(title)}</h1>"]
+        self._parts = [
+            PAGE_START + _STYLE,
+            f"<title>{_text(title)}</title>",
+            f"<h1>{_text(title)}</h1>",
+        ]
 
     def heading(self, text: str) -> None:
         self._parts.append(f"<h2>{_text(text)}</h2>")

@@ -7,16 +7,11 @@ from pathlib import Path
 from placeprint.atomic import write_atomically
 from placeprint.terminal import counted
 from placeprint_export.guide.verdicts import Verdict
+from placeprint_export.page_start import PAGE_START
 from placeprint_export.site import Published
 
 _PAGE = "places.html"
-_HEAD = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<style>
+_STYLE = """<style>
 :root { color-scheme: light dark; --weak: #a3341c; --good: #1d6b3c; --muted: #595959 }
 @media (prefers-color-scheme: dark) { :root { --weak: #ffa28c; --good: #86d6a3; --muted: #b5b5b5 } }
 body { max-width: 70rem; margin: 2rem auto; padding: 0 1rem; font: 1rem/1.45 system-ui, sans-serif;
@@ -47,7 +42,7 @@ def write_owner_page(
         "off": ("Off display", [v for v in verdicts if not v.card.on_display]),
     }
     parts = [
-        _HEAD,
+        PAGE_START + _STYLE,
         f'<title>{title}: its places</title><main><h1 dir="auto">{title}</h1>',
         "<p>This page is for you, and is not published. Its verdicts come from your photos alone. "
         "To be sure, walk the rooms with the guide's check page, <code>check.html</code>.</p>",

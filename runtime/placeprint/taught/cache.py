@@ -30,8 +30,8 @@ class Cache:
 
     def save(self, model: _core.Model) -> None:
         """It is no more open to other users than the file of taught places is."""
+        self.delete()
         with contextlib.suppress(OSError, WriteError):
-            self._path.unlink(missing_ok=True)
             self._path.touch(stat.S_IMODE(self._taught.stat().st_mode))
             write_atomically(self._path, _core.save_cache(model), durable=False)
 

@@ -80,9 +80,10 @@ class Teacher:
         self._renew_cache()
 
     def _renew_cache(self) -> None:
-        self._cache.delete()  # it may hold what was forgotten
         if sum(self.model.taught().values()) >= LEAST_PHOTOS:
             self._cache.save(self.model.core)
+        else:
+            self._cache.delete()  # it may hold what was forgotten
 
     def _catch_up(self, start: _core.Model | None = None) -> None:
         """Takes in what other programs have taught or forgotten meanwhile."""
