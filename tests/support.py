@@ -18,6 +18,7 @@ from placeprint_export.exporting import export_model
 from placeprint_trainer.options import Options
 from placeprint_trainer.parallel import Workers
 from placeprint_trainer.training import train
+from placeprint_trainer.views.textures import texture
 
 ROOT = Path(__file__).parents[1]
 
@@ -60,6 +61,10 @@ def assert_refused(done, *words, status=1):
 
 def grey(pixels):
     return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+
+
+def painting(number):
+    return np.dstack([texture(np.random.default_rng(number), 640, 480, 900)] * 3)
 
 
 def write_video(path, frames, rate=10):

@@ -4,6 +4,7 @@ import math
 import shutil
 
 import pytest
+from safetensors.numpy import load_file
 
 from placeprint import Recognizer
 from placeprint_bench import town
@@ -50,6 +51,17 @@ def test_nothing_private_is_in_the_site_and_its_model_answers_alike(work, tmp_pa
     assert whole.pose and whole.photo and not bare.pose and not bare.photo
     shown = {"title": "The Bakery", "spots": [{"title": "Window"}]}
     assert bare.info == ({} if with_content else shown)
+
+
+def test_all_else_in_the_site_s_model_is_the_exported_one_s(work, tmp_path):
+    write_site(work / "model.places", tmp_path)
+    whole, bare = (load_file(folder / "model.places") for folder in (work, tmp_path))
+    changed = {
+        name
+        for name in whole | bare
+        if name not in whole or name not in bare or whole[name].tobytes() != bare[name].tobytes()
+    }
+    assert changed == {"checksum", "photo_names", "planes"}
 
 
 @pytest.mark.parametrize("version", [1, 2])

@@ -8,8 +8,7 @@ import pytest
 from placeprint import Candidate, Result, Watcher
 from placeprint_bench.films import pasted, swaying
 from placeprint_bench.town import facade, photograph, place_name
-from placeprint_trainer.views.textures import texture
-from support import load, train_model, write_places
+from support import load, painting, train_model, write_places
 
 PLACE = place_name(0)
 WHERE = np.array([[130, 100], [510, 95], [505, 385], [135, 380]], float)
@@ -50,10 +49,6 @@ def test_a_contradicted_name_is_dropped_and_one_that_left_is_held(recognizer, in
 def test_one_contradicting_frame_makes_no_flicker(recognizer):
     probabilities = [0.999, 0.96, 0.4, *[0.96] * 30]
     assert "." not in shown(recognizer, (result(p, 100) for p in probabilities))
-
-
-def painting(number):
-    return np.dstack([texture(np.random.default_rng(number), 640, 480, 900)] * 3)
 
 
 def framed(number):

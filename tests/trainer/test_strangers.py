@@ -9,8 +9,7 @@ from placeprint.pictures.frames import as_frame
 from placeprint_bench.town import facade, photograph
 from placeprint_trainer.engine import Engine
 from placeprint_trainer.views.synthetic import camera_move
-from placeprint_trainer.views.textures import texture
-from support import cli, json_lines, load, train_model, write_places
+from support import cli, json_lines, load, painting, train_model, write_places
 
 WORDS = ("amber", "brook", "crown", "dairy", "elder", "forge", "glebe", "hythe", "ivy", "kiln")
 
@@ -39,10 +38,6 @@ def code(number):
     cells[:, :9] = np.random.default_rng(99).integers(0, 2, (25, 9))
     large = np.pad(cells, 2, constant_values=1).repeat(16, 0).repeat(16, 1)
     return np.dstack([large * 255] * 3).astype(np.uint8)
-
-
-def painting(number):
-    return np.dstack([texture(np.random.default_rng(number), 640, 480, 900)] * 3)
 
 
 def labelled(number):
