@@ -1,0 +1,1 @@
+"""Training the small network on drawn scenes. It needs PyTorch, and nothing of the engine."""
