@@ -14,6 +14,13 @@ struct Matches {
   std::vector<float> from_x, from_y, to_x, to_y, zoom, turn_cos, turn_sin, photo, weight;
   std::vector<int32_t> query, keypoint;
   int count = 0;
+
+  void resize(int matches) {
+    count = matches;
+    for (auto* own : {&from_x, &from_y, &to_x, &to_y, &zoom, &turn_cos, &turn_sin, &photo, &weight})
+      own->assign((count + 7) / 8 * 8, 0.0f);
+    query.resize(count), keypoint.resize(count);
+  }
 };
 
 // How x and y move with x and with y.

@@ -244,5 +244,6 @@ NB_MODULE(_core, m) {
       .def("taken_for", [](const OpenSession& self) { return self.session->taken_for(); });
   bind_decision(m);
   bind_kernels(m);
+  bind_network(m);
   bind_teaching(m);
 }

@@ -11,7 +11,7 @@
 
 #include <algorithm>
 
-#include "base/frame.h"
+#include "kernels/kernels.h"
 
 namespace nb = nanobind;
 using namespace nb::literals;
@@ -65,7 +65,14 @@ inline Frame frame_of(const Pixels& pixels) {
           one_byte ? 1 : channels};
 }
 
+inline const Kernels& kernels_named(const std::optional<std::string>& name) {
+  for (const Kernels* kernels : available_kernels())
+    if (!name || *name == kernels->name) return *kernels;
+  throw nb::value_error("this processor has no such SIMD path");
+}
+
 // The kernels one by one, for the trainer and the tests.
 void bind_kernels(nb::module_& m);
+void bind_network(nb::module_& m);
 
 }  // namespace placeprint

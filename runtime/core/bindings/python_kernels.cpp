@@ -40,12 +40,6 @@ struct Held {
   }
 };
 
-const Kernels& kernels_named(const std::optional<std::string>& name) {
-  for (const Kernels* kernels : available_kernels())
-    if (!name || *name == kernels->name) return *kernels;
-  throw nb::value_error("this processor has no such SIMD path");
-}
-
 // A workspace and the kernels that work on it. One thread uses it at a time.
 struct Worker {
   const Kernels& kernels;

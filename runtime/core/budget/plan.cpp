@@ -9,6 +9,10 @@ namespace {
 // A plan must fit this many times over, since one that is stopped part-way gives nothing.
 constexpr double kHeadroom = 1.15;
 
+// The network, and matching one photo's cells, run on the same products as the shortlist does. They
+// take as long as so many of its units.
+constexpr double kNetworkUnits = 4000, kMatchingUnits = 250;
+
 // Shares of the picture's side and of the rung's counts, and rows read for each; best first.
 constexpr struct {
   double side, work;
@@ -76,6 +80,12 @@ double verify_units(int new_keypoints, const Step& step, const Rung& rung) {
 std::optional<Step> plan_rung(const Rung& rung, const Frame& frame, const Progress& progress,
                               int places, const Settings& settings, const Stages& costs,
                               double time_ms) {
+  if (rung.network) {
+    const Step step{progress.picture, 0, progress.described, rung.screened, rung.places, 0};
+    const double units = kNetworkUnits + kMatchingUnits * rung.screened + places / 2.0;
+    const double ms = units * costs[PP_SHORTLIST] + verify_units(0, step, rung) * costs[PP_VERIFY];
+    return ms * kHeadroom < time_ms ? std::optional(step) : std::nullopt;
+  }
   const FramePlan whole =
       working_size(frame.width, frame.height, settings.side, settings.enlargement);
   const int described = std::min(progress.described, rung.keypoints);

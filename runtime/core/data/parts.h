@@ -72,13 +72,17 @@ struct Stored {
   int turning_blocks = 0;  // the last ones are a kd-tree apart, of keypoints at their own angles
   const uint16_t* edge_cells = nullptr;
   const int32_t* edge_starts = nullptr;  // [photo_count + 1], into those; or null
+  const uint16_t* cell_words = nullptr;
+  const int32_t* cell_starts = nullptr;  // likewise
 
   int keypoints() const { return tree.blocks * kBlock; }
-  // Empty if the photo has none.
-  Span<uint16_t> edge_map(int photo) const {
-    if (edge_starts == nullptr) return {};
-    return {edge_cells + edge_starts[photo],
-            static_cast<size_t>(edge_starts[photo + 1] - edge_starts[photo])};
+  // Each is empty if the photo has none.
+  Span<uint16_t> edge_map(int photo) const { return part(edge_cells, edge_starts, photo); }
+  Span<uint16_t> cells(int photo) const { return part(cell_words, cell_starts, photo); }
+
+  static Span<uint16_t> part(const uint16_t* all, const int32_t* starts, int photo) {
+    if (starts == nullptr) return {};
+    return {all + starts[photo], static_cast<size_t>(starts[photo + 1] - starts[photo])};
   }
 };
 
@@ -94,6 +98,8 @@ struct Library {
   Span<int32_t> turning_blocks{};  // [places], or none
   Span<uint16_t> edge_cells{};
   Span<int32_t> edge_starts{};  // [photos + 1]: where each photo's edge map starts; or none
+  Span<uint16_t> cell_words{};
+  Span<int32_t> cell_starts{};  // likewise for the network's cells
   Span<Stored> with_taught{};   // every place's part, if any has been taught
 
   int trained_places() const { return static_cast<int>(place_blocks.size) - 1; }
@@ -112,7 +118,9 @@ struct Library {
             place_photos[place + 1] - place_photos[place],
             turning_blocks.size > 0 ? turning_blocks[place] : 0,
             edge_cells.data,
-            edge_starts.size > 0 ? edge_starts.data + place_photos[place] : nullptr};
+            edge_starts.size > 0 ? edge_starts.data + place_photos[place] : nullptr,
+            cell_words.data,
+            cell_starts.size > 0 ? cell_starts.data + place_photos[place] : nullptr};
   }
 };
 

@@ -55,13 +55,15 @@ void measure_against_rivals(Candidate& own, const std::vector<Candidate>& candid
   const Candidate* leaders[3] = {};
   bool unmapped = false;  // a rival was inspected, but has no edge map
   float least_replaced = kNoRival;
-  float most = 0, first = 0, second = 0;
+  float most = 0, first = 0, second = 0, most_cells = 0, most_agreeing = 0;
   for (const Candidate& other : candidates) {
     if (&other == &own) continue;
     second = std::max(second, std::min(first, other.evidence));
     first = std::max(first, other.evidence);
     if (side_by_side(own, other)) continue;
     most = std::max(most, other.evidence);
+    most_cells = std::fmax(most_cells, other.measurements[cell_evidence]);
+    most_agreeing = std::fmax(most_agreeing, other.measurements[cell_agree_all]);
     unmapped |=
         !std::isnan(other.measurements[probes]) && std::isnan(other.measurements[edge_agree]);
     if (other.measurements[edge_agree] > own.measurements[edge_agree] / 2)
@@ -79,6 +81,8 @@ void measure_against_rivals(Candidate& own, const std::vector<Candidate>& candid
     return leaders[leader] != nullptr ? leaders[leader]->measurements[name] : otherwise;
   };
   m[rival_evidence] = own.evidence / (1 + most);
+  m[rival_cell_evidence] = m[cell_evidence] / (1 + most_cells);
+  m[rival_cell_agree] = m[cell_agree_all] - most_agreeing;
   m[rival_inliers] = m[inliers] / (1 + of(0, inliers, 0));
   m[rival_probes] = m[probes_agree] - of(1, probes_agree, 0);
   m[rival_misses] = of(1, probes_miss, 1) - m[probes_miss];

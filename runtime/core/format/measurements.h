@@ -72,6 +72,25 @@ namespace placeprint {
   X(edge_flaw_replaced, 0)                                                                         \
   X(edge_flaw_gained, 0)        /* the most strong edges that 5 x 5 cells have gained */           \
   X(edge_flaw_lost, 0)          /* and lost */                                                     \
+  /* The network's cells, fitted by themselves (cell_matcher.h). */ \
+  X(cells, 0)                   /* that the photo has stored */ \
+  X(cell_evidence, 1) \
+  X(cell_inliers, 1) \
+  X(cell_likeness, 0) \
+  X(cell_spread, 1) \
+  X(cell_best_matches, 1) \
+  X(cell_over_strays, 1) \
+  X(cell_second_view, 1) \
+  X(cell_similarity, 1)         /* of their signatures, in percent */ \
+  X(cell_agree, 1)              /* the cells in view with those that they land on: 0 by chance */ \
+  X(cell_agree_all, 1)          /* the same with the cells out of view as 0 */ \
+  X(cell_miss, -1)              /* the share that agree no more than by chance */ \
+  X(cell_probes, 1)             /* probes_evidence under their pose */ \
+  X(cell_edges, 1)              /* edge_evidence under their pose */ \
+  /* The cells under the keypoints' pose. */ \
+  X(cell_on_pose, 1)            /* as cell_agree */ \
+  X(cell_miss_on_pose, -1) \
+  X(cell_strain, 0)             /* its zoom and turn, from 0 to 1 where the network stops matching */ \
   /* The evidence over what the place's strangers gathered (strangers.h). */                       \
   X(stranger_mirrored, 1)                                                                          \
   /* From here on, all need other places in the model. */                                          \
@@ -81,15 +100,18 @@ namespace placeprint {
   /* The signatures of the whole look. */                                                          \
   X(signature_lead, 1)          /* over the best other place */                                    \
   X(signature_over_field, 1)    /* over the fifth best other place */                              \
+  X(cell_over_field, 1)         /* the cells' evidence over that of the third best other place */ \
   /* Against the best of the candidates that claim the same part of the frame. */                  \
   X(rival_exclusive, 1)         /* the evidence that no other place matches as well */             \
   X(rival_exclusive_share, 1)                                                                      \
   X(rival_evidence, 1)          /* a ratio */                                                      \
   X(rival_inliers, 1)           /* a ratio */                                                      \
   X(rival_field, 1)             /* the evidence over the second best of all other candidates */    \
-  X(rival_probes, 1)            /* a difference, as are the next two */                            \
+  X(rival_probes, 1)            /* a difference, as are the next three */                            \
   X(rival_misses, 1)                                                                               \
   X(rival_edge_agree, 1)                                                                           \
+  X(rival_cell_agree, 1) \
+  X(rival_cell_evidence, 1)     /* a ratio */ \
   X(rival_edge_contradict, 1)   /* from -1 to 1, as far as the edges are exact */                  \
   X(rival_edge_replaced, 1)     /* likewise */
 // clang-format on

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/stored_cells.h"
+#include "format/network.h"
+
 namespace placeprint {
 namespace {
 
@@ -119,6 +122,7 @@ const char* Model::read_arrays() {
   set_signatures(signatures);
 
   if (const char* cause = read_decision()) return cause;
+  if (const char* cause = read_cells()) return cause;
 
   if (settings.tree_weight == 0) references = references.words_alone();
   if (settings.tree_weight == 0 || trees.size == 0) return nullptr;
@@ -126,6 +130,19 @@ const char* Model::read_arrays() {
   return forest.features() <= kProfileSize * references.chosen()
              ? nullptr
              : "the trees ask for a profile that there is not";
+}
+
+const char* Model::read_cells() {
+  if (!file.has("network")) return nullptr;
+  if (const char* cause = read_network(file.array<uint8_t>("network"), network)) return cause;
+  library.cell_words = file.array<uint16_t>("cells");
+  const Span<int32_t> starts = library.cell_starts = file.array<int32_t>("photo_cells");
+  bool fit = starts.size == library.photo_sizes.size / 2 + 1 && starts[0] == 0;
+  for (size_t i = 1; fit && i < starts.size; ++i)
+    fit = StoredCells::fits(network, static_cast<size_t>(int64_t{starts[i]} - starts[i - 1]));
+  return fit && static_cast<size_t>(starts[starts.size - 1]) == library.cell_words.size
+             ? nullptr
+             : "the network's cells do not fit the photos";
 }
 
 const char* Model::read_decision() {

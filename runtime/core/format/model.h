@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "data/network.h"
 #include "data/signatures.h"
 #include "format/container.h"
 #include "format/forest.h"
@@ -54,6 +55,7 @@ struct Model {
   Span<Strangers> strangers;  // [places], or none
   float usual_stranger = NAN;
   std::shared_ptr<const Scorer> scorer;
+  Network network;  // or none
   Marks marks;
   std::map<std::pair<int, int>, Warp> taught_planes;  // from metres, by place and its photo
 
@@ -61,6 +63,7 @@ struct Model {
   Fault read_manifest();
   const char* read_arrays();
   const char* read_decision();
+  const char* read_cells();
   std::vector<int16_t> reordered_signatures_;  // format 1 has each word's parts together
 };
 

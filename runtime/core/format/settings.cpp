@@ -48,6 +48,7 @@ Rung read_rung(const Reader& own, int format) {
   rung.x = own.real("x", 0, 1);
   rung.y = own.real("y", 0, 1);
   if (format == 2) return rung;
+  rung.network = own.json["network"].is_true();
   rung.likely = own.real("likely", 0, 1);
   rung.sure = own.real("sure", 0, 1);
   return rung;

@@ -18,7 +18,7 @@ constexpr int kMaxProbes = 256;  // of a rung
 // One pass over a frame.
 struct Rung {
   int keypoints = 0, screened = 0, places = 0, margin = 0, probes = 0;
-  bool coarse = false, guided = false, vote = false;
+  bool coarse = false, guided = false, vote = false, network = false;
   std::vector<Aspect> aspects;  // to try in place of the level one
   int trial_keypoints = 0;
   double zoom = 1, x = 0.5, y = 0.5;

@@ -22,10 +22,12 @@ namespace {
 #include "kernels/blob.h"
 #include "kernels/flow.h"
 #include "kernels/edges.h"
+#include "kernels/network.h"
+#include "kernels/mutual.h"
 }  // namespace
 // clang-format on
 
-const Kernels kKernels = {kName,          shrink,    resample,  detect,          describe,
-                          describe_patch, project,   distances, measure,         compare,
-                          sift_index,     search,    fit,       average_squares, blob_at,
-                          follow_patch,   pool_edges};
+const Kernels kKernels = {kName,          shrink,     resample,    detect,          describe,
+                          describe_patch, project,    distances,   measure,         compare,
+                          sift_index,     search,     fit,         average_squares, blob_at,
+                          follow_patch,   pool_edges, run_network, mutual_nearest};

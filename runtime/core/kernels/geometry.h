@@ -115,12 +115,12 @@ inline void refine_seed(Workspace& work, int seed, float side, float tolerance, 
   }
 }
 
-bool fit(Workspace& work, const Stored& place, Fit& best, const Stop& stop) {
+bool fit(Workspace& work, int keypoints, Fit& best, const Stop& stop) {
   const Matches& m = work.matches;
   const float side = static_cast<float>(std::max({work.picture.width, work.picture.height, 1}));
   const float tolerance = kTolerance * side;
   work.support.resize(m.weight.size());
-  work.taken.resize(std::max<size_t>(work.taken.size(), kGrid * kGrid + place.keypoints()));
+  work.taken.resize(std::max<size_t>(work.taken.size(), kGrid * kGrid + keypoints));
 
   // Matches come best first.
   const int seeds = std::min(m.count, kSeeds);

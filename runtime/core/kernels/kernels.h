@@ -5,6 +5,7 @@
 #include "base/frame.h"
 #include "base/stop.h"
 #include "data/edge_map.h"
+#include "data/network.h"
 #include "data/parts.h"
 #include "data/workspace.h"
 
@@ -52,8 +53,9 @@ struct Kernels {
   // For queries [first, end), lowers nearest_distance and sets nearest where the tree holds
   // something nearer. Both sides of a cut are searched for a query within about `margin` of it.
   bool (*search)(Workspace&, const Tree&, int first, int end, int margin, const Stop&);
-  // Fits the workspace's matches to one photo of the place, and leaves the inliers in `kept`.
-  bool (*fit)(Workspace&, const Stored&, Fit&, const Stop&);
+  // Fits the workspace's matches to one photo of a place of so many keypoints, and leaves the
+  // inliers in `kept`.
+  bool (*fit)(Workspace&, int keypoints, Fit&, const Stop&);
   // Each pixel of the target becomes the mean of a square of four.
   void (*halve)(const Plane& source, const Plane& target);
   // The slope and curvature of the difference of Gaussians at a patch whose sides are one sigma.
@@ -62,6 +64,10 @@ struct Kernels {
   Flow (*follow_patch)(const Plane& before, const Patch&, const Plane& now, float x, float y);
   // The cells of an edge map, row by row, from a picture that has been resampled to its grid.
   void (*pool_edges)(const Plane&, int columns, int rows, EdgeCell* cells);
+  // Describes each cell of a picture whose sides are multiples of kCoarsest. It may brighten it.
+  bool (*run_network)(const Network&, const Plane& picture, CellField&, const Stop&);
+  // Matches queries to blocks of stored cells that fill whole leaves, up to kStoredCells.
+  void (*mutual_nearest)(Span<Query>, const uint8_t* codes, int stored, CellMatch* matches);
 };
 
 // The forms that this processor can run, fastest first. The last is the portable one.

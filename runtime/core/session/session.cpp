@@ -91,7 +91,7 @@ pp_reason Session::climb() {
     result_.cut |= finished                             ? step->cut
                    : level_.progress.picture.width == 0 ? kAllCuts
                                                         : kCountCuts | (step ? step->cut : 0);
-    thorough_ |= result_.cut == 0 && &target->pass == &level_ && rung.screened > 0;
+    thorough_ |= result_.cut == 0 && &target->pass == &level_ && rung.screened > 0 && !rung.network;
     if (timer_.lap(PP_DECIDE, 0, settled(rung)) || !finished) break;
   }
   // Running out of time is no reason to accept what would not have ended the ladder.
@@ -120,6 +120,9 @@ std::optional<Session::Target> Session::aim(const Rung& rung) {
     likeliest = std::max(likeliest, one.probability);
   if (likeliest < rung.likely) return std::nullopt;
 
+  if (rung.network)
+    return model_.network && !level_.work.rival.empty() ? std::optional<Target>({level_, whole})
+                                                        : std::nullopt;
   if (rung.guided) {
     if (strongest == nullptr) return std::nullopt;
     const std::optional<Guide> guide = guide_for(
@@ -156,6 +159,7 @@ bool Session::settled(const Rung& rung) {
 }
 
 bool Session::take(const Rung& rung, const Step& step, const Target& target) {
+  if (rung.network) return consult_network(rung, step);
   Pass& pass = target.pass;
   if (!see(rung, step, target)) return false;
   bool worthwhile =
@@ -174,6 +178,13 @@ bool Session::take(const Rung& rung, const Step& step, const Target& target) {
   const int leader = &pass == &level_ && strongest != nullptr ? strongest->place : target.place;
   const bool verified = verifier_.verify(rung, step, pass, leader, timer_.stop);
   return timer_.lap(PP_VERIFY, verify_units(added, done, rung), verified) && check_kept(rung, pass);
+}
+
+bool Session::consult_network(const Rung& rung, const Step& step) {
+  if (!timer_.lap(PP_DESCRIBE, 0, verifier_.cells.describe(level_, timer_.stop))) return false;
+  return verifier_.cells.pass() == nullptr ||
+         timer_.lap(PP_VERIFY, 0,
+                    verifier_.propose(rung, step, narrowing_.considered, timer_.stop));
 }
 
 // The likeliest places that the caller asks about are checked, however many others rank above them.

@@ -66,6 +66,7 @@ class Session {
   bool see(const Rung& rung, const Step& step, const Target& target);
   bool describe(Pass& pass, int keypoints);
   bool shortlist(Pass& pass, bool vote, size_t length);
+  bool consult_network(const Rung& rung, const Step& step);
   bool check_kept(const Rung& rung, Pass& pass);
   bool choose_aspect(const Rung& rung, const Step& step, Pass& pass, bool& found);
 

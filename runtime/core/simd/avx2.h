@@ -160,5 +160,12 @@ inline Sums add_centred_squares(Sums sums, const Codes& c) {
   return add_products(sums, c, {_mm256_sub_epi8(c.low, top), _mm256_sub_epi8(c.high, top)});
 }
 inline I16 narrowed(Sums sums) { return sums; }
+inline Codes signed_codes(const Codes& c) {
+  return {_mm256_sub_epi8(c.low, _mm256_set1_epi8(8)),
+          _mm256_sub_epi8(c.high, _mm256_set1_epi8(8))};
+}
+inline Sums add_signed_products(Sums sums, const Codes& c, const Weights& w) {
+  return add_products(sums, {w.low, w.high}, {c.low, c.high});
+}
 
 }  // namespace placeprint::avx2

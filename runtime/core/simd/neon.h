@@ -152,5 +152,9 @@ inline int8x16x4_t nibbles_of(const uint8_t* p) {
            vreinterpretq_s8_u8(vshrq_n_u8(bytes.val[0], 4)),
            vreinterpretq_s8_u8(vshrq_n_u8(bytes.val[1], 4))}};
 }
+inline int8x16x4_t signed_codes(int8x16x4_t codes) {
+  for (int8x16_t& code : codes.val) code = vsubq_s8(code, vdupq_n_s8(8));
+  return codes;
+}
 
 }  // namespace placeprint::neon

@@ -31,6 +31,9 @@ inline Sums add_products(Sums sums, const Codes& c, Weights w) {
   return {{vdotq_s32(sums.val[0], c.val[0], w), vdotq_s32(sums.val[1], c.val[1], w),
            vdotq_s32(sums.val[2], c.val[2], w), vdotq_s32(sums.val[3], c.val[3], w)}};
 }
+inline Sums add_signed_products(Sums sums, const Codes& c, const Weights& w) {
+  return add_products(sums, c, w);
+}
 inline Sums add_centred_squares(Sums sums, const Codes& c) {
   for (int i = 0; i < 4; ++i)
     sums.val[i] = vdotq_s32(sums.val[i], c.val[i], vsubq_s8(c.val[i], vdupq_n_s8(15)));

@@ -20,6 +20,9 @@ inline Sums add_products(Sums sums, const Codes& c, const Weights& w) {
   sums = add_products(add_products(sums, c.val[0], w.val[0]), c.val[1], w.val[1]);
   return add_products(add_products(sums, c.val[2], w.val[2]), c.val[3], w.val[3]);
 }
+inline Sums add_signed_products(Sums sums, const Codes& c, const Weights& w) {
+  return add_products(sums, c, w);
+}
 inline Sums add_centred_squares(Sums sums, const Codes& c) {
   for (const int8x16_t code : c.val)
     sums = add_products(sums, code, vsubq_s8(code, vdupq_n_s8(15)));

@@ -163,6 +163,14 @@ inline Sums add_centred_squares(Sums sums, const Codes& c) {
   return sums;
 }
 inline I16 narrowed(Sums sums) { return sums; }
+// Each code less 8, and the products of those with values from 0 to 127.
+inline Codes signed_codes(Codes c) {
+  for (I16& code : c.of) code = code - i16(8);
+  return c;
+}
+inline Sums add_signed_products(Sums sums, const Codes& c, const Weights& w) {
+  return add_products(sums, c, w);
+}
 
 #undef PP_LANES
 

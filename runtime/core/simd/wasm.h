@@ -170,12 +170,19 @@ inline I16 dot_bytes(I16 weights, I16 codes) {
 inline Sums add_products(Sums sums, const Codes& c, const Weights& w) {
   return sums + (dot_bytes(w.low, c.low) + dot_bytes(w.high, c.high));
 }
-inline Sums add_centred_squares(Sums sums, const Codes& c) {
-  const auto less = [](I16 a) {
-    const v128_t top = wasm_i8x16_splat(15);
-    return I16{wasm_i8x16_sub(a.lo, top), wasm_i8x16_sub(a.hi, top)};
+inline Codes less(const Codes& c, int8_t by) {
+  const auto each = [all = wasm_i8x16_splat(by)](I16 a) {
+    return I16{wasm_i8x16_sub(a.lo, all), wasm_i8x16_sub(a.hi, all)};
   };
-  return add_products(sums, c, {less(c.low), less(c.high)});
+  return {each(c.low), each(c.high)};
+}
+inline Codes signed_codes(const Codes& c) { return less(c, 8); }
+inline Sums add_signed_products(Sums sums, const Codes& c, const Weights& w) {
+  return add_products(sums, {w.low, w.high}, {c.low, c.high});
+}
+inline Sums add_centred_squares(Sums sums, const Codes& c) {
+  const Codes lowered = less(c, 15);
+  return add_products(sums, c, {lowered.low, lowered.high});
 }
 #else
 // There is no multiply of bytes here, so codes are held as 16-bit lanes.
@@ -202,6 +209,13 @@ inline Sums add_products(Sums sums, const Codes& c, const Weights& w) {
 inline Sums add_centred_squares(Sums sums, const Codes& c) {
   for (const I16& code : c.of) sums = sums + code * (code - i16(15));
   return sums;
+}
+inline Codes signed_codes(Codes c) {
+  for (I16& code : c.of) code = code - i16(8);
+  return c;
+}
+inline Sums add_signed_products(Sums sums, const Codes& c, const Weights& w) {
+  return add_products(sums, c, w);
 }
 #endif
 

@@ -16,7 +16,8 @@ struct Candidate {
   int place = 0, photo = 0;
   float evidence = 0;  // the worth of the inliers
   bool mirrored = false;
-  bool printed = false;  // much of what is in view is print, which a track has to check often
+  bool printed = false;       // much of what is in view is print, which a track has to check often
+  bool corroborated = false;  // the network's measurements have been added
   Warp warp{};
   pp_point centre{}, spread{};  // the inliers' mean and standard deviation
   pp_point outline[4] = {};

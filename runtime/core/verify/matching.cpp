@@ -62,12 +62,7 @@ void collect_matches(Workspace& work, const Stored& place) {
   sort_keys(order, work.spare_order);
 
   Matches& m = work.matches;
-  m.count = static_cast<int>(work.order.size());
-  for (auto* column : {&m.from_x, &m.from_y, &m.to_x, &m.to_y, &m.zoom, &m.turn_cos, &m.turn_sin,
-                       &m.photo, &m.weight})
-    column->assign((m.count + 7) / 8 * 8, 0.0f);
-  m.query.resize(m.count);
-  m.keypoint.resize(m.count);
+  m.resize(static_cast<int>(work.order.size()));
   const float right = static_cast<float>(work.picture.width - 1);
   for (int i = 0; i < m.count; ++i) {
     const int query = m.query[i] = static_cast<int32_t>(work.order[i] & 0xffffffff);
@@ -145,7 +140,7 @@ bool match_place(const Kernels& kernels, Workspace& work, const Stored& place, i
   if (earlier) earlier->nearest = work.nearest, earlier->distances = work.nearest_distance;
 
   collect_matches(work, place);
-  if (!kernels.fit(work, place, fit, stop)) return false;
+  if (!kernels.fit(work, place.keypoints(), fit, stop)) return false;
   if (work.aspect.mirrored) {
     const float right = static_cast<float>(work.picture.width - 1);
     for (Warp* warp : {&fit.warp, &fit.affine}) *warp = Warp::plain(-1, right, 1, 0) * *warp;
@@ -158,7 +153,7 @@ bool fit_outliers(const Kernels& kernels, Workspace& work, const Stored& place, 
                   const Stop& stop) {
   for (const int i : work.kept) work.nearest[work.matches.query[i]] = -1;
   collect_matches(work, place);
-  return kernels.fit(work, place, fit, stop);
+  return kernels.fit(work, place.keypoints(), fit, stop);
 }
 
 bool fit_other_photos(const Kernels& kernels, Workspace& work, const Stored& place, int photo,
@@ -166,7 +161,7 @@ bool fit_other_photos(const Kernels& kernels, Workspace& work, const Stored& pla
   for (int32_t& keypoint : work.nearest)
     if (keypoint >= 0 && place.photos[keypoint] == photo) keypoint = -1;
   collect_matches(work, place);
-  return kernels.fit(work, place, fit, stop);
+  return kernels.fit(work, place.keypoints(), fit, stop);
 }
 
 void outline_of(const Stored& place, const Fit& fit, pp_point* corners) {

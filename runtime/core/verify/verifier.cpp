@@ -5,16 +5,9 @@
 #include "verify/fit_measurements.h"
 
 namespace placeprint {
-namespace {
-
-// Almost any frame gathers this much evidence, so below it probes and edges are not worth their
-// time. The scorer is fitted with them missing there.
-constexpr float kWorthInspecting = 2.5f;
-
-}  // namespace
-
 void Verifier::clear(pp_point frame_size) {
   frame_size_ = frame_size;
+  cells.clear();
   candidates.clear();
   inliers.clear();
   origins.clear();
@@ -49,6 +42,8 @@ bool Verifier::verify(const Rung& rung, const Step& step, Pass& pass, int leader
   };
   if (leader >= 0) enter(leader);
   if (!listed.empty()) enter(listed[0]);
+  if (&pass == cells.pass())
+    for (const CellFit* proposed : cells.leading(1)) enter(proposed->place);
   for (const auto& [_, place] : screened_) enter(place);
   for (size_t i = 0; i < std::min<size_t>(step.places, listed.size()); ++i) enter(listed[i]);
   return check(rung, pass, span_of(finalists_), stop);
@@ -58,7 +53,9 @@ bool Verifier::check(const Rung& rung, Pass& pass, Span<int32_t> places, const S
   const bool finished = std::all_of(places.begin(), places.end(),
                                     [&](int place) { return check_one(rung, pass, place, stop); });
   measure_exclusive(pass);
-  return finished;
+  return finished && (cells.pass() == nullptr ||
+                      std::all_of(candidates.begin(), candidates.end(),
+                                  [&](Candidate& one) { return corroborate(one, stop); }));
 }
 
 // The evidence that no other place matches as well. It needs all the places to have been matched.
@@ -108,18 +105,24 @@ bool Verifier::check_one(const Rung& rung, Pass& pass, int place, const Stop& st
 void Verifier::locate(const Pass& pass, const Fit& fit, Candidate& candidate) {
   const Workspace& work = pass.work;
   const Stored stored = model_.library[candidate.place];
-  candidate.warp = pass.to_frame * fit.warp;
-  outline_of(stored, fit, candidate.outline);
-  for (pp_point& corner : candidate.outline) corner = pass.to_frame.apply(corner.x, corner.y);
-  candidate.inliers = {inliers.size(), work.kept.size()};
+  const size_t first = inliers.size();
   for (const int i : work.kept) {
     inliers.push_back(pass.to_frame.apply(work.matches.to_x[i], work.matches.to_y[i]));
     origins.push_back({stored.poses[work.matches.keypoint[i]]});
     claims_.push_back({work.matches.query[i], work.matches.weight[i]});
   }
-  spread_of({&inliers[candidate.inliers.first], candidate.inliers.count}, candidate.centre,
-            candidate.spread);
-  candidate.mirrored = work.aspect.mirrored != pass.to_frame.mirrors();
+  outline(pass, fit, first, candidate);
+}
+
+// Its inliers are the last that were listed, from `first`.
+void Verifier::outline(const Pass& pass, const Fit& fit, size_t first, Candidate& candidate) {
+  candidate.photo = fit.photo;
+  candidate.warp = pass.to_frame * fit.warp;
+  outline_of(model_.library[candidate.place], fit, candidate.outline);
+  for (pp_point& corner : candidate.outline) corner = pass.to_frame.apply(corner.x, corner.y);
+  candidate.inliers = {first, inliers.size() - first};
+  spread_of({&inliers[first], candidate.inliers.count}, candidate.centre, candidate.spread);
+  candidate.mirrored = pass.work.aspect.mirrored != pass.to_frame.mirrors();
 }
 
 // Measures what the pose predicts away from its inliers.
