@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 import pytest
 
-from placeprint import Recognizer
+from placeprint import Recognizer, _core
 from placeprint_bench import town
 from placeprint_export.exporting import export_model
 from placeprint_trainer.options import Options
@@ -97,3 +97,9 @@ def ffmpeg(output, *arguments):
     words = [word for a in arguments for word in (a.split() if isinstance(a, str) else [a])]
     subprocess.run([program("ffmpeg"), "-nostdin", "-v", "error", "-y", *words, output], check=True)
     return output
+
+
+def to_length(vectors):
+    """Rows at the length of a projected descriptor."""
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.rint(vectors * (_core.LENGTH / lengths)).astype(np.int8)

@@ -19,7 +19,6 @@ MAX_QUERIES: int
 MAX_SIDE: int
 MAX_WORKING_PIXELS: int
 WHOLE_TREE: int
-PRINT_CELL: int
 PRINTED: int
 POSITION_RANGE: tuple[float, float]
 
@@ -87,8 +86,10 @@ class Session:
     def cues(self) -> tuple[list[float], list[float]]: ...
     def candidates(self) -> list[tuple[int, float, NDArray[np.float32]]]:
         """Of the last frame: each one's place, evidence and measurements."""
-    def taken_for(self) -> list[int]:
-        """The place that was named, or those that left the frame ambiguous."""
+    def try_place(
+        self, place: int, photos: Sequence[NDArray[np.uint8]], seed: int, /
+    ) -> tuple[float, list[int], list[int]]:
+        """Its quality, the places that it is taken for, and its twins."""
 
 MEASUREMENTS: dict[str, int]
 """In their order, each with 1 if it may only raise the probability, -1 if only lower it, or 0."""
@@ -102,7 +103,6 @@ WEAK_SCORE: float
 
 def log_odds(model: Model, measurements: NDArray[np.float32], /) -> NDArray[np.float32]: ...
 def strangers_of(mirrored: float, gathered: Sequence[float], /) -> tuple[float, float, float]: ...
-def strangers(model: Model, /) -> NDArray[np.float32]: ...
 
 TAUGHT_HEADER: int
 TAUGHT_SIDE: int
@@ -111,11 +111,66 @@ MAX_TAUGHT_PHOTOS: int
 MAX_TAUGHT_BYTES: int
 
 _Keypoints: TypeAlias = tuple[
-    NDArray[np.float32], NDArray[np.uint8], NDArray[np.int32], NDArray[np.bool_]
+    NDArray[np.float32], NDArray[Any], NDArray[np.int32], NDArray[np.bool_]
 ]
 """Poses, descriptors, how often each was sighted, and whether it lies on print."""
 _Photo: TypeAlias = tuple[tuple[int, int], _Keypoints, _Keypoints, NDArray[np.uint16]]
 """Its size, its upright keypoints, those at their own angles, and its edge map."""
+
+_Homography: TypeAlias = NDArray[np.float64]
+TRAINING_VIEWS: int
+
+def camera_move(
+    size: tuple[int, int],
+    zoom: float,
+    yaw: float,
+    pitch: float,
+    roll: float,
+    shift: tuple[float, float],
+    /,
+) -> _Homography:
+    """From a flat picture to its image, of the same size, after the move. Angles are in degrees."""
+
+def map_poses(poses: NDArray[np.float32], move: _Homography, /) -> NDArray[np.float32]: ...
+def describe_views(
+    pixels: NDArray[np.uint8], size: tuple[int, int], count: int, seed: int, /
+) -> tuple[list[_Keypoints], list[_Keypoints], _Keypoints, NDArray[np.uint16]]:
+    """Each view's upright keypoints and turning ones, and the photo's details and edge map."""
+
+def careless_view(
+    pixels: NDArray[np.uint8], size: tuple[int, int], seed: int, /
+) -> tuple[NDArray[np.uint8], _Homography]:
+    """The view, and the map into it from the photo at the working `size`."""
+
+def merge_photos(photos: Sequence[tuple[Sequence[_Keypoints], _Homography]], /) -> _Keypoints: ...
+def pack_place(
+    descriptors: NDArray[np.int8],
+    poses: NDArray[np.float32],
+    photos: NDArray[np.uint8],
+    traits: NDArray[np.uint8],
+    upright: int,
+    /,
+) -> tuple[
+    NDArray[np.uint8],
+    NDArray[np.int8],
+    NDArray[np.uint32],
+    NDArray[np.uint8],
+    NDArray[np.uint8],
+    int,
+]:
+    """Codes, splits, poses, photos, traits, and the blocks of turning keypoints."""
+
+def meet_strangers(
+    model: Model, place: int, photo: _Keypoints, size: tuple[int, int], /
+) -> tuple[float, list[tuple[int, float]]]: ...
+def baselines(
+    stored: NDArray[np.int16],
+    places: NDArray[np.int32],
+    frames: NDArray[np.int16],
+    frame_places: NDArray[np.int32],
+    /,
+) -> NDArray[np.float32]:
+    """Each stored signature's usual similarity to the frames of other places."""
 
 def with_taught(model: Model, data: bytes) -> Model: ...
 def teach(
@@ -140,7 +195,6 @@ def unpack_blocks(blocks: NDArray[np.uint8]) -> NDArray[np.int8]: ...
 def pack_tree(
     rows: NDArray[np.int8],
 ) -> tuple[NDArray[np.uint8], NDArray[np.int8], NDArray[np.int32]]: ...
-def pack_poses(keypoints: NDArray[np.float32]) -> NDArray[np.uint32]: ...
 def signatures_by_part(rows: NDArray[np.int16]) -> NDArray[np.int16]: ...
 
 class Projection:
@@ -194,10 +248,9 @@ class Workspace:
     ) -> tuple[NDArray[np.int32], NDArray[np.int16]]: ...
     def match(
         self, library: Library, background: Tree, place: int, margin: int
-    ) -> tuple[float, NDArray[np.int32], NDArray[np.float32]]:
-        """The evidence, the inliers as rows of the queries, and the outline."""
+    ) -> tuple[float, NDArray[np.int32], NDArray[np.float32], _Homography | None]:
+        """The fields of the trainer's `Match`."""
     def rate(self, library: Library, background: Tree, place: int) -> NDArray[np.uint8]: ...
-    def print_map(self) -> NDArray[np.bool_]: ...
     def edge_map(self) -> NDArray[np.uint16]: ...
     def plane(self, octave: int = -1, layer: int = 0) -> NDArray[np.int16]:
         """A layer of the pyramid, or the picture itself, in 64ths of a grey level."""

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from placeprint import _core
-from placeprint_trainer.engine import Match, pack_tree, rarity_of, to_length
+from placeprint_trainer.engine import Match, camera_move, map_poses, pack_tree, rarity_of
 from placeprint_trainer.selection.library import PlaceKeypoints, pack_library, rated
-from placeprint_trainer.views.synthetic import camera_move, map_poses
+from support import to_length
 
 
 def descriptors(count, seed):
@@ -150,7 +150,9 @@ def test_the_stored_layouts_are_those_of_the_format_page():
     blocks, codes = _core.pack_blocks(rows), (stored(rows) + 60) // 8
     assert blocks[1, 32 * 5 + 2 * 3 + 1] == codes[19, 21] | codes[19, 23] << 4
     assert np.array_equal(_core.unpack_blocks(blocks), stored(rows))
-    poses = _core.pack_poses(np.float32([[5, -70, 4, np.pi / 2], [-999, 9999, 0.1, -0.1]]))
+    given = np.float32([[5, -70, 4, np.pi / 2], [-999, 9999, 0.1, -0.1]])
+    place = PlaceKeypoints(rows[:2], given, np.zeros(2, np.uint8), np.array([[640, 480]]))
+    poses = pack_library([place]).poses[:2]
     assert poses.tolist() == [260 | 200 << 10 | 24 << 20 | 16 << 26, 1023 << 10 | 63 << 26]
 
 
@@ -159,7 +161,7 @@ def test_rarity_is_the_distance_to_the_nearest_elsewhere_over_that_to_the_backgr
     poses = np.float32([[30 * (i % 12), 30 * (i // 12), 2, 0] for i in range(96)])
     own[90], own[91], poses[91] = own[0], own[1], poses[1]
     place = PlaceKeypoints(own, poses, np.zeros(96, np.uint8), np.array([[640, 480]]))
-    rarity = rarity_of(rated(place, np.zeros(96, bool), pack_tree(background)).traits)
+    rarity = rarity_of(rated(place, pack_tree(background)).traits)
     elsewhere = (poses[:, None] != poses).any(2)
     nearest = np.where(elsewhere, distances(stored(own), own), 9999).min(1)
     exact = np.minimum(nearest / distances(stored(own), background).min(1), 1) ** 2

@@ -8,8 +8,8 @@ import pytest
 
 from placeprint import Recognizer
 from placeprint_export.exporting import export_model
+from placeprint_trainer.engine import camera_move
 from placeprint_trainer.photos.pieces import read_pieces
-from placeprint_trainer.views.synthetic import camera_move
 from placeprint_trainer.views.textures import texture
 from support import load, train_model
 

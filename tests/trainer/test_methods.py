@@ -4,15 +4,17 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from placeprint_trainer.engine import to_length
+from placeprint_trainer.engine import View, camera_move, map_poses, merge_photos
 from placeprint_trainer.parallel import Workers
 from placeprint_trainer.selection.boosted_keypoints import boost_keypoints
 from placeprint_trainer.selection.commonness import find_commonness
 from placeprint_trainer.selection.pagerank import pagerank
-from placeprint_trainer.selection.spots import Sightings, merge_twins
+from placeprint_trainer.selection.spots import importance_of
 from placeprint_trainer.shortlist import boosted_trees
 from placeprint_trainer.shortlist.ensemble import Ensemble, Tree
-from placeprint_trainer.views.synthetic import camera_move, map_poses
+from support import to_length
+
+ANGLE_STEP = 2 * np.pi / 512
 
 
 def random_descriptors(count, seed=0):
@@ -43,12 +45,19 @@ def test_twins_from_other_views_merge_and_lookalikes_elsewhere_do_not():
     poses = np.float32(
         [[10, 10, 2, 0], [11, 10, 2, 0], [12, 10, 2, 0], [300, 10, 2, 0], [10, 10, 2, 0]]
     )
-    seen = Sightings(
-        np.stack([spot] * 4 + [other]), poses, np.array([0, 1, 2, 3, 3]), np.zeros(5, int)
-    )
-    _, merged, importance = merge_twins(seen)
-    assert merged[:, 0].tolist() == [11, 300, 10]
+    rows, ones = np.stack([spot] * 4 + [other]), np.ones(5, np.int32)
+    views = [View(poses[i], rows[i], ones[i], ones[i] < 0) for i in ([0], [1], [2], [3, 4])]
+    merged = merge_photos([(views, np.eye(3))])
+    importance = importance_of(merged.sightings)
+    assert merged.poses[:, 0].tolist() == [11, 300, 10]
     assert importance[0] > 10 * importance[1] and importance[1] == importance[2]
+
+
+def test_a_spot_s_importance_is_the_pagerank_of_its_sightings():
+    sightings = np.int32([4, 1, 2, 1])
+    spots = np.arange(4).repeat(sightings)
+    ranks = pagerank(8, *np.nonzero((spots[:, None] == spots) & ~np.eye(8, dtype=bool)), 200)
+    assert importance_of(sightings) == pytest.approx(8 * np.bincount(spots, ranks))
 
 
 def test_a_keypoint_that_every_place_has_is_important_over_all():
@@ -97,6 +106,9 @@ def test_poses_go_through_a_view_and_back():
         np.float32([[100, 200, 3, 1], [500, 50, 2, 6]]),
         camera_move((640, 480), 0.7, 30, 10, 20, (0.1, 0)),
     )
-    assert map_poses(map_poses(poses, move), np.linalg.inv(move)) == pytest.approx(poses, abs=1e-3)
+    back = map_poses(map_poses(poses, move), np.linalg.inv(move))
+    assert back[:, :3] == pytest.approx(poses[:, :3], abs=1e-3)
+    assert back[:, 3] == pytest.approx(poses[:, 3], abs=ANGLE_STEP)
     turned = map_poses(poses, camera_move((640, 480), 2, 0, 0, 90, (0, 0)))
-    assert turned[0] == pytest.approx([400, -200, 6, 1 + np.pi / 2], abs=1e-3)
+    assert turned[0, :3] == pytest.approx([400, -200, 6], abs=1e-3)
+    assert turned[0, 3] == pytest.approx(1 + np.pi / 2, abs=ANGLE_STEP)

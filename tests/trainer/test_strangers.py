@@ -7,8 +7,7 @@ import pytest
 from placeprint import _core
 from placeprint.pictures.frames import as_frame
 from placeprint_bench.town import facade, photograph
-from placeprint_trainer.engine import Engine
-from placeprint_trainer.views.synthetic import camera_move
+from placeprint_trainer.engine import Engine, camera_move
 from support import cli, json_lines, load, painting, train_model, write_places
 
 WORDS = ("amber", "brook", "crown", "dairy", "elder", "forge", "glebe", "hythe", "ivy", "kiln")

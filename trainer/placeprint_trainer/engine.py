@@ -3,7 +3,7 @@
 import math
 import threading
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +11,17 @@ from numpy.typing import NDArray
 from placeprint import _core
 from placeprint._core import BLOCK, DIMENSIONS, EDGES, EXTRACTOR, FORMAT, LEAF, POSITION_RANGE
 from placeprint._core import LIKELY as LIKELY
+from placeprint._core import PRINTED as PRINTED
 from placeprint._core import SCORER as SCORER
 from placeprint._core import SURE as SURE
+from placeprint._core import TRAINING_VIEWS as TRAINING_VIEWS
 from placeprint._core import WEAK_SCORE as WEAK_SCORE
+from placeprint._core import baselines as baselines
+from placeprint._core import camera_move as camera_move
+from placeprint._core import careless_view as careless_view
+from placeprint._core import map_poses as map_poses
 from placeprint._core import pack_blocks as pack_blocks
-from placeprint._core import pack_poses as pack_poses
+from placeprint._core import pack_place as pack_place
 from placeprint._core import read_lessons as read_lessons
 from placeprint._core import signatures_by_part as signatures_by_part
 from placeprint._core import strangers_of as strangers_of
@@ -34,6 +40,9 @@ Poses = NDArray[np.float32]
 """(n, 4): x, y, sigma and angle, in a working picture's pixels and in radians."""
 Signature = NDArray[np.int16]
 """(words, 3), or a stack of those."""
+Homography = NDArray[np.float64]
+"""(3, 3)"""
+Value = TypeVar("Value", np.uint8, np.int8)
 
 _MARGIN = 20
 _local = threading.local()
@@ -65,40 +74,39 @@ def find_keypoints(
     return workspace.keypoints(), workspace.descriptors()
 
 
-def at_own_angles(count: int) -> tuple[Poses, NDArray[np.uint8]]:
-    """The best keypoints that this thread found last, each turned to its dominant gradient."""
-    workspace = _workspace()
-    workspace.turn(-1)
-    workspace.describe(count)
-    return workspace.keypoints(), workspace.descriptors()
+class View(NamedTuple, Generic[Value]):
+    """Keypoints as the device would find them in one picture, best first."""
+
+    poses: Poses
+    """In the photo's working picture, also if they were found in a synthetic view of it."""
+    descriptors: NDArray[Value]
+    """(n, 128) uint8, or (n, 48) int8 once projected."""
+    sightings: NDArray[np.int32]
+    """The views that each was found in: 1, unless views have been merged."""
+    printed: NDArray[np.bool_]
+    """Whether each lies on text, a code or the like."""
 
 
-def edge_map() -> NDArray[np.uint16]:
-    """That of the picture whose keypoints this thread found last. A thin strip has none."""
-    return _workspace().edge_map()
+def describe_views(
+    pixels: Pixels, size: tuple[int, int], count: int, seed: int
+) -> tuple[
+    tuple[View[np.uint8], ...], tuple[View[np.uint8], ...], View[np.uint8], NDArray[np.uint16]
+]:
+    """The upright and the turning keypoints of a photo and of `count` synthetic views, and the
+    photo's details and edge map."""
+    *kinds, details, edge_map = _core.describe_views(pixels, size, count, seed)
+    upright, turning = (tuple(View(*view) for view in views) for views in kinds)
+    return upright, turning, View(*details), edge_map
 
 
-def find_print(pixels: Pixels, size: tuple[int, int]) -> NDArray[np.bool_]:
-    """Which cells of a picture at a working size hold text, a code or the like."""
-    workspace = _workspace()
-    workspace.shrink(pixels, *size)
-    return workspace.print_map()
+def merge_photos(photos: Sequence[tuple[Sequence[View[np.int8]], Homography]]) -> View[np.int8]:
+    """One keypoint for each thing in these photos' views. Each photo has its map into one frame."""
+    return View(*_core.merge_photos(photos))
 
 
-def on_print(print_map: NDArray[np.bool_], poses: Poses) -> NDArray[np.bool_]:
-    x, y = (poses[:, :2].T // _core.PRINT_CELL).astype(int)
-    rows, columns = print_map.shape
-    inside = (x >= 0) & (y >= 0) & (x < columns) & (y < rows)
-    found: NDArray[np.bool_] = inside & print_map[y * inside, x * inside]
-    return found
-
-
-def print_map_of(printed: Poses, size: tuple[int, int]) -> NDArray[np.bool_]:
-    """The cells of a picture that these keypoints lie in."""
-    cells = np.zeros([-(-side // _core.PRINT_CELL) for side in size[::-1]], bool)
-    x, y = np.clip(printed[:, :2], 0, np.array(size) - 1).T.astype(int) // _core.PRINT_CELL
-    cells[y, x] = True
-    return cells
+def seed_of(*numbers: int) -> int:
+    """One seed for the engine's synthetic views, from any numbers."""
+    return int(np.random.SeedSequence(numbers).generate_state(1)[0])
 
 
 class Projector:
@@ -107,13 +115,6 @@ class Projector:
 
     def __call__(self, descriptors: NDArray[np.uint8]) -> Projected:
         return _workspace().project(self._projection, descriptors)
-
-
-def to_length(vectors: NDArray[np.floating]) -> Projected:
-    """Scale rows to the length of a projected descriptor."""
-    lengths = np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
-    scaled: Projected = np.rint(vectors * (_core.LENGTH / lengths)).astype(np.int8)
-    return scaled
 
 
 def as_stored(rows: Projected) -> Projected:
@@ -180,6 +181,8 @@ class Match(NamedTuple):
     """Rows of the queries."""
     outline: NDArray[np.float32]
     """(4, 2): where the matched photo's corners fall among the queries."""
+    same_view: Homography | None
+    """The map from the queries into the matched photo, if the two show the same view."""
 
 
 class Matcher:
@@ -197,10 +200,9 @@ class Matcher:
             Match(*workspace.match(self._library, self._background, p, _MARGIN)) for p in places
         ]
 
-    def traits(self, place: int, printed: NDArray[np.bool_]) -> NDArray[np.uint8]:
-        """Of each of a place's keypoints, in their stored order."""
-        rarity = _workspace().rate(self._library, self._background, place)
-        return rarity | printed * np.uint8(_core.PRINTED)
+    def rarities(self, place: int) -> NDArray[np.uint8]:
+        """Of each of a place's keypoints, in their stored order, as their traits hold it."""
+        return _workspace().rate(self._library, self._background, place)
 
 
 def rarity_of(traits: NDArray[np.uint8]) -> NDArray[np.float64]:
@@ -231,8 +233,15 @@ class Verified(NamedTuple):
 class Examined(NamedTuple):
     result: Result
     verified: list[Verified]
-    taken_for: list[int]
-    """The place that was named, or those that left the frame ambiguous."""
+
+
+class Trial(NamedTuple):
+    quality: float
+    """The place's own score, in careless views that it was not trained on."""
+    alike: list[int]
+    """The places that its photos were taken for, when it was left out."""
+    twins: list[int]
+    """Those that none of its photos was told from, even when it was there."""
 
 
 class Engine:
@@ -252,13 +261,21 @@ class Engine:
         """The same, with what lies behind the result."""
         session, least = self._sessions.take(), self.model.core.defaults[1]
         found = session.recognize(*frame, math.inf, least, only, no_rivals=True)
-        verified, taken_for = [Verified(*row) for row in session.candidates()], session.taken_for()
+        verified = [Verified(*row) for row in session.candidates()]
         self._sessions.give_back(session)
-        return Examined(self._sessions.result_of(found, 0, 0), verified, taken_for)
+        return Examined(self._sessions.result_of(found, 0, 0), verified)
 
-    def strangers_if_taught(self, taught: bytes) -> NDArray[np.float32]:
-        """(places, 3): what strangers gather, on a device that has this file of taught places."""
-        return _core.strangers(_core.with_taught(self.model.core, taught))
+    def meet_strangers(
+        self, place: int, photo: View[np.uint8], size: tuple[int, int]
+    ) -> tuple[float, list[tuple[int, float]]]:
+        """A place's evidence in the mirror image of its photo, and like places' in the photo."""
+        return _core.meet_strangers(self.model.core, place, photo, size)
+
+    def try_place(self, place: int, photos: Sequence[Pixels], seed: int) -> Trial:
+        session = self._sessions.take()
+        trial = Trial(*session.try_place(place, photos, seed))
+        self._sessions.give_back(session)
+        return trial
 
     def cues(self, frame: Frame) -> tuple[list[float], list[float]]:
         """For each place, the signatures' similarity and the trees' votes."""

@@ -67,8 +67,6 @@ LEAN_LADDER = (
 """For a model with no room for keypoints at their own angles. It tries turns of the frame."""
 TWO_PASSES = (Rung(400, vote=True), Rung(1200, screened=16))
 """For the keypoints of extractor 1, which turn with the frame."""
-LEVEL_LOOKS = (_FINE, _DEEP)
-"""The frame as it is, with all its keypoints. Calibration measures evidence on these."""
 
 
 @dataclass(frozen=True)

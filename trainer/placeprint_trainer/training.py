@@ -4,12 +4,12 @@ import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from placeprint.errors import ImageError
-from placeprint.pictures.frames import Pixels
 from placeprint_trainer.calibration.holdout import try_held_back
 from placeprint_trainer.calibration.taught import calibrate_taught
 from placeprint_trainer.calibration.trials import calibrate, engine_of
@@ -59,6 +59,7 @@ _GENERIC_PICTURES = 8
 """Synthetic pictures join them, so that one plain photo is enough to fit everything."""
 _NEGATIVE_PHOTOS = 100
 
+Item = TypeVar("Item")
 Sample = list[tuple[int, PhotoFeatures[np.uint8]]]
 """Photos, each with its place."""
 Sampled = list[tuple[int, Projected]]
@@ -88,14 +89,15 @@ class _Job:
     def rng(self, *stage: int) -> np.random.Generator:
         return np.random.default_rng([self.options.seed, *stage])
 
-    def pictures(self, index: int, most: int) -> list[Pixels]:
-        """A few of a place's photos, spread over its files."""
+    def photos(self, index: int, most: int) -> list[PhotoFeatures[np.uint8]]:
+        """A few of a place's photos, spread over its files, and a few that it was taught."""
+
+        def spread(items: Sequence[Item]) -> Sequence[Item]:
+            return items[:: max(-(-len(items) // most), 1)]
+
         place = self.places[index]
-        if not place.files:
-            return []
-        files = place.files[:: -(-len(place.files) // most)]
-        photos = [photo for file in files for photo in self.cache.read(file, 0)]
-        return [photo.picture() for photo in photos[:: -(-len(photos) // most)]]
+        filed = [photo for file in spread(place.files) for photo in self.cache.read(file, 0)]
+        return [*spread(filed), *spread(place.taught)]
 
 
 def train(
@@ -135,8 +137,8 @@ def train(
         intake.places = with_taught(intake.places, taught)
         job = _Job(intake.places, cache, options, settings, workers, marker)
         run, shared = _fit(job)
-        run, alike = calibrate(run, job.pictures, options.seed, workers)
-        run = calibrate_taught(run, options.taught, taught)
+        run, alike = calibrate(run, job.photos, options.seed, workers)
+        run = calibrate_taught(run, taught)
         write_run(run, folder)
         write_origin(
             folder, photos, intake.files, {p.name: p.added for p in intake.places if p.added}

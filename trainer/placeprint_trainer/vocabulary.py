@@ -12,11 +12,7 @@ from sklearn.decomposition import PCA
 
 from placeprint_trainer.engine import DIMENSIONS, Projected, Projector, References
 from placeprint_trainer.settings import Settings
-from placeprint_trainer.views.keypoints import (
-    PhotoFeatures,
-    extract_features,
-    in_photo,
-)
+from placeprint_trainer.views.keypoints import PhotoFeatures, extract_features
 from placeprint_trainer.views.textures import texture
 
 WORDS = 512
@@ -64,11 +60,10 @@ def twin_differences(photo: PhotoFeatures[np.uint8]) -> NDArray[np.float32]:
     index = KDTree(coordinates(own.poses))
     differences = []
     for view in photo.views[1:4]:
-        poses, inside = in_photo(view, photo.size)
-        gaps, twins = index.query(coordinates(poses[inside]), distance_upper_bound=1.3)
+        gaps, twins = index.query(coordinates(view.poses), distance_upper_bound=1.3)
         found = np.isfinite(gaps)
         differences.append(
-            view.descriptors[inside][found].astype(np.float32) - own.descriptors[twins[found]]
+            view.descriptors[found].astype(np.float32) - own.descriptors[twins[found]]
         )
     return np.concatenate(differences)
 

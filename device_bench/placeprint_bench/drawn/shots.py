@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from placeprint.pictures.frames import Pixels
 from placeprint_bench.drawn import elements as e
-from placeprint_trainer.views.synthetic import camera_move
+from placeprint_trainer.engine import camera_move
 
 SIZE = 640, 480
 Change = Callable[[Pixels, Generator], Pixels]

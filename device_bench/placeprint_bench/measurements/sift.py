@@ -18,7 +18,7 @@ from placeprint.pictures.folders import photos_in
 from placeprint.pictures.frames import Pixels, as_frame
 from placeprint.sift import extract_sift
 from placeprint.terminal import say_table
-from placeprint_trainer.views.synthetic import Homography, camera_move
+from placeprint_trainer.engine import Homography, camera_move
 
 SIZE, KEYPOINTS = (640, 480), 600
 WARPS = {

@@ -11,7 +11,7 @@ struct placeprint::Teaching {
   // If `pp_teach` made it: what that handed to the caller.
   Bytes lesson{};
   std::array<uint8_t, PP_TAUGHT_HEADER> header{};
-  std::optional<Calibration> calibration{};
+  std::optional<Trial> trial{};
   pp_learned learned{};
 };
 
@@ -35,7 +35,7 @@ Fault open_file(const void* bytes, size_t size, TaughtFile& file) {
   return fault;
 }
 
-Fault read_lesson(const pp_lesson* given, Lesson& lesson, std::vector<Request>& photos) {
+Fault read_lesson(const pp_lesson* given, Lesson& lesson, std::vector<Frame>& photos) {
   pp_lesson own{};
   if (given == nullptr || !read_sized(given, sizeof own, own))
     return bad_argument("the lesson is NULL, or its size field is not set");
@@ -49,14 +49,17 @@ Fault read_lesson(const pp_lesson* given, Lesson& lesson, std::vector<Request>& 
         "the location is not a latitude from -90 to 90 and then a longitude from -180 to 180");
   if (own.photos == nullptr || own.photo_count < 1) return bad_argument("there is no photo");
   if (own.photo_count > kMaxTaughtPhotos) return bad_argument("a lesson has at most 256 photos");
-  for (int i = 0; i < own.photo_count; ++i)
-    if (Fault fault = read_frame(own.photos[i], photos.emplace_back())) return fault;
+  for (int i = 0; i < own.photo_count; ++i) {
+    Request request;
+    if (Fault fault = read_frame(own.photos[i], request)) return fault;
+    photos.push_back(request.frame);
+  }
   return {};
 }
 
 }  // namespace
 
-// The nearest of a photo's synthetic views enlarges it by a quarter.
+// The nearest of a photo's synthetic views enlarges it by about a quarter.
 int32_t pp_lesson_useful_side(void) { return kTaughtSide * 5 / 4; }
 
 int32_t pp_place_number(const pp_model* model, const char* name) {
@@ -94,13 +97,13 @@ pp_status pp_teach(const pp_model* model, const pp_lesson* given, pp_model** tau
     if (model == nullptr || taught == nullptr || learned == nullptr)
       return bad_argument("a model, or the place for what is learned, is NULL");
     Lesson lesson;
-    std::vector<Request> photos;
+    std::vector<Frame> photos;
     if (Fault fault = read_lesson(given, lesson, photos)) return fault;
     const Kernels& kernels = *available_kernels()[0];
     std::vector<Bytes> encoded;
     Workspace work;
-    for (const Request& photo : photos)
-      encoded.push_back(encode(describe_views(kernels, work, photo.frame, model->extractor)));
+    for (const Frame& photo : photos)
+      encoded.push_back(encode(describe_taught(kernels, work, photo, model->extractor)));
     for (const Bytes& photo : encoded) lesson.photos.push_back(span_of(photo));
 
     Taught known = taught_to(*model);
@@ -108,8 +111,11 @@ pp_status pp_teach(const pp_model* model, const pp_lesson* given, pp_model** tau
     known.learn(lesson);
     std::unique_ptr<pp_model> after = model_with(known);
     const int place = pp_place_number(after.get(), lesson.name.c_str());
-    Calibration calibration(*after, kernels, place, photos);
-    for (const int twin : calibration.twins) lesson.twins.push_back(after->names[twin]);
+    Trial trial = [&] {
+      Session session(*after, {}, kernels);
+      return Trial(session, place, photos, 0);
+    }();
+    for (const int twin : trial.twins) lesson.twins.push_back(after->names[twin]);
     if (!lesson.twins.empty()) {
       std::vector<std::string>& twins =
           known.places[known.find(lesson.name) - known.places.data()].twins;
@@ -118,15 +124,15 @@ pp_status pp_teach(const pp_model* model, const pp_lesson* given, pp_model** tau
     }
 
     Teaching& own = *after->teaching;
-    lesson.quality = static_cast<int>(calibration.quality);
+    lesson.quality = static_cast<int>(trial.quality);
     own.lesson = encode(lesson);
     own.taught.committed = before.with(span_of(own.lesson));
     if (own.taught.committed.size > kMaxTaughtBytes)
       return bad_argument("the taught places would fill over 1 GiB");
     own.header = own.taught.committed.header();
-    const Calibration& kept = own.calibration.emplace(std::move(calibration));
+    const Trial& kept = own.trial.emplace(std::move(trial));
     own.learned = {sizeof own.learned, place,
-                   kept.quality,       kept.plain,
+                   kept.quality,       kept.quality < kWeakScore * model->settings.threshold,
                    kept.alike.data(),  static_cast<int32_t>(kept.alike.size()),
                    kept.twins.data(),  static_cast<int32_t>(kept.twins.size()),
                    own.lesson.data(),  own.lesson.size(),

@@ -5,6 +5,7 @@
 
 #include "bindings/python_matches.h"
 #include "bindings/python_model.h"
+#include "enrol/calibration.h"
 
 using namespace placeprint;
 
@@ -111,6 +112,17 @@ struct OpenSession {
           return pp_recognize(session.get(), frame, options, &result, error);
         });
     return fields_of(*result);
+  }
+
+  nb::tuple try_place(int place, const std::vector<Pixels>& photos, uint64_t seed) {
+    if (place < 0 || place >= model.model->places() || photos.empty())
+      require("there is no such place, or no photo");
+    std::vector<Frame> frames;
+    for (const Pixels& pixels : photos)
+      require(check(frames.emplace_back(frame_of(pixels)), {1, 1, 1}));
+    const Trial trial = (Unlocked(), Trial(*session, place, frames, seed));
+    finish(PP_OK, {});
+    return nb::make_tuple(trial.quality, trial.alike, trial.twins);
   }
 
   void start_watch(double hold) {
@@ -222,6 +234,7 @@ NB_MODULE(_core, m) {
       .def("recognize", &OpenSession::recognize, "pixels"_a.noconvert(), "size"_a, "budget_ms"_a,
            "min_confidence"_a, "only"_a = nb::none(), "vicinity"_a = nb::none(),
            "no_rivals"_a = false, "pointing"_a = Pointing{})
+      .def("try_place", &OpenSession::try_place)
       .def("start_watch", &OpenSession::start_watch)
       .def("watch", &OpenSession::watch, "pixels"_a.noconvert(), "size"_a, "budget_ms"_a,
            "min_confidence"_a, "only"_a.none(), "vicinity"_a.none(), "no_rivals"_a, "pointing"_a,
@@ -232,17 +245,16 @@ NB_MODULE(_core, m) {
              const Cues& cues = self.session->level_pass().cues;
              return std::pair(cues.similarity, cues.votes);
            })
-      .def("candidates",
-           [](const OpenSession& self) {
-             nb::list rows;
-             for (const Candidate& one : self.session->candidates())
-               rows.append(nb::make_tuple(
-                   one.place, one.evidence,
-                   copy_of<float>(one.measurements.data(), {one.measurements.size()})));
-             return rows;
-           })
-      .def("taken_for", [](const OpenSession& self) { return self.session->taken_for(); });
+      .def("candidates", [](const OpenSession& self) {
+        nb::list rows;
+        for (const Candidate& one : self.session->candidates())
+          rows.append(
+              nb::make_tuple(one.place, one.evidence,
+                             copy_of<float>(one.measurements.data(), {one.measurements.size()})));
+        return rows;
+      });
   bind_decision(m);
+  bind_enrolment(m);
   bind_kernels(m);
   bind_teaching(m);
 }

@@ -1,4 +1,4 @@
-// What the two halves of the Python module share.
+// What the parts of the Python module share.
 #pragma once
 
 #include <nanobind/nanobind.h>
@@ -10,8 +10,10 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/frame.h"
+#include "data/packing.h"
 
 namespace nb = nanobind;
 using namespace nb::literals;
@@ -43,6 +45,15 @@ Out<T> copy_of(const From* data, std::initializer_list<size_t> shape) {
 
 inline void require(const char* fault) {
   if (fault != nullptr) throw nb::value_error(fault);
+}
+
+using Projected = In<int8_t, nb::shape<-1, kDimensions>>;
+using Keypoints = In<float, nb::shape<-1, 4>>;
+
+inline Span<Keypoint> checked(const Keypoints& keypoints) {
+  for (size_t i = 0; i < keypoints.size(); ++i)
+    if (!(std::fabs(keypoints.data()[i]) < 1e6f)) require("a keypoint is out of range");
+  return {reinterpret_cast<const Keypoint*>(keypoints.data()), keypoints.shape(0)};
 }
 
 inline Frame frame_of(const Pixels& pixels) {

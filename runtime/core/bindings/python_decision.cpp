@@ -73,10 +73,6 @@ void bind_decision(nb::module_& m) {
     const Strangers own = strangers_of(mirrored, gathered);
     return std::tuple(own.mirrored, own.first, own.third);
   });
-  m.def("strangers", [](const OpenModel& model) {
-    const Span<Strangers> all = model.model->strangers;
-    return copy_of<float>(reinterpret_cast<const float*>(all.data), {all.size, 3});
-  });
 }
 
 }  // namespace placeprint

@@ -4,7 +4,7 @@
 #include "bindings/python.h"
 #include "budget/plan.h"
 #include "data/traits.h"
-#include "features/print.h"
+#include "enrol/alignment.h"
 #include "features/queries.h"
 #include "shortlist/encoding.h"
 #include "shortlist/shortlist.h"
@@ -14,15 +14,6 @@
 
 namespace placeprint {
 namespace {
-
-using Projected = In<int8_t, nb::shape<-1, kDimensions>>;
-using Keypoints = In<float, nb::shape<-1, 4>>;
-
-Span<Keypoint> checked(const Keypoints& keypoints) {
-  for (size_t i = 0; i < keypoints.size(); ++i)
-    if (!(std::fabs(keypoints.data()[i]) < 1e6f)) require("a keypoint is out of range");
-  return {reinterpret_cast<const Keypoint*>(keypoints.data()), keypoints.shape(0)};
-}
 
 // A checked part of a model, with the arrays that it points into.
 template <typename Part>
@@ -111,7 +102,9 @@ struct Worker {
       require("the signature has the wrong size");
     Out<double> similarity = allocate<double>({static_cast<size_t>(stored.count)});
     Unlocked unlocked;
-    const std::vector<double> all = similarities(kernels, signature.data(), stored, held.scales);
+    const std::vector<int16_t> own =
+        signatures_by_part({signature.data(), signature.size()}, stored.words);
+    const std::vector<double> all = similarities(kernels, own.data(), stored, held.scales);
     std::copy(all.begin(), all.end(), similarity.data());
     return similarity;
   }
@@ -129,13 +122,14 @@ struct Worker {
                           copy_of<int16_t>(work.nearest_distance.data(), {count}));
   }
 
-  // The evidence, the inliers as rows of the queries, and the outline.
+  // The evidence, the inliers as rows of the queries, the outline, and what `same_view` gives.
   nb::tuple match(const Held<Library>& library, const Held<Tree>& background, int place,
                   int margin) {
     if (place < 0 || place >= library.part.places()) require("there is no such place");
     Fit fit;
     pp_point corners[4] = {};
     std::vector<int32_t> inliers;
+    std::optional<Warp> same;
     {
       Unlocked unlocked;
       margin = std::clamp(margin, 0, kWholeTree);
@@ -143,9 +137,11 @@ struct Worker {
       match_place(kernels, work, library.part[place], kMaxQueries, margin, fit, {});
       for (const int i : work.kept) inliers.push_back(work.matches.query[i]);
       if (!inliers.empty()) outline_of(library.part[place], fit, corners);
+      same = same_view(work, library.part[place], fit);
     }
     return nb::make_tuple(fit.evidence, copy_of<int32_t>(inliers.data(), {inliers.size()}),
-                          copy_of<float>(reinterpret_cast<const float*>(corners), {4, 2}));
+                          copy_of<float>(reinterpret_cast<const float*>(corners), {4, 2}),
+                          same ? nb::cast(copy_of<double>(same->h, {3, 3})) : nb::none());
   }
 
   Out<int16_t> plane(int octave, int layer) const {
@@ -186,11 +182,12 @@ void bind_model_parts(nb::module_& m) {
   nb::class_<Held<Library>>(m, "Library")
       .def("__init__", [](Held<Library>* self, In<uint8_t> codes, In<int8_t> splits,
                           In<uint32_t> poses, In<uint8_t> photos, In<int32_t> place_blocks,
-                          In<int32_t> place_photos, In<int16_t> photo_sizes, In<uint8_t> traits) {
+                          In<int32_t> place_photos, In<int16_t> photo_sizes, In<uint8_t> traits,
+                          In<int32_t> turning_blocks) {
         Held<Library> held;
         held.part = {held.hold(codes),       held.hold(splits),       held.hold(poses),
                      held.hold(photos),      held.hold(place_blocks), held.hold(place_photos),
-                     held.hold(photo_sizes), held.hold(traits)};
+                     held.hold(photo_sizes), held.hold(traits),       held.hold(turning_blocks)};
         require(check(held.part));
         new (self) Held<Library>(std::move(held));
       });
@@ -225,12 +222,6 @@ void bind_packing(nb::module_& m) {
     return nb::make_tuple(copy_of<uint8_t>(tree.codes.data(), {blocks, kBlockBytes}),
                           copy_of<int8_t>(tree.splits.data(), {blocks, 2}),
                           copy_of<int32_t>(tree.order.data(), {tree.order.size()}));
-  });
-  m.def("pack_poses", [](const Keypoints& keypoints) {
-    Out<uint32_t> poses = allocate<uint32_t>({keypoints.shape(0)});
-    uint32_t* next = poses.data();
-    for (const Keypoint& keypoint : checked(keypoints)) *next++ = Pose::of(keypoint).bits;
-    return poses;
   });
   m.def("signatures_by_part", [](const In<int16_t, nb::shape<-1, -1, kWordParts>>& rows) {
     const size_t words = rows.shape(1);
@@ -273,13 +264,6 @@ void bind_workspace(nb::module_& m) {
                  (Unlocked(), rate_keypoints(self.kernels, library.part[place], background.part));
              return copy_of<uint8_t>(traits.data(), {traits.size()});
            })
-      .def("print_map",
-           [](const Worker& self) {
-             if (self.work.picture.pixels == nullptr) require("there is no picture");
-             const PrintMap map = (Unlocked(), PrintMap(self.work.picture));
-             return copy_of<bool>(map.cells.data(), {static_cast<size_t>(map.rows),
-                                                     static_cast<size_t>(map.columns)});
-           })
       .def("edge_map",
            [](const Worker& self) {
              if (self.work.octaves.empty()) return allocate<uint16_t>({0});
@@ -314,7 +298,6 @@ void bind_kernels(nb::module_& m) {
   m.attr("MAX_SIDE") = kMaxSide;
   m.attr("MAX_WORKING_PIXELS") = kMaxWorkingPixels;
   m.attr("WHOLE_TREE") = kWholeTree;
-  m.attr("PRINT_CELL") = PrintMap::kCell;
   m.attr("PRINTED") = Traits::kPrinted;
   m.attr("POSITION_RANGE") = std::pair(kLeastPosition, kMostPosition);
   m.def("working_size", [](int width, int height, double side, double enlargement) {

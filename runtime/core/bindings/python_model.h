@@ -71,6 +71,7 @@ struct OpenModel {
 };
 
 void bind_decision(nb::module_& m);
+void bind_enrolment(nb::module_& m);
 void bind_teaching(nb::module_& m);
 
 }  // namespace placeprint

@@ -1,4 +1,4 @@
-// Teaching, and reading what was taught.
+// Teaching and forgetting.
 #include "bindings/python_model.h"
 #include "taught/file.h"
 
@@ -52,37 +52,6 @@ nb::bytes forget(const std::string& name, const nb::bytes& data) {
   return nb::bytes(bytes.data(), size);
 }
 
-nb::tuple arrays_of(const KeypointSet& set) {
-  Out<float> poses = allocate<float>({set.size(), 4});
-  Out<int32_t> sightings = allocate<int32_t>({set.size()});
-  Out<bool> printed = allocate<bool>({set.size()});
-  for (size_t i = 0; i < set.size(); ++i) {
-    std::memcpy(poses.data() + 4 * i, &set.points[i].at, sizeof(Keypoint));
-    sightings.data()[i] = set.points[i].sightings, printed.data()[i] = set.points[i].traits != 0;
-  }
-  return nb::make_tuple(poses, copy_of<uint8_t>(set.descriptors.data(), {set.size(), kSiftSize}),
-                        sightings, printed);
-}
-
-nb::list read_lessons(const nb::bytes& data) {
-  TaughtFile file;
-  const Fault fault = file.open({static_cast<const uint8_t*>(data.data()), data.size()});
-  raise_unless_ok(fault.status, fault.cause.c_str());
-  nb::list lessons;
-  for (const Lesson& lesson : file.lessons) {
-    nb::list photos;
-    for (const Span<uint8_t> encoded : lesson.photos) {
-      const TaughtPhoto photo = decode_photo(encoded);
-      photos.append(nb::make_tuple(
-          std::pair(photo.size[0], photo.size[1]), arrays_of(photo.keypoints[kUpright]),
-          arrays_of(photo.keypoints[kOwnAngles]),
-          copy_of<uint16_t>(photo.edge_map.data(), {photo.edge_map.size()})));
-    }
-    lessons.append(nb::make_tuple(lesson.name, lesson.info, lesson.twins, lesson.quality, photos));
-  }
-  return lessons;
-}
-
 }  // namespace
 
 void bind_teaching(nb::module_& m) {
@@ -106,7 +75,6 @@ void bind_teaching(nb::module_& m) {
         [](const OpenModel& own) { return pp_model_uncached_photos(own.model.get()); });
   m.def("teach", teach, "model"_a, "name"_a, "info"_a.none(), "photos"_a);
   m.def("forget", forget);
-  m.def("read_lessons", read_lessons);
   m.def("taught_photos", [](const OpenModel& own, int place) {
     return pp_place_taught_photos(own.model.get(), place);
   });

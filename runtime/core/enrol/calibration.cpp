@@ -3,79 +3,122 @@
 #include <algorithm>
 #include <cmath>
 
+#include "budget/plan.h"
+#include "enrol/synthetic.h"
+
 namespace placeprint {
 namespace {
 
-constexpr size_t kPhotos = 3;
-// About the middle of the picture: from further off, to one side and a little askew.
-constexpr Warp kCareless{{1.9f, 0.15f, 0, -0.15f, 1.6f, 0, 0.0008f, 0, 1}};
+// As in the deepest rung. With no signatures to rank by, more places are screened.
+constexpr size_t kStrangerKeypoints = 1200, kScreened = 20, kScreenedUnranked = 256, kMatched = 4;
+constexpr size_t kTriedPhotos = 3, kCarelessViews = 3;
 
-// The grey pixels of a careless view, row by row.
-std::vector<uint8_t> careless_view(const Kernels& kernels, const Frame& frame,
-                                   const FramePlan& plan) {
-  const FramePlan source{plan.width * 2 / 3 + 2, plan.height * 2 / 3 + 2, kMaxRows};
-  const float x = static_cast<float>(plan.width) / 2, y = static_cast<float>(plan.height) / 2;
-  Workspace original, view;
-  kernels.shrink(original, frame, source, {});
-  kernels.resample(view, original.picture,
-                   Warp::resizing(plan.width, plan.height, source.width, source.height) *
-                       Warp::plain(1, x, 1, y) * kCareless * Warp::plain(1, -x, 1, -y),
-                   plan, {});
-  std::vector<uint8_t> pixels;
-  for (int row = 0; row < plan.height; ++row)
-    for (int column = 0; column < plan.width; ++column)
-      pixels.push_back(static_cast<uint8_t>(view.picture.row(row)[column] >> kPixelBits));
-  return pixels;
+void keep_best(std::vector<OtherPlace>& others, size_t count) {
+  const auto end = others.begin() + static_cast<ptrdiff_t>(std::min(count, others.size()));
+  std::partial_sort(others.begin(), end, others.end(), [](const auto& a, const auto& b) {
+    return std::pair(a.score, b.number) > std::pair(b.score, a.number);
+  });
+  others.erase(end, others.end());
 }
 
-float careless_score(Session& session, int32_t place, const Frame& frame) {
-  const Settings& settings = session.model().settings;
-  const FramePlan plan =
-      working_size(frame.width, frame.height, settings.side, settings.enlargement);
-  const std::vector<uint8_t> pixels = careless_view(session.kernels(), frame, plan);
-  const Frame view{pixels.data(), plan.width, plan.height, 1, plan.width, 1, 0};
-  // Asking for certainty keeps the ladder from stopping at the first pass that is good enough.
-  const pp_result& found =
-      session.recognize({view, plan.width, plan.height, INFINITY, 1, {&place, 1, nullptr, true}});
-  return found.candidate_count > 0 ? found.candidates[0].score : 0;
+std::vector<OtherPlace> screen_and_match(OfflineMatcher& matcher, std::vector<OtherPlace> others,
+                                         size_t screened) {
+  keep_best(others, screened);
+  for (OtherPlace& other : others) other.score = matcher.screen(other.stored);
+  keep_best(others, kMatched);
+  for (OtherPlace& other : others) other.score = matcher.match(other.stored).evidence;
+  return others;
 }
 
-void note(std::vector<int32_t>& places, int32_t place) {
-  if (std::find(places.begin(), places.end(), place) == places.end()) places.push_back(place);
+bool holds(const std::vector<int32_t>& places, int32_t place) {
+  return std::find(places.begin(), places.end(), place) != places.end();
 }
 
 }  // namespace
 
-Calibration::Calibration(const Model& model, const Kernels& kernels, int place,
-                         const std::vector<Request>& photos) {
-  const double threshold = model.settings.threshold;
+float baseline_of(const Kernels& kernels, const int16_t* signature, int place,
+                  const SampleFrames& frames) {
+  const std::vector<double> all =
+      similarities(kernels, signature, frames.signatures, frames.scales);
+  std::vector<double> others;
+  for (size_t i = 0; i < all.size(); ++i)
+    if (frames.places[i] != place) others.push_back(all[i]);
+  if (others.empty()) return 0;
+  // A twin's photo must not count in full, or a small model would rank both twins last.
+  std::sort(others.begin(), others.end());
+  const double median = (others[others.size() / 2] + others[(others.size() - 1) / 2]) / 2;
+  double total = 0;
+  for (const double similarity : others) total += std::min(similarity, 3 * median);
+  return static_cast<float>(total / static_cast<double>(others.size()));
+}
+
+float mirror_evidence(OfflineMatcher& matcher, const KeypointSet& sampled, const int16_t* size,
+                      const Stored& place) {
+  const KeypointSet mirrored = sampled.mirrored(size[0], matcher.model.upright());
+  show_as_stranger(matcher, mirrored.projected(matcher.kernels, matcher.model.projection), size);
+  return matcher.match(place).evidence;
+}
+
+void show_as_stranger(OfflineMatcher& matcher, const KeypointSet& projected, const int16_t* size) {
+  matcher.show(projected, kStrangerKeypoints, size);
+}
+
+std::vector<OtherPlace> match_others(OfflineMatcher& matcher, std::vector<OtherPlace> others) {
+  return screen_and_match(matcher, std::move(others), kScreened);
+}
+
+std::vector<OtherPlace> match_other_trained(OfflineMatcher& matcher, int own) {
+  const Model& model = matcher.model;
+  Comparer comparer(model, matcher.kernels);
+  matcher.sign(model.settings.assignments);
+  comparer.compare(matcher.work, {}, {}, {});
+  std::vector<OtherPlace> others;
+  for (int place = 0; place < model.places(); ++place)
+    if (place != own) others.push_back({place, model.library[place], comparer.similarity[place]});
+  return screen_and_match(matcher, std::move(others),
+                          model.signatures.count > 0 ? kScreened : kScreenedUnranked);
+}
+
+Trial::Trial(Session& session, int32_t place, const std::vector<Frame>& photos, uint64_t seed) {
+  const Model& model = session.model();
+  const Settings& settings = model.settings;
+  const auto ask = [&](const Frame& frame, double min_confidence,
+                       const Scope& scope) -> const pp_result& {
+    return session.recognize({frame, frame.width, frame.height, INFINITY, min_confidence, scope});
+  };
   std::vector<int32_t> others;
+  others.reserve(model.places());  // so that an empty list is not a null one
   for (int other = 0; other < model.places(); ++other)
     if (other != place) others.push_back(other);
-  others.reserve(1);
-  Session session(model, {}, kernels);
-  for (size_t i = 0; i < photos.size(); i += (photos.size() + kPhotos - 1) / kPhotos) {
-    quality = std::max(quality, careless_score(session, place, photos[i].frame));
-    Request request = photos[i];
-    request.budget_ms = INFINITY, request.min_confidence = model.settings.min_confidence;
-    Request without = request;
-    without.scope = {others.data(), static_cast<int>(others.size()), nullptr, true};
-    session.recognize(without);
+  for (size_t i = 0; i < photos.size(); i += (photos.size() + kTriedPhotos - 1) / kTriedPhotos) {
+    ask(photos[i], settings.min_confidence,
+        {others.data(), static_cast<int>(others.size()), nullptr, true});
     const std::vector<int32_t> mistaken = session.taken_for();
     std::vector<int32_t> tied;
-    if (!mistaken.empty() && session.recognize(request).reason == PP_AMBIGUOUS)
+    if (!mistaken.empty() && ask(photos[i], settings.min_confidence, {}).reason == PP_AMBIGUOUS)
       tied = session.taken_for();
-    tied.erase(std::remove(tied.begin(), tied.end(), place), tied.end());
     for (const std::vector<int32_t>& some : {mistaken, tied})
-      for (const int32_t other : some) note(alike, other);
-    // A twin ties with every photo. A neighbour only shares a view.
-    const auto told_apart = [&](int32_t other) {
-      return !std::count(tied.begin(), tied.end(), other);
-    };
+      for (const int32_t other : some)
+        if (other != place && !holds(alike, other)) alike.push_back(other);
+    // A twin ties with every photo. A neighbour on a path only shares a view.
     if (i == 0) twins = tied;
-    twins.erase(std::remove_if(twins.begin(), twins.end(), told_apart), twins.end());
+    twins.erase(
+        std::remove_if(twins.begin(), twins.end(),
+                       [&](int32_t other) { return other == place || !holds(tied, other); }),
+        twins.end());
   }
-  plain = quality < kWeakScore * threshold;
+
+  float scores[kCarelessViews];
+  for (size_t view = 0; view < kCarelessViews; ++view) {
+    const Frame& photo = photos[view * photos.size() / kCarelessViews];
+    ViewMaker maker(session.kernels(), photo,
+                    working_size(photo.width, photo.height, settings.side, settings.enlargement),
+                    seed + view);
+    const pp_result& found = ask(maker.careless_view(), kSure, {&place, 1, nullptr, true});
+    scores[view] = found.candidate_count > 0 ? found.candidates[0].score : 0;
+  }
+  std::sort(scores, scores + kCarelessViews);
+  quality = scores[kCarelessViews / 2];
 }
 
 }  // namespace placeprint

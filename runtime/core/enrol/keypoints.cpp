@@ -14,6 +14,7 @@ constexpr int kSampledTwins = 45000, kProjectedTwins = 7200;
 constexpr float kZoomTolerance = 1.57f;
 constexpr float kAngleTolerance = 0.55f;  // radians
 constexpr float kLeastRarity = 0.5f;      // one of many like windows still pins the pose
+constexpr float kParallax = 12;  // pixels by which one thing may land apart from two photos
 constexpr int kMostSightings = 1 << 12;
 
 bool same_pose(const Keypoint& a, const Keypoint& b, float reach) {
@@ -33,16 +34,15 @@ int squared_distance(const uint8_t* a, const uint8_t* b, int length) {
 
 // An angle is a gradient's direction, which moves by the inverse transpose of the slope.
 Keypoint carried(const Keypoint& keypoint, const Warp& warp) {
-  constexpr int kStep = kTurn / 64;
   const pp_point at = warp.apply(keypoint.x, keypoint.y);
   const Slope s = warp.slope(keypoint.x, keypoint.y);
   const int own = static_cast<int>(keypoint.angle / kRadiansPerStep + 0.5f);
   const float x = s.yy * cosine(own) - s.yx * sine(own), y = s.xx * sine(own) - s.xy * cosine(own);
   const auto along = [&](int angle) { return x * cosine(angle) + y * sine(angle); };
-  int angle = (own + kStep / 2) / kStep * kStep;
-  for (const int step : {kStep, -kStep})
+  int angle = own;
+  for (const int step : {8, -8, 1, -1})
     while (along(angle + step) > along(angle)) angle += step;
-  return {at.x, at.y, keypoint.sigma * std::sqrt(std::fabs(s.xx * s.yy - s.xy * s.yx)),
+  return {at.x, at.y, keypoint.sigma * s.zoom(),
           static_cast<float>(angle & (kTurn - 1)) * kRadiansPerStep};
 }
 
@@ -77,12 +77,32 @@ void KeypointSet::merge(const KeypointSet& other, float slack) {
     int& sightings = points[twin].sightings;
     const float share =
         static_cast<float>(seen.sightings) / static_cast<float>(sightings + seen.sightings);
+    Keypoint& at = points[twin].at;
+    at.x += share * (seen.at.x - at.x), at.y += share * (seen.at.y - at.y);
     uint8_t* own = &descriptors[twin * length];
     const uint8_t* added = other.descriptor(n);
     for (int i = 0; i < length; ++i)
       own[i] = static_cast<uint8_t>(own[i] + share * static_cast<float>(added[i] - own[i]) + 0.5f);
     sightings = std::min(sightings + seen.sightings, kMostSightings);
   }
+}
+
+void KeypointSet::merge_photo(const KeypointSet& photo, const Warp& to_this) {
+  const auto storable = [](float at) { return at > kLeastPosition && at < kMostPosition; };
+  KeypointSet moved{length, {}, {}};
+  for (size_t i = 0; i < photo.size(); ++i) {
+    Sighted point = photo.points[i];
+    point.at = carried(point.at, to_this);
+    if (storable(point.at.x) && storable(point.at.y) && point.at.sigma < kMostPosition)
+      moved.add(point, photo.descriptor(i));
+  }
+  merge(moved, kParallax);
+}
+
+KeypointSet merged_views(const std::vector<KeypointSet>& views) {
+  KeypointSet all = views.empty() ? KeypointSet{} : views[0];
+  for (size_t i = 1; i < views.size(); ++i) all.merge(views[i]);
+  return all;
 }
 
 KeypointSet KeypointSet::best(size_t count) const {

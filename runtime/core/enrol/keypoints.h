@@ -25,9 +25,12 @@ struct KeypointSet {
   const uint8_t* descriptor(size_t i) const { return descriptors.data() + i * length; }
   void add(const Sighted& point, const uint8_t* descriptor);
 
-  // Takes in another view's. Two sightings of one thing become one keypoint, with their mean
-  // descriptor. They may lie `slack` pixels further apart than the detector errs.
-  void merge(const KeypointSet& other, float slack);
+  // Takes in the keypoints of another view of the same photo. Two sightings of one thing become
+  // one keypoint, with their mean position and descriptor. They may lie `slack` pixels further
+  // apart than the detector errs.
+  void merge(const KeypointSet& other, float slack = 0);
+  // The same for another photo of the same view, through the map from that photo into this one.
+  void merge_photo(const KeypointSet& photo, const Warp& to_this);
   // The `count` that are sighted most often and rarest, best first. Ties keep their order.
   KeypointSet best(size_t count) const;
 
@@ -37,5 +40,8 @@ struct KeypointSet {
   // Of a projected set: [size][kDimensions], as the kernels take them.
   std::vector<int8_t> values() const;
 };
+
+// One keypoint for each thing that the views of one photo show.
+KeypointSet merged_views(const std::vector<KeypointSet>& views);
 
 }  // namespace placeprint

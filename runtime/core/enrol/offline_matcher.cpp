@@ -13,6 +13,7 @@ namespace placeprint {
 namespace {
 
 constexpr int kMargin = 20;  // of the kd-tree search, as in the rungs
+constexpr int kScreeningKeypoints = 400;
 
 }  // namespace
 
@@ -39,7 +40,7 @@ Signature OfflineMatcher::sign(int assignments) {
   work.measured = 0;
   kernels.measure(work, words, assignments, {});
   write_signature(work, words, signature.data());
-  return signature;
+  return signatures_by_part(span_of(signature), words.words);
 }
 
 Fit OfflineMatcher::match(const Stored& place) {
@@ -47,6 +48,13 @@ Fit OfflineMatcher::match(const Stored& place) {
   find_rivals(kernels, work, model.background, kMaxQueries, kMargin, {});
   match_place(kernels, work, place, kMaxQueries, kMargin, fit, {});
   return fit;
+}
+
+float OfflineMatcher::screen(const Stored& place) {
+  Fit fit;
+  find_rivals(kernels, work, model.background, kMaxQueries, kMargin, {});
+  match_place(kernels, work, place, kScreeningKeypoints, model.settings.screening_margin, fit, {});
+  return fit.evidence;
 }
 
 PackedPlace OfflineMatcher::rate(KeypointSet& set, const int16_t* size) const {

@@ -1,4 +1,4 @@
-// The engine's stages, run on stored keypoints in the place of a frame's.
+// The engine's stages, run on stored keypoints instead of a frame's.
 #pragma once
 
 #include "enrol/packed.h"
@@ -6,7 +6,7 @@
 
 namespace placeprint {
 
-using Signature = std::vector<int16_t>;  // [words][kWordParts]
+using Signature = std::vector<int16_t>;  // [kWordParts][words]
 
 struct OfflineMatcher {
   const Model& model;
@@ -21,6 +21,8 @@ struct OfflineMatcher {
   // Of the queries. A stored signature has one assignment, and a frame's the model's own number.
   Signature sign(int assignments);
   Fit match(const Stored& place);
+  // The evidence of a quick match on the first queries.
+  float screen(const Stored& place);
   // Gives each keypoint of a photo's projected set its rarity. Returns the set as a place.
   PackedPlace rate(KeypointSet& set, const int16_t* size) const;
 };

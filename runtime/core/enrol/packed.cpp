@@ -24,10 +24,6 @@ int PackedPlace::add_photo(const int16_t* size, Span<uint16_t> edge_map) {
 
 std::vector<int32_t> PackedPlace::add_tree(const std::vector<KeypointSet>& by_photo, bool turning,
                                            const Stored* trained) {
-  struct Row {
-    uint32_t pose;
-    uint8_t photo, traits, sightings;
-  };
   std::vector<Row> rows;
   std::vector<int8_t> values;
   if (trained != nullptr)
@@ -44,8 +40,13 @@ std::vector<int32_t> PackedPlace::add_tree(const std::vector<KeypointSet>& by_ph
       rows.push_back({Pose::of(point.at).bits, static_cast<uint8_t>(photo), point.traits,
                       static_cast<uint8_t>(std::min(point.sightings, 255))});
   }
+  return add_tree(values.data(), std::move(rows), turning);
+}
+
+std::vector<int32_t> PackedPlace::add_tree(const int8_t* values, std::vector<Row> rows,
+                                           bool turning) {
   const size_t room = size_t{kMaxTreeBlocks} * kBlock - poses.size();
-  const PackedTree tree({values.data(), std::min(values.size(), room * kDimensions)});
+  const PackedTree tree({values, std::min(rows.size(), room) * kDimensions});
   const size_t count = poses.size() + tree.order.size();
   // Exactly, since a device may hold thousands of these.
   codes.reserve(codes.size() + tree.codes.size()), poses.reserve(count);

@@ -8,9 +8,14 @@ namespace placeprint {
 struct PackedPlace {
   // Returns the photo's number.
   int add_photo(const int16_t* size, Span<uint16_t> edge_map = {});
-  // Adds a kd-tree: first the upright keypoints' and then, perhaps, that of the turning ones. It
-  // holds a projected set for each photo, and those of a trained place, if one is given. Returns
-  // which of all those each stored keypoint is.
+  struct Row {
+    uint32_t pose;
+    uint8_t photo, traits, sightings;
+  };
+  // Adds a kd-tree: first that of the upright keypoints and then, perhaps, that of the turning
+  // ones. `values` is [rows][kDimensions]. Returns the row that each stored keypoint came from.
+  std::vector<int32_t> add_tree(const int8_t* values, std::vector<Row> rows, bool turning);
+  // The same from a projected set for each photo, after the keypoints of a trained place, if given.
   std::vector<int32_t> add_tree(const std::vector<KeypointSet>& by_photo, bool turning,
                                 const Stored* trained = nullptr);
   // For each photo, the keypoints of one tree that did not come from a trained place.

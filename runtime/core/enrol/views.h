@@ -1,4 +1,4 @@
-// What is kept of a taught photo. None of it depends on a model.
+// The keypoints of a photo and of its synthetic views. None of this depends on a model.
 #pragma once
 
 #include <array>
@@ -14,8 +14,21 @@ enum Kind {
   kKinds
 };
 
+// Positions are in the photo's working picture.
+struct PhotoViews {
+  // `views` is the number of synthetic ones, and fewer are a prefix of more. With `details`, a
+  // photo of twice its working size also gives keypoints that are too fine for that size.
+  PhotoViews(const Kernels& kernels, Workspace& work, const Frame& frame, const FramePlan& size,
+             int views, uint64_t seed, int extractor, bool details);
+
+  std::array<std::vector<KeypointSet>, kKinds> views;  // the photo itself comes first
+  KeypointSet details;
+  std::vector<uint16_t> edge_map;  // a thin strip has none
+};
+
 constexpr int kTaughtSide = 640;  // of a taught photo's working picture, as a stored pose expects
 
+// What is kept of a taught photo: its views, merged.
 struct TaughtPhoto {
   int16_t size[2];
   std::array<KeypointSet, kKinds> keypoints;
@@ -28,8 +41,7 @@ struct TaughtPhoto {
   }
 };
 
-// Finds the keypoints of the photo, and of views of it from nearer, further and aside.
-TaughtPhoto describe_views(const Kernels& kernels, Workspace& work, const Frame& frame,
-                           int extractor);
+TaughtPhoto describe_taught(const Kernels& kernels, Workspace& work, const Frame& frame,
+                            int extractor);
 
 }  // namespace placeprint

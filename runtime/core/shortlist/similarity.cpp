@@ -21,12 +21,10 @@ double own_scale(int held) { return 1 / std::sqrt(std::max(held, 1)); }
 
 std::vector<double> similarities(const Kernels& kernels, const int16_t* signature,
                                  const Signatures& stored, const std::vector<double>& scales) {
-  const std::vector<int16_t> own =
-      signatures_by_part({signature, static_cast<size_t>(kWordParts * stored.words)}, stored.words);
-  const double scale = own_scale(words_held(own.data(), stored.words));
+  const double scale = own_scale(words_held(signature, stored.words));
   std::vector<double> all;
   for (int i = 0; i < stored.count; ++i)
-    all.push_back(kernels.compare(own.data(), stored[i], stored.words) * scales[i] * scale);
+    all.push_back(kernels.compare(signature, stored[i], stored.words) * scales[i] * scale);
   return all;
 }
 

@@ -11,7 +11,7 @@
 
 namespace placeprint {
 
-// The similarity of a signature, [words][kWordParts], to each of the stored ones, from 0 to 1.
+// The similarity of a signature, [kWordParts][words], to each of the stored ones, from 0 to 1.
 std::vector<double> similarities(const Kernels& kernels, const int16_t* signature,
                                  const Signatures& stored, const std::vector<double>& scales);
 

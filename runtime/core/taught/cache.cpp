@@ -8,7 +8,7 @@ namespace placeprint {
 namespace {
 
 // Raise it with any change to what is stored here, or to how a lesson is learned.
-constexpr uint32_t kCacheVersion = 1;
+constexpr uint32_t kCacheVersion = 2;
 
 // Each field in turn, for writing and for reading. A list is its length and then its items.
 template <typename Archive, typename Content>

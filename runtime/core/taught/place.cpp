@@ -3,16 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "verify/matching.h"
+#include "enrol/alignment.h"
+#include "enrol/calibration.h"
 
 namespace placeprint {
 namespace {
 
 constexpr size_t kKeypoints = 1600, kTurning = 320;  // of a place with one view
 constexpr size_t kAligning = 800, kFrameKeypoints = 600;
-constexpr size_t kStrangerKeypoints = 1200;  // as many as the deepest rung describes
-constexpr float kLeastEvidence = 14;
-constexpr float kParallax = 12;  // pixels by which one thing may land apart from two photos
 constexpr int kMaxPhotos = 256;  // a photo's number within its place is one byte
 
 bool looks_at_own_angles(const Model& model) {
@@ -22,39 +20,8 @@ bool looks_at_own_angles(const Model& model) {
          });
 }
 
-// Whether the shown photo lies over much of the fitted one, on inliers wide enough to pin it down.
-bool same_view(const Workspace& work, const Stored& place, const Fit& fit, const int16_t* size) {
-  if (fit.evidence < kLeastEvidence) return false;
-  const int16_t* own = place.photo_sizes + 2 * fit.photo;
-  const float width = own[0], height = own[1], side = std::max(width, height);
-  const Warp back = fit.warp.inverse();
-  const float right = size[0], bottom = size[1];
-  const pp_point corners[] = {back.apply(0, 0), back.apply(right, 0), back.apply(right, bottom),
-                              back.apply(0, bottom)};
-  float area = 0;
-  for (int i = 0; i < 4; ++i) {
-    const pp_point a = corners[i], b = corners[(i + 1) % 4];
-    if (!(std::max({-a.x, -a.y, a.x - width, a.y - height}) < 0.45f * side)) return false;
-    area += (a.x * b.y - a.y * b.x) / 2;
-  }
-  std::vector<pp_point> inliers;
-  for (const int i : work.kept) inliers.push_back({work.matches.from_x[i], work.matches.from_y[i]});
-  pp_point centre, spread;
-  spread_of(span_of(inliers), centre, spread);
-  return area > 0.4f * width * height &&
-         std::sqrt(spread.x * spread.x + spread.y * spread.y) > 0.15f * side;
-}
-
 void merge_into(KeypointSet& view, const KeypointSet& photo, const Warp& to_view, size_t most) {
-  const auto storable = [](float at) { return at > kLeastPosition && at < kMostPosition; };
-  KeypointSet moved{kDimensions, {}, {}};
-  for (size_t i = 0; i < photo.size(); ++i) {
-    Sighted point = photo.points[i];
-    point.at = carried(point.at, to_view);
-    if (storable(point.at.x) && storable(point.at.y) && point.at.sigma < kMostPosition)
-      moved.add(point, photo.descriptor(i));
-  }
-  view.merge(moved, kParallax);
+  view.merge_photo(photo, to_view);
   view = view.best(most);
 }
 
@@ -68,7 +35,7 @@ std::vector<int16_t> signatures_of(OfflineMatcher& matcher, const KeypointSet& u
       const Signature own = matcher.sign(1);
       rows.insert(rows.end(), own.begin(), own.end());
     }
-  return signatures_by_part(span_of(rows), matcher.words.words);
+  return rows;
 }
 
 // A place's content, taken apart so that a photo can be added.
@@ -144,8 +111,9 @@ bool TaughtPlace::add(OfflineMatcher& matcher, int trained, const TaughtPhoto& p
   const Stored known = content ? content->packed.stored() : own;
   matcher.show(upright, kAligning, photo.size);
   const Fit fit = all.photos.empty() ? Fit{} : matcher.match(known);
-  const bool starts = !same_view(matcher.work, known, fit, photo.size);
-  const Warp to_view = starts ? Warp::plain(1, 0, 1, 0) : fit.warp.inverse();
+  const std::optional<Warp> joins = same_view(matcher.work, known, fit);
+  const bool starts = !joins;
+  const Warp to_view = joins.value_or(Warp::plain(1, 0, 1, 0));
   int view = starts ? static_cast<int>(all.views.size()) : fit.photo;
   if (starts) {
     all.append({photo.size, span_of(photo.edge_map)});
@@ -159,11 +127,10 @@ bool TaughtPlace::add(OfflineMatcher& matcher, int trained, const TaughtPhoto& p
   matcher.rate(all.turning[view], size);
   all.views[view].signatures = signatures_of(matcher, all.upright[view], all.turning[view], size);
   if (starts) {
-    matcher.show(projected(sampled.mirrored(size[0], model.upright())), kStrangerKeypoints, size);
-    all.views[view].mirrored = matcher.match(alone.stored()).evidence;
+    all.views[view].mirrored = mirror_evidence(matcher, sampled, size, alone.stored());
     matcher.show(upright, kFrameKeypoints, size);
     all.views[view].as_frame = matcher.sign(model.settings.assignments);
-    matcher.show(upright, kStrangerKeypoints, size);
+    show_as_stranger(matcher, upright, size);
   }
   if (edge_to_edge) {
     const float width = photo.size[0], height = photo.size[1];

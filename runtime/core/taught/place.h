@@ -12,8 +12,7 @@
 
 namespace placeprint {
 
-// Photos that show the same scene, brought into the frame of the first. A homography holds only
-// within one photo, so three like photos, kept apart, would each win a third of a frame's matches.
+// Photos that show the same view, brought into the frame of the first.
 struct View {
   // Of its upright keypoints and its turning ones, in the order of `Signatures`. A trained photo
   // that no taught one has joined has none.

@@ -2,26 +2,14 @@
 
 #include <algorithm>
 
+#include "enrol/calibration.h"
 #include "format/checksums.h"
-#include "shortlist/shortlist.h"
 
 namespace placeprint {
 namespace {
 
-constexpr size_t kStrangers = 4;  // of each kind, trained and taught, that a new view is shown
 constexpr int kTrainedFrames = 16, kTaughtFrames = 48;  // that baselines are measured on
 constexpr int kFrameKeypoints = 700;
-
-// The places with the highest similarities, best first.
-std::vector<int> likeliest(const std::vector<double>& similarity) {
-  std::vector<std::pair<double, int>> order;
-  for (size_t place = 0; place < similarity.size(); ++place)
-    if (similarity[place] > -INFINITY) order.emplace_back(-similarity[place], place);
-  std::sort(order.begin(), order.end());
-  std::vector<int> places;
-  for (size_t i = 0; i < std::min(kStrangers, order.size()); ++i) places.push_back(order[i].second);
-  return places;
-}
 
 // In metres, or 0 if the info gives none.
 float width_in(const std::string& info) {
@@ -136,29 +124,25 @@ void Taught::meet_strangers(OfflineMatcher& matcher, TaughtPlace& place) {
     float& most = own.gathered[stranger];
     most = std::max(most, evidence);
   };
-  const std::vector<double> each =
-      similarities(matcher.kernels, as_frame, trained_.signatures, trained_.signature_scales);
-  std::vector<double> best(trained_.places(), -INFINITY);
-  for (int other = 0; other < trained_.places(); ++other)
-    for (int i = trained_.place_signatures[other];
-         trained_.names[other] != place.name && i < trained_.place_signatures[other + 1]; ++i)
-      best[other] = std::max(best[other], each[i] - trained_.baselines[i]);
-  for (const int other : likeliest(best))
-    note(place, trained_.names[other], matcher.match(trained_.library[other]).evidence);
+  for (const OtherPlace& other : match_other_trained(matcher, trained_number(place.name)))
+    note(place, trained_.names[other.number], other.score);
 
   const int words = matcher.words.words;
-  const std::vector<int16_t> own =
-      signatures_by_part({as_frame, static_cast<size_t>(kWordParts * words)}, words);
-  best.assign(places.size(), -INFINITY);
-  for (size_t other = 0; other < places.size(); ++other)
-    for (const View& view : places[other].content->views)
-      if (const int16_t* lanes = view.signatures.data();
-          &places[other] != &place && !view.as_frame.empty())
-        best[other] = std::max(best[other], matcher.kernels.compare(own.data(), lanes, words) /
-                                                std::sqrt(1.0 + words_held(lanes, words)));
-  for (const int other : likeliest(best)) {
-    const float evidence = matcher.match(places[other].content->packed.stored()).evidence;
-    note(place, places[other].name, evidence), note(places[other], place.name, evidence);
+  std::vector<OtherPlace> others;
+  for (const TaughtPlace& other : places) {
+    double best = -1;
+    for (const View& view : other.content->views)
+      if (const Signatures upright{span_of(view.signatures), 1, words};
+          &other != &place && !view.as_frame.empty())
+        best =
+            std::max(best, similarities(matcher.kernels, as_frame, upright, scales_of(upright))[0]);
+    if (best >= 0)
+      others.push_back({static_cast<int>(&other - places.data()), other.content->packed.stored(),
+                        static_cast<float>(best)});
+  }
+  for (const OtherPlace& other : match_others(matcher, std::move(others))) {
+    note(place, places[other.number].name, other.score);
+    note(places[other.number], place.name, other.score);
   }
 }
 
@@ -238,7 +222,7 @@ void Taught::list_signatures(const Numbered& numbered, Model& model, Arrays& arr
   model.baselines = span_of(arrays.baselines);
 }
 
-// A taught signature's mean similarity to frames of other places. Some resemble every frame.
+// The frames are samples of the trained places, and the first photos of some taught views.
 void Taught::set_baselines(const Numbered& numbered, const Model& model, Arrays& arrays) {
   const Kernels& kernels = *available_kernels()[0];
   if (!trained_frames_) {
@@ -250,28 +234,30 @@ void Taught::set_baselines(const Numbered& numbered, const Model& model, Arrays&
     }
     trained_frames_ = std::make_shared<const decltype(frames)>(std::move(frames));
   }
-  const int count = static_cast<int>(numbered.size());
-  std::vector<int> counts(arrays.baselines.size());
-  const auto measure = [&](int shown, const Signature& frame) {
-    const std::vector<double> similarity =
-        similarities(kernels, frame.data(), model.signatures, model.signature_scales);
-    for (int number = 0; number < count; ++number) {
-      const Span<int32_t>& trained = trained_.place_signatures;
-      const int own = number < trained_.places() ? trained[number + 1] - trained[number] : 0;
-      for (int i = arrays.place_signatures[number] + own;
-           number != shown && i < arrays.place_signatures[number + 1]; ++i)
-        arrays.baselines[i] += (static_cast<float>(similarity[i]) - arrays.baselines[i]) /
-                               static_cast<float>(++counts[i]);
-    }
+  std::vector<int16_t> lanes;
+  std::vector<int32_t> shown;
+  const auto add = [&](int place, const Signature& frame) {
+    shown.push_back(place), lanes.insert(lanes.end(), frame.begin(), frame.end());
   };
-  for (const auto& [place, frame] : *trained_frames_) measure(place, frame);
-  std::vector<std::pair<int, const Signature*>> frames;
+  for (const auto& [place, frame] : *trained_frames_) add(place, frame);
+  const int count = static_cast<int>(numbered.size());
+  std::vector<std::pair<int, const Signature*>> taught;
   for (int number = 0; number < count; ++number)
     if (numbered[number] != nullptr)
       for (const View& view : numbered[number]->content->views)
-        if (!view.as_frame.empty()) frames.emplace_back(number, &view.as_frame);
-  for (size_t i = 0; i < frames.size(); i += frames.size() / kTaughtFrames + 1)
-    measure(frames[i].first, *frames[i].second);
+        if (!view.as_frame.empty()) taught.emplace_back(number, &view.as_frame);
+  for (size_t i = 0; i < taught.size(); i += taught.size() / kTaughtFrames + 1)
+    add(taught[i].first, *taught[i].second);
+
+  const SampleFrames frames{
+      {span_of(lanes), static_cast<int>(shown.size()), model.signatures.words}, span_of(shown)};
+  const Span<int32_t>& trained = trained_.place_signatures;
+  for (int number = 0; number < count; ++number) {
+    const int own = number < trained_.places() ? trained[number + 1] - trained[number] : 0;
+    for (int i = arrays.place_signatures[number] + own; i < arrays.place_signatures[number + 1];
+         ++i)
+      arrays.baselines[i] = baseline_of(kernels, model.signatures[i], number, frames);
+  }
 }
 
 }  // namespace placeprint

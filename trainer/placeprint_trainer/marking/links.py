@@ -7,11 +7,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint_trainer.engine import nearest, pack_tree
+from placeprint_trainer.engine import Homography, nearest, pack_tree
 from placeprint_trainer.photos.sources import Points
 from placeprint_trainer.selection.like_photos import Group
-from placeprint_trainer.views.keypoints import PhotoFeatures, in_photo
-from placeprint_trainer.views.synthetic import Homography
+from placeprint_trainer.views.keypoints import PhotoFeatures
 
 _LEAST_INLIERS = 24
 """At distinct positions. Like façades give fewer."""
@@ -94,10 +93,9 @@ class Links:
 def _keypoints(photo: PhotoFeatures[np.int8]) -> tuple[NDArray[np.int8], Points]:
     """Of the photo and its first views, which bridge a slant; and those that bridge a turn."""
     views = (*photo.views[:6], photo.turning[0])
-    placed = [(view.descriptors, *in_photo(view, photo.size)) for view in views]
     return (
-        np.concatenate([descriptors[inside] for descriptors, _, inside in placed]),
-        np.concatenate([poses[inside, :2] for _, poses, inside in placed]).astype(np.float64),
+        np.concatenate([view.descriptors for view in views]),
+        np.concatenate([view.poses[:, :2] for view in views]).astype(np.float64),
     )
 
 

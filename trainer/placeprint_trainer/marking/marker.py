@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from placeprint.errors import ImageError
+from placeprint_trainer.engine import Homography
 from placeprint_trainer.marking.links import Links
 from placeprint_trainer.marking.wishes import Wishes, read_wishes
 from placeprint_trainer.photos.intake import Place
@@ -13,7 +14,6 @@ from placeprint_trainer.photos.sources import Points
 from placeprint_trainer.run.marks import Marks
 from placeprint_trainer.selection.like_photos import Group
 from placeprint_trainer.views.keypoints import PhotoFeatures
-from placeprint_trainer.views.synthetic import Homography
 
 _REACH = 0.5
 """How far outside a stored photo, as a share of its size, a spot is still put on it."""

@@ -8,15 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from placeprint.errors import ModelError
 from placeprint.taught.file import TaughtFile
-from placeprint_trainer.engine import Poses, print_map_of, read_lessons
+from placeprint_trainer.engine import View, read_lessons
 from placeprint_trainer.photos.intake import Place
-from placeprint_trainer.views.keypoints import PHOTO_KEYPOINTS, PhotoFeatures, View, no_keypoints
-
-_VIEWS = 5
+from placeprint_trainer.views.keypoints import PhotoFeatures
 
 
 @dataclass
@@ -39,14 +36,12 @@ def read_taught(paths: Sequence[Path]) -> dict[str, TaughtPlace]:
             place.twins.update(twins)
             place.quality = max(place.quality, quality)
             for size, upright, turning, edge_map in photos:
-                place.photos[upright[1].tobytes()] = PhotoFeatures(
-                    size,
-                    _as_views(*upright[:3]),
-                    _as_views(*turning[:3]),
-                    no_keypoints(),
-                    print_map_of(upright[0][upright[3]], size),
-                    edge_map,
-                    np.empty(0, np.uint8),
+                own = View(*upright)
+                no_details = View(
+                    own.poses[:0], own.descriptors[:0], own.sightings[:0], own.printed[:0]
+                )
+                place.photos[own.descriptors.tobytes()] = PhotoFeatures(
+                    size, (own,), (View(*turning),), no_details, edge_map, np.empty(0, np.uint8)
                 )
     return places
 
@@ -62,11 +57,3 @@ def with_taught(places: Sequence[Place], taught: dict[str, TaughtPlace]) -> list
             place, added=own.info | place.added, taught=[*place.taught, *own.photos.values()]
         )
     return list(joined.values())
-
-
-def _as_views(
-    poses: Poses, descriptors: NDArray[np.uint8], sightings: NDArray[np.int32]
-) -> tuple[View[np.uint8], ...]:
-    """A keypoint is in as many views as it was sighted in, so that selection sees its worth."""
-    rows = (np.flatnonzero(sightings > view)[:PHOTO_KEYPOINTS] for view in range(_VIEWS))
-    return tuple(View(poses[own], descriptors[own], np.eye(3)) for own in rows)

@@ -169,21 +169,9 @@ def _spend(
 def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
     """The model that a cut leaves. Without `packed_trees`, whoever runs it must vote for them."""
     places, background = run.places, pack_tree(run.vocabulary.background)
-    # Each kind of keypoint is packed as if it were a place, with a kd-tree of its own.
     library = pack_library(
-        [
-            part
-            for p, upright, turning in zip(places, cut.blocks, cut.turning_blocks, strict=True)
-            for part in (
-                p.keypoints.take(slice(upright * BLOCK)),
-                replace(
-                    p.turning.take(slice(turning * BLOCK)), photo_sizes=p.keypoints.photo_sizes[:0]
-                ),
-            )
-        ]
-    )
-    library = library._replace(
-        place_blocks=library.place_blocks[::2], place_photos=library.place_photos[::2]
+        [p.keypoints.take(slice(n * BLOCK)) for p, n in zip(places, cut.blocks, strict=True)],
+        [p.turning.take(slice(n * BLOCK)) for p, n in zip(places, cut.turning_blocks, strict=True)],
     )
     kept = list(zip(places, cut.signatures, cut.turning_signatures, strict=True))
     signatures = [part for p, n, m in kept for part in (p.signatures[:n], p.turning_signatures[:m])]
@@ -203,7 +191,6 @@ def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
         "background": background.codes,
         "background_splits": background.splits,
         **library._asdict(),
-        "turning_blocks": np.array(cut.turning_blocks if any(cut.turning_blocks) else [], np.int32),
         **mark_arrays([place.marks for place in places], run.route),
         **_decision_arrays(run, cut),
     }

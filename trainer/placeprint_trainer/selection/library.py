@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint_trainer.engine import KdTree, Matcher, Poses, Projected, pack_poses, pack_tree
+from placeprint_trainer.engine import KdTree, Matcher, Poses, Projected, pack_place, pack_tree
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ class PackedLibrary(NamedTuple):
     place_photos: NDArray[np.int32]
     photo_sizes: NDArray[np.int16]
     traits: NDArray[np.uint8]
+    turning_blocks: NDArray[np.int32]
 
 
 def starts_of(counts: Sequence[int]) -> NDArray[np.int32]:
@@ -57,23 +58,32 @@ def starts_of(counts: Sequence[int]) -> NDArray[np.int32]:
     return np.cumsum([0, *counts]).astype(np.int32)
 
 
-def pack_library(places: Sequence[PlaceKeypoints]) -> PackedLibrary:
-    trees = [pack_tree(place.descriptors) for place in places]
-    pairs = list(zip(places, trees, strict=True))
+def pack_library(
+    places: Sequence[PlaceKeypoints], turning: Sequence[PlaceKeypoints] = ()
+) -> PackedLibrary:
+    """`turning` has each place's keypoints at their own angles, if the library holds those."""
+    whole = map(PlaceKeypoints.followed_by, places, turning) if turning else places
+    packed = (
+        pack_place(own.descriptors, own.poses, own.photos, own.traits, len(upright))
+        for own, upright in zip(whole, places, strict=True)
+    )
+    codes, splits, poses, photos, traits, turning_blocks = zip(*packed, strict=True)
     return PackedLibrary(
-        np.concatenate([tree.codes for tree in trees]),
-        np.concatenate([tree.splits for tree in trees]),
-        np.concatenate([pack_poses(place.poses[tree.order]) for place, tree in pairs]),
-        np.concatenate([place.photos[tree.order] for place, tree in pairs]),
-        starts_of([len(tree.codes) for tree in trees]),
+        np.concatenate(codes),
+        np.concatenate(splits),
+        np.concatenate(poses),
+        np.concatenate(photos),
+        starts_of([len(own) for own in codes]),
         starts_of([len(place.photo_sizes) for place in places]),
         np.concatenate([place.photo_sizes for place in places]).astype(np.int16),
-        np.concatenate([p.traits[tree.order] if len(p.traits) else p.traits for p, tree in pairs]),
+        np.concatenate(traits),
+        np.array(turning_blocks if any(turning_blocks) else [], np.int32),
     )
 
 
-def rated(place: PlaceKeypoints, printed: NDArray[np.bool_], background: KdTree) -> PlaceKeypoints:
-    """With its traits. They are rated among all its keypoints, and so hold for any cut."""
-    order, traits = pack_tree(place.descriptors).order, np.zeros(len(place), np.uint8)
-    traits[order] = Matcher(pack_library([place]), background).traits(0, printed[order])
-    return replace(place, traits=traits)
+def rated(place: PlaceKeypoints, background: KdTree) -> PlaceKeypoints:
+    """With rarities added to its traits. They are rated among all its keypoints, and so hold for
+    a model of any size."""
+    order, rarities = pack_tree(place.descriptors).order, np.zeros(len(place), np.uint8)
+    rarities[order] = Matcher(pack_library([place]), background).rarities(0)
+    return replace(place, traits=rarities | place.traits if len(place.traits) else rarities)

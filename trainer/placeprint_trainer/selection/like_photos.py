@@ -1,26 +1,19 @@
-"""Photos of one place that show the same view, brought into the frame of one of them.
-
-Geometry only holds within one photo. Without this, three like photos would each keep a third of
-the place's keypoints, and a frame could agree with only one of the thirds.
-"""
+"""Grouping the photos of one place that show the same view, in the frame of one of them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint_trainer.engine import KdTree, Matcher, References, similarities
+from placeprint_trainer.engine import Homography, KdTree, Matcher, References, similarities
 from placeprint_trainer.selection.library import PlaceKeypoints, pack_library, rated
 from placeprint_trainer.views.keypoints import PhotoFeatures
-from placeprint_trainer.views.synthetic import Homography
 
 PARTNERS = 16
 """The most photos that one photo is tried against."""
 MAX_GROUPS = 256
 """A photo's number within its place is one byte."""
-_LEAST_EVIDENCE = 14
 
 
 @dataclass(frozen=True)
@@ -74,39 +67,15 @@ def _match_pairs(
         )
         for view, photo in zip(own, photos, strict=True)
     ]
-    library = pack_library(
-        [rated(first, np.zeros(len(first), bool), background) for first in firsts]
-    )
-    matcher = Matcher(library, background)
+    matcher = Matcher(pack_library([rated(first, background) for first in firsts]), background)
     signatures = np.stack([codebook.signature(view.descriptors, 1) for view in own])
     similarity = np.array([*similarities(signatures, signatures)])
     np.fill_diagonal(similarity, -1)
 
-    for anchor, view in enumerate(own):
-        partners = np.argsort(-similarity[anchor], kind="stable")[
-            : min(PARTNERS, count - 1)
-        ].tolist()
-        size = photos[anchor].size
-        matches = matcher.match(view.descriptors, view.poses, size, partners)
-        for partner, (evidence, inliers, mapped) in zip(partners, matches, strict=True):
-            width, height = photos[partner].size
-            corners = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32) - 0.5
-            if evidence >= _LEAST_EVIDENCE and _same_view(mapped, size, view.poses[inliers, :2]):
-                strength[partner, anchor] = evidence
-                moves[partner, anchor] = cv2.getPerspectiveTransform(corners, mapped).astype(
-                    np.float64
-                )
+    for photo, view in enumerate(own):
+        anchors = np.argsort(-similarity[photo], kind="stable")[: min(PARTNERS, count - 1)].tolist()
+        matches = matcher.match(view.descriptors, view.poses, photos[photo].size, anchors)
+        for anchor, match in zip(anchors, matches, strict=True):
+            if match.same_view is not None:
+                strength[photo, anchor], moves[photo, anchor] = match.evidence, match.same_view
     return strength, moves
-
-
-def _same_view(
-    outline: NDArray[np.float32], size: tuple[int, int], inliers: NDArray[np.float32]
-) -> bool:
-    """Whether an outline lies over much of the frame, on inliers wide enough to pin it down."""
-    frame = np.array(size)
-    reach = 0.45 * max(size)
-    return bool(
-        ((outline > -reach) & (outline < frame + reach)).all()
-        and cv2.contourArea(outline) > 0.4 * frame.prod()
-        and np.hypot(*inliers.std(0)) > 0.15 * max(size)
-    )

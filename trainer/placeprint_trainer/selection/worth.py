@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint_trainer.engine import KdTree, Matcher, nearest, on_print, pack_tree, rarity_of
+from placeprint_trainer.engine import KdTree, Matcher, nearest, pack_tree, rarity_of
 from placeprint_trainer.options import Selection
 from placeprint_trainer.parallel import Workers
 from placeprint_trainer.selection.boosted_keypoints import boost_keypoints
@@ -19,7 +19,7 @@ from placeprint_trainer.selection.shared_parts import (
     find_shared,
     in_company,
 )
-from placeprint_trainer.selection.spots import find_candidates, sample_sightings
+from placeprint_trainer.selection.spots import find_candidates, keypoints_of, sample_sightings
 from placeprint_trainer.views.keypoints import PhotoFeatures
 from placeprint_trainer.vocabulary import Vocabulary
 
@@ -72,7 +72,7 @@ def place_candidates(
 ) -> Candidates:
     """The part of selection that looks at one place. `others` are photos of other places."""
     found = _unrated(photos, groups, method, others, rng)
-    return Candidates(_with_traits(found.keypoints, photos, groups, background), found.importance)
+    return Candidates(rated(found.keypoints, background), found.importance)
 
 
 def turning_keypoints(
@@ -80,36 +80,17 @@ def turning_keypoints(
 ) -> PlaceKeypoints:
     """The steadiest of a place's keypoints at their own angles. They only have to give a pose."""
     keypoints, _ = find_candidates(photos, groups, int(_TURNING * len(groups) ** 0.5))
-    return _with_traits(keypoints, photos, groups, background)
+    return rated(keypoints, background)
 
 
 def detail_keypoints(
     photos: Sequence[PhotoFeatures[np.int8]], groups: Sequence[Group], background: KdTree
 ) -> PlaceKeypoints:
     """The finest keypoints of each stored photo, with every photo's best before any second."""
-    anchors = [photos[group.photos[0]] for group in groups]
-    counts = [len(photo.details.poses) for photo in anchors]
-    keypoints = PlaceKeypoints(
-        np.concatenate([photo.details.descriptors for photo in anchors]),
-        np.concatenate([photo.details.poses for photo in anchors]),
-        np.repeat(np.arange(len(anchors)), counts).astype(np.uint8),
-        np.array([photo.size for photo in anchors], np.int32),
-    )
-    order = np.argsort(np.concatenate([np.arange(count) for count in counts]), kind="stable")
-    return _with_traits(keypoints.take(order[:CANDIDATES]), photos, groups, background)
-
-
-def _with_traits(
-    keypoints: PlaceKeypoints,
-    photos: Sequence[PhotoFeatures[np.int8]],
-    groups: Sequence[Group],
-    background: KdTree,
-) -> PlaceKeypoints:
-    printed = np.zeros(len(keypoints), bool)
-    for number, group in enumerate(groups):
-        own = keypoints.photos == number
-        printed[own] = on_print(photos[group.photos[0]].print_map, keypoints.poses[own])
-    return rated(keypoints, printed, background)
+    details = [photos[group.photos[0]].details for group in groups]
+    keypoints = keypoints_of([*enumerate(details)], photos, groups)
+    ranks = np.concatenate([np.arange(len(view.poses)) for view in details])
+    return rated(keypoints.take(np.argsort(ranks, kind="stable")[:CANDIDATES]), background)
 
 
 def _unrated(

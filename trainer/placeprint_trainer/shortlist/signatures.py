@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from placeprint_trainer.engine import Projected, References, Signature, similarities
+from placeprint_trainer.engine import baselines as baselines_of
 from placeprint_trainer.parallel import Workers
 from placeprint_trainer.selection.like_photos import Group
 from placeprint_trainer.views.keypoints import PhotoFeatures
@@ -35,21 +36,15 @@ def signature_baselines(
     codebook: References,
     assignments: int,
 ) -> list[NDArray[np.float32]]:
-    """Each signature's mean similarity to photos of other places. Some resemble every photo."""
+    """Each signature's usual similarity to photos of other places. Some resemble every photo."""
     counts = [len(signatures) for signatures in places]
-    queries = np.stack([codebook.signature(descriptors, assignments) for _, descriptors in photos])
-    other = np.array([place for place, _ in photos])[:, None] != np.repeat(
-        np.arange(len(places)), counts
+    usual = baselines_of(
+        np.concatenate(places),
+        np.repeat(np.arange(len(places), dtype=np.int32), counts),
+        np.stack([codebook.signature(descriptors, assignments) for _, descriptors in photos]),
+        np.array([place for place, _ in photos], np.int32),
     )
-    alone = ~other.any(0)
-    similarity = np.where(
-        other | alone,
-        np.array([*similarities(queries, np.concatenate(places))], np.float32),
-        np.nan,
-    )
-    # A twin's photo must not count in full, or a small model would rank both twins last.
-    usual = np.nanmean(np.minimum(similarity, 3 * np.nanmedian(similarity, 0)), 0) * ~alone
-    return np.split(usual.astype(np.float32), np.cumsum(counts)[:-1])
+    return np.split(usual, np.cumsum(counts)[:-1])
 
 
 def find_look_alikes(

@@ -21,13 +21,13 @@ from placeprint_trainer.run.folder import CACHE_FOLDER
 from placeprint_trainer.settings import Settings
 from placeprint_trainer.verdicts.weaknesses import Measures
 from placeprint_trainer.views.cache import KeypointCache, PhotoFile
-from placeprint_trainer.views.keypoints import PHOTO_KEYPOINTS, VIEW_KEYPOINTS, PhotoFeatures
-from placeprint_trainer.views.synthetic import map_poses, render_view, visitor_move
+from placeprint_trainer.views.keypoints import PhotoFeatures
 
 _VIEWS, _TRIED_PHOTOS, _SIBLINGS = 6, 6, 60
 """For each place: synthetic views, photos that are tried, and photos that those are tried on."""
 _SHARED_PHOTOS, _SHARED_KEYPOINTS = 4, 128
 """Few, since every place is compared with every other."""
+_PHOTO_KEYPOINTS, _VIEW_KEYPOINTS = 1200, 600
 _RATIO = 0.85
 _CHANCE = 10
 """Fewer matches prove nothing: any four fit a homography, and unrelated photos reach six."""
@@ -107,12 +107,11 @@ def _best(photo: PhotoFeatures[np.uint8], count: int) -> _Keypoints:
 def _detail(photos: Sequence[PhotoFeatures[np.uint8]]) -> float:
     counts, tried = [], _spread(photos, _VIEWS)
     for number in range(_VIEWS):
-        photo, rng = tried[number % len(tried)], np.random.default_rng(number)
-        move = visitor_move(photo.size, rng)
-        picture = render_view(photo.picture(), photo.size, move, rng, cluttered=True)
-        view = _Keypoints(*engine.find_keypoints(picture, photo.size, VIEW_KEYPOINTS))
-        found, stored = _matches(view, _best(photo, PHOTO_KEYPOINTS))
-        errors = np.linalg.norm(map_poses(stored, move)[:, :2] - found[:, :2], axis=1)
+        photo = tried[number % len(tried)]
+        picture, move = engine.careless_view(photo.picture(), photo.size, number)
+        view = _Keypoints(*engine.find_keypoints(picture, photo.size, _VIEW_KEYPOINTS))
+        found, stored = _matches(view, _best(photo, _PHOTO_KEYPOINTS))
+        errors = np.linalg.norm(engine.map_poses(stored, move)[:, :2] - found[:, :2], axis=1)
         counts.append(np.count_nonzero(errors < _EXACT_PIXELS))
     return float(np.mean(counts))
 
@@ -120,7 +119,7 @@ def _detail(photos: Sequence[PhotoFeatures[np.uint8]]) -> float:
 def _overlap(photos: Sequence[PhotoFeatures[np.uint8]]) -> tuple[int | None, str]:
     if len(photos) == 1:
         return None, ""
-    own = [_best(photo, VIEW_KEYPOINTS) for photo in photos]
+    own = [_best(photo, _VIEW_KEYPOINTS) for photo in photos]
     count, loner = min(
         (max(_agreeing(own[tried], other) for other in own if other is not own[tried]), tried)
         for tried in _spread(range(len(own)), _TRIED_PHOTOS)

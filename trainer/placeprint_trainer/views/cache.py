@@ -4,12 +4,14 @@ import contextlib
 import hashlib
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from placeprint.errors import ImageError, cause
 from placeprint.pictures.file_kinds import is_video
+from placeprint_trainer.engine import View
 from placeprint_trainer.photos.pieces import read_pieces
 from placeprint_trainer.photos.sources import Source
 from placeprint_trainer.photos.stills import read_stills
@@ -20,7 +22,6 @@ from placeprint_trainer.views.keypoints import (
     RECIPE,
     SOURCE_SIDE,
     PhotoFeatures,
-    View,
     extract_features,
 )
 
@@ -60,7 +61,7 @@ class KeypointCache:
     def fill(self, file: PhotoFile, views: int) -> bool:
         """See that the file's keypoints are here, with so many views. True if that took work."""
         with contextlib.suppress(OSError, ValueError):
-            if read_tensors(self._path(file))["moves"].shape[1] >= views + 1:
+            if read_tensors(self._path(file))["views"][0] >= views:
                 return False
         if is_video(file.path):
             pictures = read_stills(file.path, SOURCE_SIDE)
@@ -76,42 +77,36 @@ class KeypointCache:
         arrays: Tensors = {
             "sizes": np.array([photo.size for photo in photos], np.int32),
             "sources": np.array([astuple(source) for _, source in pictures], np.float64),
-            "moves": np.array([[view.move for view in photo.views] for photo in photos]),
+            "views": np.array([views], np.int32),
             "starts": starts_of([len(view.poses) for view in found]),
             "poses": np.concatenate([view.poses for view in found]),
             "descriptors": np.concatenate([view.descriptors for view in found]),
+            "printed": np.concatenate([view.printed for view in found]),
         }
         for number, photo in enumerate(photos):
-            arrays |= {
-                f"print.{number}": photo.print_map,
-                f"edges.{number}": photo.edge_map,
-                f"jpeg.{number}": photo.jpeg,
-            }
+            arrays |= {f"edges.{number}": photo.edge_map, f"jpeg.{number}": photo.jpeg}
         write_tensors(self._path(file), arrays)
         return True
 
     def read(self, file: PhotoFile, views: int) -> list[PhotoFeatures[np.uint8]]:
         arrays = read_tensors(self._path(file), check=False)  # `fill` has
-        poses = iter(np.split(arrays["poses"], arrays["starts"][1:-1]))
-        descriptors = iter(np.split(arrays["descriptors"], arrays["starts"][1:-1]))
+        arrays["sightings"] = np.ones(len(arrays["poses"]), np.int32)
+        found = map(
+            View, *(np.split(arrays[name], arrays["starts"][1:-1]) for name in View._fields)
+        )
         photos: list[PhotoFeatures[np.uint8]] = []
-        for (width, height), moves in zip(arrays["sizes"].tolist(), arrays["moves"], strict=True):
+        for width, height in arrays["sizes"].tolist():
             upright, turning = (
-                tuple(View(next(poses), next(descriptors), move) for move in moves)[: 1 + views]
-                for _ in range(2)
+                tuple(islice(found, 1 + arrays["views"][0]))[: 1 + views] for _ in range(2)
             )
-            details = View(next(poses), next(descriptors), np.eye(3))
-            print_map, edge_map, jpeg = (
-                arrays[f"{kind}.{len(photos)}"] for kind in ("print", "edges", "jpeg")
-            )
+            edge_map, jpeg = (arrays[f"{kind}.{len(photos)}"] for kind in ("edges", "jpeg"))
             source = Source(*arrays["sources"][len(photos)].tolist())
             photos.append(
                 PhotoFeatures(
                     (width, height),
                     upright,
                     turning,
-                    details,
-                    print_map,
+                    next(found),
                     edge_map,
                     jpeg,
                     source,
