@@ -142,7 +142,9 @@ def careless_view(
 ) -> tuple[NDArray[np.uint8], _Homography]:
     """The view, and the map into it from the photo at the working `size`."""
 
-def merge_photos(photos: Sequence[tuple[Sequence[_Keypoints], _Homography]], /) -> _Keypoints: ...
+def merge_photos(
+    photos: Sequence[tuple[Sequence[_Keypoints], _Homography]], /
+) -> tuple[_Keypoints, NDArray[np.float32]]: ...
 def pack_place(
     descriptors: NDArray[np.int8],
     poses: NDArray[np.float32],

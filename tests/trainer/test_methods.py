@@ -9,7 +9,6 @@ from placeprint_trainer.parallel import Workers
 from placeprint_trainer.selection.boosted_keypoints import boost_keypoints
 from placeprint_trainer.selection.commonness import find_commonness
 from placeprint_trainer.selection.pagerank import pagerank
-from placeprint_trainer.selection.spots import importance_of
 from placeprint_trainer.shortlist import boosted_trees
 from placeprint_trainer.shortlist.ensemble import Ensemble, Tree
 from support import to_length
@@ -47,8 +46,7 @@ def test_twins_from_other_views_merge_and_lookalikes_elsewhere_do_not():
     )
     rows, ones = np.stack([spot] * 4 + [other]), np.ones(5, np.int32)
     views = [View(poses[i], rows[i], ones[i], ones[i] < 0) for i in ([0], [1], [2], [3, 4])]
-    merged = merge_photos([(views, np.eye(3))])
-    importance = importance_of(merged.sightings)
+    merged, importance = merge_photos([(views, np.eye(3))])
     assert merged.poses[:, 0].tolist() == [11, 300, 10]
     assert importance[0] > 10 * importance[1] and importance[1] == importance[2]
 
@@ -57,7 +55,9 @@ def test_a_spot_s_importance_is_the_pagerank_of_its_sightings():
     sightings = np.int32([4, 1, 2, 1])
     spots = np.arange(4).repeat(sightings)
     ranks = pagerank(8, *np.nonzero((spots[:, None] == spots) & ~np.eye(8, dtype=bool)), 200)
-    assert importance_of(sightings) == pytest.approx(8 * np.bincount(spots, ranks))
+    poses = np.float32([[10, 10, 2, 0]] * 4)
+    view = View(poses, random_descriptors(4), sightings, sightings < 0)
+    assert merge_photos([([view], np.eye(3))])[1] == pytest.approx(8 * np.bincount(spots, ranks))
 
 
 def test_a_keypoint_that_every_place_has_is_important_over_all():

@@ -115,7 +115,7 @@ def test_what_many_places_share_does_not_decide(tmp_path, shared, sharers):
 def test_holdout_tests_on_whole_files_that_were_not_trained_on(tmp_path):
     # No two photos of "mixed" show one building, so only a leak could name its held-back one.
     places = {
-        "a": [photograph(0, shot) for shot in range(5)],
+        "a": [facade(0)[10 * shot :, 30 * shot :] for shot in range(5)],
         "mixed": [facade(i) for i in range(1, 6)],
         "single": facade(9),
     }

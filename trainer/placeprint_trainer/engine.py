@@ -99,9 +99,14 @@ def describe_views(
     return upright, turning, View(*details), edge_map
 
 
-def merge_photos(photos: Sequence[tuple[Sequence[View[np.int8]], Homography]]) -> View[np.int8]:
-    """One keypoint for each thing in these photos' views. Each photo has its map into one frame."""
-    return View(*_core.merge_photos(photos))
+def merge_photos(
+    photos: Sequence[tuple[Sequence[View[np.int8]], Homography]],
+) -> tuple[View[np.int8], NDArray[np.float64]]:
+    """One keypoint for each thing in these photos' views, and its importance, which is 1 for a mean
+    sighting. Each photo comes with its map into one frame."""
+    arrays, importance = _core.merge_photos(photos)
+    spots = View(*arrays)
+    return spots, importance * (spots.sightings.sum() / max(importance.sum(dtype=float), 1e-9))
 
 
 def seed_of(*numbers: int) -> int:

@@ -98,7 +98,9 @@ nb::tuple merge_photos(
     Unlocked unlocked;
     all.merge_photo(merged_views(sets), warp_of(move));
   }
-  return view_of(all);
+  std::vector<float> importance;
+  for (const Sighted& point : all.points) importance.push_back(point.importance());
+  return nb::make_tuple(view_of(all), column_of(importance));
 }
 
 // `traits` may be empty. The first `upright` keypoints make one kd-tree, and the rest another.

@@ -32,6 +32,14 @@ int squared_distance(const uint8_t* a, const uint8_t* b, int length) {
 
 }  // namespace
 
+// Gao and Lim's PageRank (their equation 2, with d = 0.85) on a graph that links the sightings of
+// each thing to each other has a closed form: a lone sighting ranks 1 - d times as high as a linked
+// one. Far views miss fine keypoints, so the count alone would favour coarse ones, which are the
+// likelier to match by chance.
+float Sighted::importance() const {
+  return (sightings > 1 ? static_cast<float>(sightings) : 0.15f) / std::sqrt(at.sigma);
+}
+
 // An angle is a gradient's direction, which moves by the inverse transpose of the slope.
 Keypoint carried(const Keypoint& keypoint, const Warp& warp) {
   const pp_point at = warp.apply(keypoint.x, keypoint.y);
@@ -108,8 +116,7 @@ KeypointSet merged_views(const std::vector<KeypointSet>& views) {
 KeypointSet KeypointSet::best(size_t count) const {
   std::vector<std::pair<float, size_t>> order;
   for (size_t i = 0; i < size(); ++i)
-    order.emplace_back(-static_cast<float>(points[i].sightings) *
-                           (kLeastRarity + Traits{points[i].traits}.rarity()),
+    order.emplace_back(-points[i].importance() * (kLeastRarity + Traits{points[i].traits}.rarity()),
                        i);
   std::sort(order.begin(), order.end());
   KeypointSet kept{length, {}, {}};

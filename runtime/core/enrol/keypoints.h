@@ -11,6 +11,9 @@ struct Sighted {
   Keypoint at;
   int sightings;   // the views that it was found in
   uint8_t traits;  // the bits of a Traits
+
+  // How much it is worth keeping, from how often it was found again.
+  float importance() const;
 };
 
 // A keypoint as a map carries it into another picture.
@@ -31,7 +34,7 @@ struct KeypointSet {
   void merge(const KeypointSet& other, float slack = 0);
   // The same for another photo of the same view, through the map from that photo into this one.
   void merge_photo(const KeypointSet& photo, const Warp& to_this);
-  // The `count` that are sighted most often and rarest, best first. Ties keep their order.
+  // The `count` that are most important and rarest, best first. Ties keep their order.
   KeypointSet best(size_t count) const;
 
   // As a mirror would show a picture of this width. The descriptors are as sampled.

@@ -13,37 +13,23 @@ from numpy.typing import NDArray
 from placeprint_trainer.engine import POSITION_RANGE, PRINTED, View, map_poses, merge_photos
 from placeprint_trainer.selection.library import PlaceKeypoints
 from placeprint_trainer.selection.like_photos import Group
-from placeprint_trainer.selection.pagerank import DAMPING
 from placeprint_trainer.views.keypoints import PhotoFeatures
-
-
-def importance_of(sightings: NDArray[np.int32]) -> NDArray[np.float64]:
-    """Each spot's summed PageRank (Gao and Lim, equation 2), scaled to 1 for a mean sighting.
-
-    The sightings of a spot all link to each other and to nothing else, so the equation has this
-    closed form: a sighting with no link ranks 1 - d times as high as any other.
-    """
-    ranks = np.where(sightings > 1, sightings, 1 - DAMPING)
-    return np.asarray(ranks * (sightings.sum() / ranks.sum())) if len(ranks) else ranks
 
 
 def find_candidates(
     photos: Sequence[PhotoFeatures[np.int8]], groups: Sequence[Group], limit: int
 ) -> tuple[PlaceKeypoints, NDArray[np.float64]]:
     """The `limit` most important spots of a place, in order, and their importance."""
-    merged = [
-        merge_photos([(photos[i].views, move) for i, move in zip(g.photos, g.moves, strict=True)])
-        for g in groups
-    ]
-    # A view photographed ten times matters more than one photographed once, but not ten times.
-    importance = np.concatenate(
-        [
-            importance_of(spots.sightings) / len(group.photos) ** 0.6
-            for spots, group in zip(merged, groups, strict=True)
-        ]
-    )
+    spots, parts = [], []
+    for number, group in enumerate(groups):
+        views = [photos[index].views for index in group.photos]
+        merged, own = merge_photos([*zip(views, group.moves, strict=True)])
+        spots.append((number, merged))
+        # A view photographed ten times matters more than one photographed once, but not ten times.
+        parts.append(own / len(group.photos) ** 0.6)
+    importance = np.concatenate(parts)
     order = np.argsort(-importance, kind="stable")[:limit]
-    return keypoints_of([*enumerate(merged)], photos, groups).take(order), importance[order]
+    return keypoints_of(spots, photos, groups).take(order), importance[order]
 
 
 def sample_sightings(
