@@ -24,6 +24,8 @@ _PARTS = {
     "library": ("library", "library_splits", "poses", "keypoint_photos", "place_blocks",
                 "place_photos", "photo_sizes", "traits", "turning_blocks", "strangers"),
     "edge maps": ("edge_maps", "photo_edges"),
+    "network": ("network",),
+    "network's cells": ("cells", "photo_cells"),
     "scorer": ("scorer",),
 }  # fmt: skip
 

@@ -56,7 +56,6 @@ void bind_network(nb::module_& m) {
   nb::class_<OpenNetwork>(m, "Network")
       .def(nb::init<const nb::bytes&, const std::optional<std::string>&>(), "onnx"_a,
            "simd"_a = nb::none())
-      .def_prop_ro("checksum", [](const OpenNetwork& self) { return self.network.checksum; })
       .def_prop_ro("head_words",
                    [](const OpenNetwork& self) { return StoredCells::head(self.network); })
       .def("stored", &OpenNetwork::stored)

@@ -18,6 +18,13 @@ bool StoredCells::fits(const Network& network, size_t size) {
                        size == head(network) + leaves * kLeafWords);
 }
 
+const char* StoredCells::check(const Network& network, Span<int32_t> starts, size_t photos,
+                               size_t words) {
+  bool fit = starts.size == photos + 1 && (photos == 0 || partitions(starts, words, 0, INT16_MAX));
+  for (size_t i = 0; fit && i < photos; ++i) fit = fits(network, starts[i + 1] - starts[i]);
+  return fit ? nullptr : "the network's cells do not fit the photos";
+}
+
 void StoredCells::add_leaf(const int8_t* descriptors, const pp_point* shares,
                            std::vector<uint16_t>& to) {
   uint8_t blocks[2 * kHalf] = {};

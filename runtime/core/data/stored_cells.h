@@ -14,6 +14,9 @@ struct StoredCells {
   // Of what precedes the leaves: the number of words that the signature holds, and the signature.
   static size_t head(const Network& network) { return 1 + kWordParts * network.codebook.words; }
   static bool fits(const Network& network, size_t size);
+  // Null, or what is wrong with where each photo's words start.
+  static const char* check(const Network& network, Span<int32_t> starts, size_t photos,
+                           size_t words);
   // Appends a leaf of descriptors, [kLeaf][kDimensions], and their shares of the photo's sides.
   static void add_leaf(const int8_t* descriptors, const pp_point* shares,
                        std::vector<uint16_t>& to);

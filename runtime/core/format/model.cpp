@@ -136,13 +136,9 @@ const char* Model::read_cells() {
   if (!file.has("network")) return nullptr;
   if (const char* cause = read_network(file.array<uint8_t>("network"), network)) return cause;
   library.cell_words = file.array<uint16_t>("cells");
-  const Span<int32_t> starts = library.cell_starts = file.array<int32_t>("photo_cells");
-  bool fit = starts.size == library.photo_sizes.size / 2 + 1 && starts[0] == 0;
-  for (size_t i = 1; fit && i < starts.size; ++i)
-    fit = StoredCells::fits(network, static_cast<size_t>(int64_t{starts[i]} - starts[i - 1]));
-  return fit && static_cast<size_t>(starts[starts.size - 1]) == library.cell_words.size
-             ? nullptr
-             : "the network's cells do not fit the photos";
+  library.cell_starts = file.array<int32_t>("photo_cells");
+  return StoredCells::check(network, library.cell_starts, library.photo_sizes.size / 2,
+                            library.cell_words.size);
 }
 
 const char* Model::read_decision() {

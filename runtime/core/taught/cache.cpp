@@ -8,7 +8,7 @@ namespace placeprint {
 namespace {
 
 // Raise it with any change to what is stored here, or to how a lesson is learned.
-constexpr uint32_t kCacheVersion = 1;
+constexpr uint32_t kCacheVersion = 3;
 
 // Each field in turn, for writing and for reading. A list is its length and then its items.
 template <typename Archive, typename Content>
@@ -16,7 +16,8 @@ void visit_content(Archive& each, Content& own) {
   auto& packed = own.packed;
   each(packed.codes), each(packed.splits), each(packed.poses), each(packed.photos);
   each(packed.traits), each(packed.sightings), each(packed.sizes), each(packed.edge_cells);
-  each(packed.edge_starts), each(packed.turning_blocks), each(own.measured), each(own.from_widths);
+  each(packed.edge_starts), each(packed.cell_words), each(packed.cell_starts);
+  each(packed.turning_blocks), each(own.measured), each(own.from_widths);
   each.list(own.views,
             [&](auto& view) { each(view.signatures), each(view.as_frame), each(view.mirrored); });
 }
@@ -93,7 +94,7 @@ bool is_sound(const Taught& taught, const TaughtPlace& place) {
   };
   return check_name(place.name) == nullptr &&
          (place.info.empty() || check_info(place.info) == nullptr) &&
-         own.packed.check() == nullptr &&
+         own.packed.check(taught.trained().network) == nullptr &&
          own.views.size() == static_cast<size_t>(own.packed.photo_count()) &&
          own.measured < own.packed.photo_count() &&
          (trained < 0 ||

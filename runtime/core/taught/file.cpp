@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view kMagic = "PPTAUGHT";
 constexpr size_t kFormatAt = 8, kChecksumAt = 12, kSizeAt = 16, kSealAt = 28;
 constexpr std::string_view kKindTags[kKinds] = {"UPR2", "OWN2", "OWN1"};
-constexpr std::string_view kEdgeTag = "edge";
+constexpr std::string_view kEdgeTag = "edge", kCellTag = "cell";
 constexpr size_t kKeypointBytes = 4 + 1 + kSiftSize / 2, kMaxKeypoints = 4096;
 constexpr int kValueStep = 11;  // a 4-bit code c stands for the descriptor value 11c
 
@@ -25,6 +25,12 @@ uint64_t read(const uint8_t* at, int width) {
 
 void write(Bytes& out, uint64_t value, int width) {
   for (int i = 0; i < width; ++i) out.push_back(static_cast<uint8_t>(value >> 8 * i));
+}
+
+std::vector<uint16_t> words_in(const uint8_t* from, const uint8_t* end) {
+  std::vector<uint16_t> words;
+  for (; end - from >= 2; from += 2) words.push_back(static_cast<uint16_t>(read(from, 2)));
+  return words;
 }
 
 std::string_view text_of(Span<uint8_t> bytes) {
@@ -211,9 +217,12 @@ Bytes encode(const TaughtPhoto& photo) {
     }
     write_chunk(out, kKindTags[kind], rows);
   }
-  Bytes cells;
-  for (const uint16_t cell : photo.edge_map) write(cells, cell, 2);
-  write_chunk(out, kEdgeTag, cells);
+  Bytes edges, cells;
+  for (const uint16_t cell : photo.edge_map) write(edges, cell, 2);
+  write_chunk(out, kEdgeTag, edges);
+  write(cells, photo.network, 4);
+  for (const uint16_t word : photo.cells) write(cells, word, 2);
+  if (!photo.cells.empty()) write_chunk(out, kCellTag, cells);
   return out;
 }
 
@@ -222,9 +231,10 @@ TaughtPhoto decode_photo(Span<uint8_t> checked) {
                      static_cast<int16_t>(read(checked.data + 2, 2))},
                     {}};
   each_chunk({checked.data + 4, checked.size - 4}, [&](std::string_view tag, Span<uint8_t> rows) {
-    if (tag == kEdgeTag) photo.edge_map.resize(rows.size / 2);
-    for (size_t i = 0; tag == kEdgeTag && i < photo.edge_map.size(); ++i)
-      photo.edge_map[i] = static_cast<uint16_t>(read(rows.data + 2 * i, 2));
+    if (tag == kEdgeTag) photo.edge_map = words_in(rows.data, rows.end());
+    if (tag == kCellTag && rows.size >= 4)
+      photo.network = static_cast<uint32_t>(read(rows.data, 4)),
+      photo.cells = words_in(rows.data + 4, rows.end());
     if (kind_of(tag) == kKinds) return Fault{};
     KeypointSet& set = photo.keypoints[kind_of(tag)] = {};
     for (const uint8_t* row = rows.begin(); row < rows.end(); row += kKeypointBytes) {

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint_trainer.engine import EXTRACTOR, Projected, Signature
+from placeprint_trainer.engine import EXTRACTOR, NETWORK, Projected, Signature
 from placeprint_trainer.run.marks import Marks
 from placeprint_trainer.selection.library import PlaceKeypoints
 from placeprint_trainer.settings import Settings
@@ -34,6 +34,9 @@ class TrainedPlace:
     """Its photos' edge maps, end to end."""
     edge_counts: NDArray[np.int32]
     """(photos,): the cells of each. A photo with no edge map has 0."""
+    cell_words: NDArray[np.uint16]
+    cell_counts: NDArray[np.int32]
+    """The same for the network's cells, in 16-bit words."""
     strangers: NDArray[np.float32] = field(default_factory=lambda: np.full(3, np.nan, np.float32))
     """The evidence that its mirror image, and the first and third of the other places, gathered
     from it. Each is NaN if it was not measured."""
@@ -54,3 +57,5 @@ class Run:
     extractor: int = EXTRACTOR
     route: Sequence[int] = ()
     """The places in the order in which they are passed, if they are stops along a path."""
+    network: bytes = NETWORK
+    """The one that made the places' cells, or none."""

@@ -14,6 +14,7 @@ from placeprint_trainer.engine import (
     FORMAT,
     SCORER,
     Signature,
+    cell_words,
     pack_blocks,
     pack_tree,
     signatures_by_part,
@@ -26,7 +27,7 @@ from placeprint_trainer.settings import LADDER, LEAN_LADDER, for_trees_alone
 
 FIXED_BYTES, LEAST_PER_PLACE, MOST_PER_PLACE, AMPLE_BYTES = 148_000, 19_800, 119_000, 3_960_000
 """The default size is just inside 150 kB and, for each place, 120 kB until that makes 4 MB, but
-never under 20 kB."""
+never under 20 kB. The network comes on top."""
 BLOCK_BYTES = BLOCK * (DIMENSIONS // 2 + 4 + 2) + 2
 """Codes, poses, photo numbers and traits, and a cut of the kd-tree."""
 LEAST_BLOCKS = 2
@@ -39,6 +40,10 @@ _TREE_SHARE, _LONE_TREE_SHARE, _SIGNATURE_SHARE = 0.12, 0.45, 0.35
 """Of the bytes above the least: for trees, for trees that rank alone, for further signatures."""
 _EDGE_SHARE, _SCORER_SHARE = 0.2, 0.15
 """The largest shares for edge maps and for the scorer. A model without it uses the engine's."""
+_CELL_SHARE, _CELL_LEAVES = 0.3, (5, 4, 3, 2)
+"""The largest share for the network's cells, and the leaves of them that a photo may keep."""
+_BESIDE_NETWORK, _BESIDE_NETWORK_PER_PLACE = 100_000, 12_000
+"""The network is left out unless so many spare bytes remain. SIFT would lose more than it gives."""
 _IDLE_TREE_SHARE = 0.01
 """For trees whose vote has no weight."""
 _ROOMY, _LEAST_TURNING, _TURNING_SHARE = 30_000, 9_000, 0.15
@@ -57,6 +62,11 @@ class Cut(NamedTuple):
     strangers: bool
     edge_maps: list[int]
     """For each place, how many of its leading photos keep theirs."""
+    network: bool
+    cells: list[int]
+    """Likewise for the network's cells."""
+    cell_words: int
+    """The most that a photo keeps of those."""
     signatures: list[int]
     """For each place."""
     blocks: list[int]
@@ -70,7 +80,7 @@ def default_size(run: Run) -> int:
     """Long place.toml files may use up a quarter of it, and beyond that add to it."""
     count = len(run.places)
     size = FIXED_BYTES + max(LEAST_PER_PLACE * count, min(MOST_PER_PLACE * count, AMPLE_BYTES))
-    return size + max(0, _text_bytes(run) - size // 4)
+    return size + len(run.network) + max(0, _text_bytes(run) - size // 4)
 
 
 def estimated_tree_bytes(run: Run) -> TreeBytes:
@@ -97,6 +107,12 @@ def least_size(run: Run, tree_bytes: TreeBytes) -> int:
 def plan_cut(run: Run, size: int, tree_bytes: TreeBytes) -> Cut:
     """Spend what `size` has above the least on trees, edge maps, signatures and keypoints."""
     spare = size - least_size(run, tree_bytes)
+    network_bytes = (
+        len(run.network) + 3 * _ENTRY_BYTES + 4 * sum(len(p.cell_counts) + 1 for p in run.places)
+    )
+    needed = network_bytes + _BESIDE_NETWORK + _BESIDE_NETWORK_PER_PLACE * len(run.places)
+    network = bool(run.network) and spare >= needed
+    spare -= network * network_bytes
     fused = len(run.places[0].signatures) > 0
     share = _TREE_SHARE if run.settings.tree_weight else _IDLE_TREE_SHARE
     allowed = tree_bytes(1) + spare * (share if fused else _LONE_TREE_SHARE)
@@ -108,7 +124,8 @@ def plan_cut(run: Run, size: int, tree_bytes: TreeBytes) -> Cut:
     stranger_bytes = _ENTRY_BYTES + sum(place.strangers.nbytes for place in run.places)
     strangers = stranger_bytes <= _SCORER_SHARE * spare
     edge_maps, edge_bytes = _choose_edge_maps(run, int(_EDGE_SHARE * spare))
-    spare -= scorer * scorer_bytes + strangers * stranger_bytes + edge_bytes
+    cells, words, cell_bytes = _choose_cells(run, int(_CELL_SHARE * spare) * network)
+    spare -= scorer * scorer_bytes + strangers * stranger_bytes + edge_bytes + cell_bytes
 
     views = np.array([len(place.keypoints.photo_sizes) for place in run.places])
     each = run.places[0].signatures[:1].nbytes + 4
@@ -121,26 +138,58 @@ def plan_cut(run: Run, size: int, tree_bytes: TreeBytes) -> Cut:
     upright = [(p.signatures, p.keypoints) for p in run.places]
     signatures, blocks = _spend(spare, upright, views, each, 1)
     return Cut(
-        trees, scorer, strangers, edge_maps, signatures, blocks, turning_signatures, turning_blocks
+        trees,
+        scorer,
+        strangers,
+        edge_maps,
+        network,
+        cells,
+        words,
+        signatures,
+        blocks,
+        turning_signatures,
+        turning_blocks,
     )
 
 
-def _choose_edge_maps(run: Run, allowed: int) -> tuple[list[int], int]:
-    """Every place gets its first or none does, so that none is favoured. Also their bytes."""
-    maps = sorted(
-        (photo, place, 2 * cells)
-        for place, own in enumerate(run.places)
-        for photo, cells in enumerate(own.edge_counts.tolist())
+def _choose_photos(words: list[NDArray[np.int32]], allowed: int) -> tuple[list[int], int]:
+    """How many of each place's leading photos can keep their 16-bit words, and the bytes of those.
+
+    Every place gets its first or none does, so that none is favoured.
+    """
+    photos = sorted(
+        (photo, place, 2 * count)
+        for place, own in enumerate(words)
+        for photo, count in enumerate(own.tolist())
     )
-    counts, size = [0] * len(run.places), 2 * _ENTRY_BYTES + 4 * (len(maps) + 1)
-    if size + sum(own for photo, _, own in maps if photo == 0) > allowed:
+    counts, size = [0] * len(words), 0
+    if sum(own for photo, _, own in photos if photo == 0) > allowed:
         return counts, 0
-    for photo, place, own in maps:
+    for photo, place, own in photos:
         if size + own > allowed:
             break
         size += own
         counts[place] = photo + 1 if own else counts[place]
-    return counts, size if any(counts) else 0
+    return counts, size
+
+
+def _choose_edge_maps(run: Run, allowed: int) -> tuple[list[int], int]:
+    starts = 2 * _ENTRY_BYTES + 4 * (1 + sum(len(place.edge_counts) for place in run.places))
+    counts, size = _choose_photos([place.edge_counts for place in run.places], allowed - starts)
+    return counts, size + starts * any(counts)
+
+
+def _choose_cells(run: Run, allowed: int) -> tuple[list[int], int, int]:
+    """Also the words of each photo, and all the bytes. Photos go only once all have few cells."""
+    if not allowed:
+        return [0] * len(run.places), 0, 0
+    for leaves in _CELL_LEAVES:
+        most = cell_words(run.network, leaves)
+        words = [np.minimum(place.cell_counts, most) for place in run.places]
+        if 2 * sum(int(own.sum()) for own in words) <= allowed:
+            break
+    counts, size = _choose_photos(words, allowed)
+    return counts, most, size
 
 
 def _spend(
@@ -169,21 +218,9 @@ def _spend(
 def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
     """The model that a cut leaves. Without `packed_trees`, whoever runs it must vote for them."""
     places, background = run.places, pack_tree(run.vocabulary.background)
-    # Each kind of keypoint is packed as if it were a place, with a kd-tree of its own.
     library = pack_library(
-        [
-            part
-            for p, upright, turning in zip(places, cut.blocks, cut.turning_blocks, strict=True)
-            for part in (
-                p.keypoints.take(slice(upright * BLOCK)),
-                replace(
-                    p.turning.take(slice(turning * BLOCK)), photo_sizes=p.keypoints.photo_sizes[:0]
-                ),
-            )
-        ]
-    )
-    library = library._replace(
-        place_blocks=library.place_blocks[::2], place_photos=library.place_photos[::2]
+        [p.keypoints.take(slice(n * BLOCK)) for p, n in zip(places, cut.blocks, strict=True)],
+        [p.turning.take(slice(n * BLOCK)) for p, n in zip(places, cut.turning_blocks, strict=True)],
     )
     kept = list(zip(places, cut.signatures, cut.turning_signatures, strict=True))
     signatures = [part for p, n, m in kept for part in (p.signatures[:n], p.turning_signatures[:m])]
@@ -203,7 +240,6 @@ def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
         "background": background.codes,
         "background_splits": background.splits,
         **library._asdict(),
-        "turning_blocks": np.array(cut.turning_blocks if any(cut.turning_blocks) else [], np.int32),
         **mark_arrays([place.marks for place in places], run.route),
         **_decision_arrays(run, cut),
     }
@@ -226,14 +262,29 @@ def _decision_arrays(run: Run, cut: Cut) -> dict[str, NDArray[Any]]:
     if cut.scorer:
         arrays["scorer"] = np.frombuffer(SCORER, np.uint8)
     if any(cut.edge_maps):
-        kept = list(zip(run.places, cut.edge_maps, strict=True))
-        counts = [p.edge_counts * (np.arange(len(p.edge_counts)) < n) for p, n in kept]
-        cells = [p.edge_cells[: p.edge_counts[:n].sum()] for p, n in kept]
-        arrays["edge_maps"] = np.concatenate(cells)
-        arrays["photo_edges"] = starts_of(np.concatenate(counts).tolist())
+        kept = [(p.edge_cells, p.edge_counts) for p in run.places]
+        arrays["edge_maps"], arrays["photo_edges"] = _leading(kept, cut.edge_maps)
+    if cut.network:
+        kept = [(p.cell_words, p.cell_counts) for p in run.places]
+        arrays["network"] = np.frombuffer(run.network, np.uint8)
+        arrays["cells"], arrays["photo_cells"] = _leading(kept, cut.cells, cut.cell_words)
     if cut.strangers:
         arrays["strangers"] = np.stack([place.strangers for place in run.places])
     return arrays
+
+
+def _leading(
+    places: list[tuple[NDArray[np.uint16], NDArray[np.int32]]],
+    photos: list[int],
+    most: int | None = None,
+) -> tuple[NDArray[np.uint16], NDArray[np.int32]]:
+    """Up to `most` words of each place's leading photos, end to end, and where each photo's start."""
+    parts = [
+        part[: most if photo < kept else 0]
+        for (words, counts), kept in zip(places, photos, strict=True)
+        for photo, part in enumerate(np.split(words, counts.cumsum())[:-1])
+    ]
+    return np.concatenate([np.empty(0, np.uint16), *parts]), starts_of([*map(len, parts)])
 
 
 def default_cut(run: Run) -> Cut:
