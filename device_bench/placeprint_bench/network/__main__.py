@@ -19,9 +19,10 @@ COUNT = click.IntRange(1)
 @click.argument("output", type=click.File("wb", atomic=True), metavar="FILE")
 @click.option("--seed", default=0, type=click.IntRange(0))
 @click.option("--steps", default=30_000, type=COUNT)
-@click.option("--scenes", default=32, type=COUNT, help="In one step, each in four views.")
+@click.option("--pairs", default=64, type=click.IntRange(2), help="Of views, in one step.")
+@click.option("--repeats", default=8, type=COUNT, help="Steps that use one scene.")
 @click.option("--sheets", default=1000, type=click.IntRange(2), help="Of each kind.")
-def train(output: BinaryIO, seed: int, steps: int, scenes: int, sheets: int) -> None:
+def train(output: BinaryIO, seed: int, steps: int, pairs: int, repeats: int, sheets: int) -> None:
     """Draw synthetic scenes, train the network on them, and write it to FILE.
 
     The one that ships is trainer/placeprint_trainer/network.onnx. A graphics processor is used if
@@ -31,7 +32,7 @@ def train(output: BinaryIO, seed: int, steps: int, scenes: int, sheets: int) -> 
     torch.manual_seed(seed)
     torch.backends.cudnn.benchmark = True
     renderer = Renderer(draw_sheets(seed, sheets, device), np.random.default_rng(seed))
-    network, source = Network().to(device), batches(renderer, scenes)
+    network, source = Network().to(device), batches(renderer, pairs, repeats)
 
     def report(step: int, chance: float) -> None:
         click.echo(

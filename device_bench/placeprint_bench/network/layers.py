@@ -19,7 +19,7 @@ _WEIGHT_STEP = 0.38
 def levelled(picture: Tensor) -> Tensor:
     """Less its local mean, and over its local contrast. The engine's `level` does the same."""
     moments = F.avg_pool2d(torch.cat([picture, picture**2], 1), CELL)
-    mean, squares = F.avg_pool2d(F.pad(moments, [1] * 4, "replicate"), 3, 1).split(1, 1)
+    mean, squares = F.avg_pool2d(F.pad(moments, [1] * 4, "replicate"), 3, 1).chunk(2, 1)
     gain = 1 / ((squares - mean**2).relu().sqrt() + _LEAST_CONTRAST)
     smooth = F.interpolate(torch.cat([mean, gain], 1), scale_factor=CELL, mode="bilinear")
     limit = 63 / LEVEL_STEPS

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from placeprint_bench.network.sheets import BARE_WALL, FACADE, LEAVES, POSTER, SHAPES, TILES
 
 Values = NDArray[Any]
+Numbers = float | tuple[float, ...] | Values
 BOX, BALL, CYLINDER, BUSH = range(4)
 SOLIDS = 40
 """In each scene. The first is a box that is seen from within: the room, or the ground and sky."""
@@ -58,12 +59,12 @@ class _Builder:
         self.rng, self.count = rng, count
         self.parts: list[Solids] = []
 
-    def between(self, low: ArrayLike, high: ArrayLike, number: int = 1) -> Values:
+    def between(self, low: Numbers, high: Numbers, number: int = 1) -> Values:
         """(scenes, number, n) values, for bounds of n values."""
         shape = self.count, number, np.shape(np.atleast_1d(low))[-1]
-        return np.asarray(low) + self.rng.random(shape) * np.subtract(high, low)
+        return np.asarray(low + self.rng.random(shape) * np.subtract(high, low))
 
-    def sizes(self, low: ArrayLike, high: ArrayLike, number: int = 1) -> Values:
+    def sizes(self, low: Numbers, high: Numbers, number: int = 1) -> Values:
         return np.exp(self.between(np.log(low), np.log(high), number))
 
     def add(
@@ -72,9 +73,9 @@ class _Builder:
         centre: Values,
         reach: Values,
         sheets: Sequence[int],
-        span: ArrayLike,
-        turn: ArrayLike = 0,
-        contrast: ArrayLike = 1,
+        span: Numbers,
+        turn: Numbers = 0,
+        contrast: Numbers = 1,
         presence: float = 1,
     ) -> None:
         """`turn` is the spread of the rotation vectors."""
@@ -93,7 +94,7 @@ class _Builder:
         )
 
     def layout(
-        self, eye: Values, target: Values, freedom: ArrayLike, roll: float, outdoors: bool
+        self, eye: Values, target: Values, freedom: Numbers, roll: float, outdoors: bool
     ) -> Layout:
         solids = _joined(self.parts, 1)
         if (missing := SOLIDS - solids.shape.shape[1]) > 0:
@@ -117,7 +118,9 @@ def _standing(centre: Values, reach: Values) -> tuple[Values, Values]:
 def _street(rng: Generator, count: int) -> Layout:
     b = _Builder(rng, count)
     ground = np.tile([0.0, 300, 0], (count, 1, 1))
-    b.add([BOX], ground, ground + (300, 0, 300), [TILES, LEAVES, SHAPES], 25, contrast=0.5)
+    b.add(
+        [BOX], ground, ground + np.array([300, 0, 300]), [TILES, LEAVES, SHAPES], 25, contrast=0.5
+    )
     # A path runs through some scenes, with everything to its sides.
     width = b.between(-6, 6).clip(0)
 
@@ -158,7 +161,7 @@ def _room(rng: Generator, count: int) -> Layout:
     def on_sides(number: int, axis: int) -> Values:
         at = b.between((-1, -0.8, -0.4), (1, 0.8, 1), number)
         at[..., axis] = 1 if axis else np.sign(at[..., axis])
-        return at * room + middle
+        return np.asarray(at * room + middle)
 
     def some(reach: Values) -> Values:
         return np.where(b.between(0, 1, reach.shape[1]) < full, reach, 1e-3)

@@ -1,4 +1,4 @@
-"""The training loop. Every scene is drawn anew, so none is seen twice."""
+"""The training loop, on a pool of scenes that is renewed all the time."""
 
 import itertools
 from collections.abc import Callable, Iterator
@@ -12,10 +12,10 @@ from placeprint_bench.network.filming import filmed
 from placeprint_bench.network.layers import Network, levelled
 from placeprint_bench.network.loss import Truth, loss_of, truth_of
 from placeprint_bench.network.sheets import KINDS, draw_sheet
-from placeprint_bench.network.views import VIEWS, Renderer
+from placeprint_bench.network.views import VIEWS, Renderer, Views
 
-_PAIRINGS = ((0, 1, 2, 3), (0, 2, 1, 3), (0, 3, 1, 2))
-"""The ways to pair off a scene's views. Each is one step."""
+_POOLED = 40
+"""Renderings, from which each step picks its scenes."""
 _RATE, _DECAY, _WARM_UP = 6e-3, 0.05, 200
 
 Batch = tuple[Tensor, Truth]
@@ -25,18 +25,27 @@ def draw_sheets(seed: int, count: int, device: torch.device) -> Tensor:
     """So many of each kind."""
     jobs = itertools.product([seed], range(len(KINDS)), range(count))
     sheets = np.stack(Parallel(n_jobs=-1)(delayed(draw_sheet)(*job) for job in jobs))
-    return torch.from_numpy(sheets).to(device).unflatten(0, (len(KINDS), count))
+    return torch.from_numpy(sheets).to(device).view(len(KINDS), count, *sheets.shape[1:])
 
 
-def batches(renderer: Renderer, scenes: int) -> Iterator[Batch]:
-    while True:
-        views = renderer.render(scenes)
-        firsts = VIEWS * torch.arange(scenes, device=views.eye.device)[:, None]
-        for pairing in _PAIRINGS:
-            rows = firsts + torch.tensor(pairing, device=firsts.device)
-            pairs = views.take(rows.flatten())
-            pictures, covered = filmed(pairs.light)
-            yield levelled(pictures), truth_of(pairs, covered)
+def batches(renderer: Renderer, pairs: int, repeats: int) -> Iterator[Batch]:
+    """Two views each of so many scenes. A scene is filmed anew for about `repeats` steps."""
+    fresh = max(1, pairs // 2)
+    first = renderer.render(fresh)
+    pool = Views(*(column.new_empty(_POOLED * len(column), *column.shape[1:]) for column in first))
+    device, scenes = first.eye.device, 0
+    for number in itertools.count():
+        start = number % _POOLED * fresh * VIEWS
+        for column, new in zip(pool, renderer.render(fresh) if number else first, strict=True):
+            column[start : start + fresh * VIEWS] = new
+        scenes = min(scenes + fresh, _POOLED * fresh)
+        for step in range(max(1, repeats * fresh // pairs) * (scenes >= pairs)):
+            two = torch.rand(pairs, VIEWS, device=device).argsort(1)[:, :2]
+            chosen = torch.randperm(scenes, device=device)[:pairs, None]
+            views = pool.take((VIEWS * chosen + two).flatten())
+            views = views.mirrored() if step % 2 else views
+            pictures, covered = filmed(views.light)
+            yield levelled(pictures), truth_of(views, covered)
 
 
 def learn(
@@ -53,7 +62,8 @@ def learn(
     @torch.compile
     def judged(level: Tensor, truth: Truth) -> tuple[Tensor, Tensor]:
         with torch.autocast("cuda", torch.bfloat16, fast):
-            return loss_of(*network(level), truth)
+            descriptors, worth = network(level)
+            return loss_of(descriptors, worth, truth)
 
     chances = []
     for step, batch in zip(range(1, steps + 1), source, strict=False):

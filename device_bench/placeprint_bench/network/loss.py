@@ -7,11 +7,11 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from placeprint_bench.network.layers import CELL, DIMENSIONS, FIRST_CENTRE, rounded
-from placeprint_bench.network.views import HEIGHT, VIEWS, WIDTH, Views
+from placeprint_bench.network.views import HEIGHT, WIDTH, Views
 
 _TEMPERATURE = 0.07
 _STRANGERS = 2048
-"""Cells of other scenes, among which the right one has to be found."""
+"""The most cells of other scenes, among which the right one has to be found."""
 _SAME_SPOT = 1.5
 """Cells that are nearer than this to the right spot, in cells, are no rivals."""
 _LEAST_WEIGHT = 0.3
@@ -32,7 +32,7 @@ class Truth(NamedTuple):
 
 
 def _partners(values: Tensor) -> Tensor:
-    return values.unflatten(0, (-1, 2)).flip(1).flatten(0, 1)
+    return values.reshape(-1, 2, *values.shape[1:]).flip(1).flatten(0, 1)
 
 
 def _centres(device: torch.device) -> Tensor:
@@ -84,10 +84,10 @@ def loss_of(descriptors: Tensor, worth: Tensor, truth: Truth) -> tuple[Tensor, T
     rivals = (own @ _partners(cells).transpose(1, 2)).float().masked_fill(near, -100)
     # Strangers are drawn by their worth, as a model stores them.
     odds = worth.detach().sigmoid().flatten()
-    chosen = (odds / torch.empty_like(odds).exponential_()).topk(min(_STRANGERS, len(odds))).indices
-    scene = torch.arange(count, device=worth.device)[:, None, None] // VIEWS
+    chosen = (odds / torch.empty_like(odds).exponential_()).topk(min(_STRANGERS, len(odds) // 16)).indices
+    scene = torch.arange(count, device=worth.device)[:, None, None] // 2
     strangers = (own @ cells.flatten(0, 1)[chosen].T).float()
-    strangers = strangers.masked_fill(chosen // (VIEWS * rows * columns) == scene, -100)
+    strangers = strangers.masked_fill(chosen // (2 * rows * columns) == scene, -100)
     log_chance = found - (found.exp() + rivals.exp().sum(2) + strangers.exp().sum(2)).log()
 
     chance = log_chance.detach().exp() * truth.seen

@@ -78,7 +78,7 @@ class _Graph:
     def joined(self, near: str, wide: str) -> str:
         scales = self.array(np.array([1, 1, 2, 2], np.float32))
         mode = {"mode": "linear", "coordinate_transformation_mode": "asymmetric"}
-        doubled = self.add("Resize", wide, "", scales, **mode)  # type: ignore[arg-type]
+        doubled = self.add("Resize", wide, "", scales, **mode)
         rounded = self.add("Floor", self.add("Add", doubled, self.array(np.array(0.5, np.float32))))
         return self.add("Concat", near, rounded, axis=1)
 

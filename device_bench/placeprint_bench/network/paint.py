@@ -11,7 +11,7 @@ _LEVELS = 6
 
 
 def clouds(like: Tensor, cells: int) -> Tensor:
-    """Smooth noise with so many bumps across, of the shape (n, 1, height, width) that `like` has."""
+    """Smooth noise with so many bumps across, in the shape (n, 1, height, width) of `like`."""
     coarse = torch.randn(len(like), 1, cells + 2, cells + 2, device=like.device)
     return F.interpolate(coarse, like.shape[2:], mode="bicubic")
 
@@ -34,7 +34,7 @@ class Atlas:
         tables = torch.randn(len(sheets), 8, SURFACES, device=sheets.device)
         tables[:, 3] = tables[:, 3] > 1.2
         tables[:, 3, 0] = 0
-        values = tables.gather(2, surfaces.flatten(2).expand(-1, 8, -1)).unflatten(2, (SIDE, SIDE))
+        values = tables.gather(2, surfaces.flatten(2).expand(-1, 8, -1)).view(-1, 8, SIDE, SIDE)
         grain = sum(
             clouds(surfaces, cells) * (values[:, 4 + n, None] - 0.2).relu()
             for n, cells in enumerate((12, 40, 100, 240))

@@ -35,6 +35,10 @@ class Views(NamedTuple):
     def take(self, rows: Tensor) -> "Views":
         return Views(*(column[rows] for column in self))
 
+    def mirrored(self) -> "Views":
+        flip = torch.tensor([[-1], [1], [1]], device=self.eye.device)
+        return Views(self.light.flip(3), self.points.flip(3), self.lasting.flip(3), self.eye, self.axes * flip)
+
 
 def _rotations(vectors: Tensor) -> Tensor:
     angle = vectors.norm(dim=-1)[..., None, None] + 1e-9

@@ -278,7 +278,7 @@ def _leading(
     photos: list[int],
     most: int | None = None,
 ) -> tuple[NDArray[np.uint16], NDArray[np.int32]]:
-    """Up to `most` words of each place's leading photos, end to end, and where each photo's start."""
+    """Up to `most` words of each place's leading photos, end to end, and their starts."""
     parts = [
         part[: most if photo < kept else 0]
         for (words, counts), kept in zip(places, photos, strict=True)
