@@ -8,10 +8,11 @@ NODE_MODULES := runtime/web/node_modules/.package-lock.json
 WEB_SOURCES := $(shell find runtime/web/src runtime/web/guide -type f) $(wildcard runtime/web/*.js*) \
   THIRD-PARTY-NOTICES.txt
 ZIG := $(VENV)/.zig
+TORCH := $(VENV)/.torch
 WEB_BUILT := export/placeprint_export/web/placeprint.d.ts
 
 .DELETE_ON_ERROR:
-.PHONY: demo install test lint lint-web format c install-c web dist test-install test-arm test-clang \
+.PHONY: demo install install-network test lint lint-web format c install-c web dist test-install test-arm test-clang \
   lint-workflows
 
 # The demo's guide and the browser tests need the web files, which take Node 20 or later to build.
@@ -32,10 +33,17 @@ $(ZIG): $(VENV)/.installed
 	$(BIN)/pip install --quiet "ziglang>=0.17,<0.18"
 	touch $@
 
+# PyTorch is large. Without it, the tests of the network's training are skipped.
+install-network: $(TORCH)
+
+$(TORCH): $(VENV)/.installed
+	$(BIN)/pip install --quiet $$(grep -o 'torch==[0-9.]*' pyproject.toml)
+	touch $@
+
 test: install $(WEB_IF_POSSIBLE)
 	$(BIN)/pytest -n 2 --dist loadfile
 
-lint: install
+lint: $(TORCH)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

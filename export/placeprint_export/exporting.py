@@ -9,13 +9,14 @@ from pathlib import Path
 
 import numpy as np
 from onnx import load_from_string
+from onnxruntime import InferenceSession
 
 from placeprint import _core
 from placeprint.atomic import write_atomically
 from placeprint.errors import ModelError, OptionError
 from placeprint.forest import Forest
 from placeprint.model import MAX_BYTES, Model, is_model
-from placeprint.pictures.frames import as_frame
+from placeprint.pictures.frames import Pixels, as_frame
 from placeprint_export.onnx_trees import pack_trees
 from placeprint_trainer.engine import EDGES, Engine, in_steps
 from placeprint_trainer.run.contents import Run
@@ -61,6 +62,8 @@ def export_model(
     settings = replace(run.settings, budget_ms=budget_ms or run.settings.budget_ms)
     model = Model(cut_model(replace(run, settings=settings), cut, packed(cut.trees)), path)
     check_scorer(model)
+    if cut.network:
+        check_network(run.network, texture(np.random.default_rng(0), 320, 240))
     write_atomically(path, model.data)
     return model
 
@@ -103,4 +106,15 @@ def check_scorer(model: Model) -> None:
     forest, steps = Forest(onnx), in_steps(rows[:, inputs])
     expected = [forest(row[None])[0] / _core.LOG_ODDS_STEPS for row in steps]
     if _core.log_odds(model.core, rows).tolist() != expected:
+        raise ModelError(_DISAGREEMENT)
+
+
+def check_network(onnx: bytes, picture: Pixels, simd: str | None = None) -> None:
+    """The engine must give onnxruntime's worths exactly, and its descriptors but for rounding."""
+    levels, descriptors, worths = _core.Network(onnx, simd).run(picture, *picture.shape[::-1])
+    level = levels[None, None, 1:-1, 1:-15].clip(0, 127).astype(np.float32)
+    cells = InferenceSession(onnx).run(["cells"], {"level": level})[0][0].transpose(1, 2, 0)
+    values = cells[..., : _core.DIMENSIONS]
+    scaled = values * _core.CELL_LENGTH / np.linalg.norm(values, axis=2, keepdims=True)
+    if (cells[..., _core.DIMENSIONS] != worths).any() or (abs(scaled - descriptors) > 0.51).any():
         raise ModelError(_DISAGREEMENT)

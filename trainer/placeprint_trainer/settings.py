@@ -44,6 +44,8 @@ class Rung:
     """Run the network, and match its cells to `screened` photos. It describes no keypoints."""
     likely: float = 0.0
     """Take this rung only if some candidate has at least this probability."""
+    hope: float = 0.0
+    """The same, but only once the network has compared the frame with every place."""
     sure: float = SURE
     """Stop after this rung if a place is named with at least this probability."""
 
@@ -100,7 +102,7 @@ class Settings:
 
 def never_stopping(rungs: tuple[Rung, ...]) -> tuple[Rung, ...]:
     """Every rung is taken, so that what is measured does not depend on the scorer."""
-    return tuple(replace(rung, likely=0, sure=1) for rung in rungs)
+    return tuple(replace(rung, likely=0, hope=0, sure=1) for rung in rungs)
 
 
 def for_trees_alone(rungs: tuple[Rung, ...]) -> tuple[Rung, ...]:

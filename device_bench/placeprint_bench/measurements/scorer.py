@@ -74,10 +74,16 @@ def blind(sets: Path, work: Path) -> None:
     scorers = {name: scorer_without(name, measured) for name in {trial.set for trial in real}}
     for name, scorer in scorers.items():
         write_atomically(work / name / BLIND_SCORER, scorer)
-    found = in_parallel(judging.answers_of, ((trial, scorers[trial.set]) for trial in real))
-    answers = [answer for own in found for answer in own]
+
+    def judged(some: Sequence[Trial], network: bool) -> list[judging.Answer]:
+        found = in_parallel(judging.answers_of, ((own, scorers[own.set], network) for own in some))
+        return [answer for own in found for answer in own]
+
+    answers = judged(real, True)
+    alone = judged([own for own in real if own.kind in ("all", "half") and not own.lean], False)
     for title, headings, rows in (
         ("At the default size", judging.ACCURACY_HEADINGS, judging.accuracy_rows(answers, False)),
+        ("Without the network", judging.ACCURACY_HEADINGS, judging.accuracy_rows(alone, False)),
         ("At 20 kB a place", judging.ACCURACY_HEADINGS, judging.accuracy_rows(answers, True)),
         ("Models of few places", judging.FEW_HEADINGS, judging.few_rows(answers)),
         ("Confidence", CONFIDENCE_HEADINGS, judging.confidence_rows(answers)),

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from joblib import Parallel, delayed
 from torch import Tensor
+from torch.nn import functional as F
 
 from placeprint_bench.network.filming import filmed
 from placeprint_bench.network.layers import Network, levelled
@@ -14,9 +15,9 @@ from placeprint_bench.network.loss import Truth, loss_of, truth_of
 from placeprint_bench.network.sheets import KINDS, draw_sheet
 from placeprint_bench.network.views import VIEWS, Renderer, Views
 
-_POOLED = 40
+_POOLED = 100
 """Renderings, from which each step picks its scenes."""
-_RATE, _DECAY, _WARM_UP = 6e-3, 0.05, 200
+_RATE, _FILTER_RATE, _MOMENTUM, _WARM_UP = 6e-3, 0.02, 0.95, 50
 
 Batch = tuple[Tensor, Truth]
 
@@ -42,10 +43,24 @@ def batches(renderer: Renderer, pairs: int, repeats: int) -> Iterator[Batch]:
         for step in range(max(1, repeats * fresh // pairs) * (scenes >= pairs)):
             two = torch.rand(pairs, VIEWS, device=device).argsort(1)[:, :2]
             chosen = torch.randperm(scenes, device=device)[:pairs, None]
-            views = pool.take((VIEWS * chosen + two).flatten())
-            views = views.mirrored() if step % 2 else views
+            views = pool.take((VIEWS * chosen + two).flatten()).reframed(step % 2 > 0)
             pictures, covered = filmed(views.light)
             yield levelled(pictures), truth_of(views, covered)
+
+
+@torch.no_grad()
+def _muon_step(weights: Tensor, momentum: Tensor, rate: float) -> None:
+    """Muon (Jordan et al., 2024): a step along the orthogonalized momentum, of `rate` times the
+    weights' own size. PyTorch's takes no filters, and uses a number format that few processors have.
+    """
+    assert weights.grad is not None
+    momentum.lerp_(weights.grad, 1 - _MOMENTUM)
+    step = weights.grad.lerp(momentum, _MOMENTUM).flatten(1)
+    step = step / (step.norm() + 1e-12)
+    for _ in range(5):
+        gram = step @ step.T
+        step = torch.addmm(step, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), step, beta=3.4445)
+    weights.copy_(F.normalize(F.normalize(weights.flatten(1)) - rate * step).view_as(weights))
 
 
 def learn(
@@ -53,11 +68,9 @@ def learn(
 ) -> None:
     """`report` hears now and then of the step, and of the chance that a cell finds its spot."""
     fast = network.last.weight.is_cuda
-    groups = [
-        {"params": [own for own in network.parameters() if own.dim() > 1], "weight_decay": _DECAY},
-        {"params": [own for own in network.parameters() if own.dim() == 1], "weight_decay": 0},
-    ]
-    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+    filters = [own for own in network.parameters() if own.dim() > 1]
+    momenta = [torch.zeros_like(own) for own in filters]
+    optimizer = torch.optim.Adam([own for own in network.parameters() if own.dim() == 1], fused=True)
 
     @torch.compile
     def judged(level: Tensor, truth: Truth) -> tuple[Tensor, Tensor]:
@@ -67,12 +80,14 @@ def learn(
 
     chances = []
     for step, batch in zip(range(1, steps + 1), source, strict=False):
-        for group in optimizer.param_groups:
-            group["lr"] = _RATE * min(step / _WARM_UP, 1.5 * (1 - (step - 1) / steps), 1)
+        share = min(step / _WARM_UP, 1.25 * (1 - (step - 1) / steps), 1)
+        optimizer.param_groups[0]["lr"] = _RATE * share
         loss, chance = judged(*batch)
-        optimizer.zero_grad()
+        network.zero_grad()
         torch.autograd.backward(loss)
         optimizer.step()
+        for weights, momentum in zip(filters, momenta, strict=True):
+            _muon_step(weights, momentum, _FILTER_RATE * share)
         chances.append(chance.detach())
         if step % 500 == 0 or step == steps:
             report(step, torch.stack(chances).mean().item())

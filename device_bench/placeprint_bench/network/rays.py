@@ -28,6 +28,10 @@ def _crossing(start: Tensor, step: Tensor) -> tuple[Tensor, Tensor]:
     return -start * rate - rate.abs(), -start * rate + rate.abs()
 
 
+def _wave(turns: Tensor) -> Tensor:
+    return 4 * (turns - turns.round()).abs() - 1
+
+
 def distances(solids: Placed, origins: Tensor, directions: Tensor) -> Tensor:
     """(views, solids, rays): the multiple of its direction at which a ray meets a solid, or FAR.
 
@@ -59,7 +63,7 @@ def distances(solids: Placed, origins: Tensor, directions: Tensor) -> Tensor:
 
     # A bush is a ball with a ragged rim.
     u, v, w = x + enters * dx, y + enters * dy, z + enters * dz
-    ragged = (7 * u + 3 * (5 * v).sin() + 4 * w).sin() + (23 * v + 2 * (19 * u + 9 * w).sin()).sin()
+    ragged = _wave(u + _wave(0.8 * v) / 2 + 0.6 * w) + _wave(3.7 * v + _wave(3 * u + 1.4 * w) / 3)
     met = (enters > 0) & (enters < leaves) & solids.present[..., None]
     met = met & ((shape != BUSH) | (depth > 0.35 + 0.25 * ragged))
     first = torch.arange(shape.shape[1], device=shape.device)[:, None] == 0
@@ -88,7 +92,10 @@ class Hits(NamedTuple):
 
 @torch.compile
 def first_hits(solids: Placed, reach: Tensor, eye: Tensor, directions: Tensor) -> Hits:
-    distance, solid = distances(solids, eye[:, None], directions).min(1)
+    # The solid's number rides in the low bits, since a plain minimum is far faster than its index.
+    numbers = torch.arange(SOLIDS, device=eye.device, dtype=torch.int32)[:, None]
+    nearest = (distances(solids, eye[:, None], directions).view(torch.int32) & ~63 | numbers).amin(1)
+    distance, solid = nearest.view(torch.float32), (nearest & 63).long()
     points = eye[:, None] + distance[..., None] * directions
     met = torch.arange(len(eye), device=eye.device)[:, None], solid
     to_unit, shape = solids.to_unit[met], solids.shape[met][..., None]

@@ -23,7 +23,7 @@ class Views(NamedTuple):
     """Each starts with (scenes * VIEWS), a scene's views together."""
 
     light: Tensor
-    """(1, HEIGHT, WIDTH): what reaches the camera."""
+    """(1, rows, columns): what reaches the camera."""
     points: Tensor
     """(3, rows, columns): what each ray met."""
     lasting: Tensor
@@ -35,9 +35,22 @@ class Views(NamedTuple):
     def take(self, rows: Tensor) -> "Views":
         return Views(*(column[rows] for column in self))
 
-    def mirrored(self) -> "Views":
-        flip = torch.tensor([[-1], [1], [1]], device=self.eye.device)
-        return Views(self.light.flip(3), self.points.flip(3), self.lasting.flip(3), self.eye, self.axes * flip)
+    def reframed(self, mirrored: bool) -> "Views":
+        """A part of each, a little turned and squeezed, at WIDTH and HEIGHT."""
+        count, device = len(self.eye), self.eye.device
+        zoom = uniform(self.axes, 0.68, 0.98)
+        linear = zoom * (torch.eye(2, device=device) + 0.05 * torch.randn(count, 2, 2, device=device))
+        linear[:, :, 0] *= -1 if mirrored else 1
+        window = torch.cat([linear, (1 - zoom) * (2 * torch.rand(count, 2, 1, device=device) - 1)], 2)
+        grid = F.affine_grid(window, [count, 1, HEIGHT, WIDTH], align_corners=False)
+        light = F.grid_sample(self.light, grid, "bilinear", "reflection", align_corners=False)
+        points, lasting = (
+            F.grid_sample(values.float(), grid, "nearest", align_corners=False)
+            for values in (self.points, self.lasting)
+        )
+        shifted = self.axes[:, :2] - window[..., 2:] * self.axes[:, 2:]
+        axes = torch.cat([torch.linalg.inv_ex(linear)[0] @ shifted, self.axes[:, 2:]], 1)
+        return Views(light, points, lasting > 0, self.eye, axes)
 
 
 def _rotations(vectors: Tensor) -> Tensor:
@@ -80,7 +93,7 @@ class Renderer:
         sky = as_picture(outdoors[:, None] & (hits.face >= SOLIDS) & (hits.face != rays.FLOOR))
         weather = (clouds(light, 5) + 0.4 * clouds(light, 20)) * uniform(light, -0.3, 0.5).relu()
         light = torch.where(sky, lights.sky[..., None, None] * weather.exp(), light)
-        light = F.interpolate(light, (HEIGHT, WIDTH), mode="bilinear", antialias=True)
+        light = (light + F.avg_pool2d(light, 3, 1, 1, count_include_pad=False)) / 2
         lasting = ~sky & as_picture(F.pad(presence, (0, 6), value=1).gather(1, hits.face) == 1)
         return Views(light, as_picture(hits.points), lasting, eye, axes)
 
@@ -97,13 +110,13 @@ class Renderer:
         eye, target = self._each_view(layout.eye), self._each_view(layout.target)
         stray = (torch.rand_like(eye) * 2 - 1) * 1.4 * boldness
         eye = eye + stray * self._each_view(layout.freedom)
-        ahead = F.normalize(F.normalize(target - eye) + 0.09 * torch.randn_like(eye))
+        ahead = F.normalize(F.normalize(target - eye) + 0.07 * torch.randn_like(eye))
         roll = torch.randn_like(boldness) * self._each_view(layout.roll)[:, None]
         up = torch.cat([roll.sin(), roll.cos(), 0 * roll], 1)
         right = F.normalize(torch.linalg.cross(up, ahead))
         down = torch.linalg.cross(right, ahead)
-        zoom = (boldness**0.5 * uniform(boldness, -0.4, 0.4)).exp()
-        focal = zoom * self._each_view(rng.uniform(1.3, 2.6, (count, 1)))
+        zoom = (boldness**0.5 * uniform(boldness, -0.3, 0.3)).exp()
+        focal = zoom * self._each_view(rng.uniform(1.1, 2.2, (count, 1)))
         axes = torch.stack([right * focal, down * focal * WIDTH / HEIGHT, ahead], 1)
         x, y = (
             torch.linspace(1 / side - 1, 1 - 1 / side, side, device=self._device)

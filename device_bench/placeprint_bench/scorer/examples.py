@@ -21,6 +21,8 @@ _MOST_FRAMES = 320
 """Of one trial. More frames of the same places teach little more."""
 SPOILED_STRANGERS = 0.3
 """The share of strangers that are spoiled too. They far outnumber the other frames."""
+_INLIERS = [*_core.MEASUREMENTS].index("inliers")
+"""Is missing for a candidate with no pose, which is never scored."""
 _HURRIED = ((0.8, 0.8), (0.5, 0.55), (0.35, 0.35))
 """Shares of the side and of the keypoints, such as a short budget leaves of the first rung."""
 
@@ -40,12 +42,12 @@ class Examples(NamedTuple):
 
 
 def _ladders(settings: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """The whole ladder, its first rung, its first two, and hurried forms of the first.
+    """The whole ladder, its first one, two and three rungs, and hurried forms of the first.
 
     None stops early, so that no example depends on the scorer that the engine has now.
     """
     rungs = [asdict(rung) for rung in never_stopping(decode_settings(settings).rungs)]
-    yield from ({"rungs": rungs[:count]} for count in (None, 1, 2))
+    yield from ({"rungs": rungs[:count]} for count in (None, 1, 2, 3))
     for side, share in _HURRIED:
         first = rungs[0] | {"keypoints": round(share * rungs[0]["keypoints"]), "places": 2}
         yield {"side": round(side * settings["side"]), "rungs": [first]}
@@ -75,10 +77,10 @@ def examples_of(trial: Trial) -> Examples:
     engines = [Engine(trial.model(ladder)) for ladder in _ladders(model.manifest["settings"])]
     measurements, labels = [], []
     for number, shown, frame in _frames(trial, model.core.useful_side):
-        for ladder in 0, 1, 2, 3 + number % len(_HURRIED):
-            for place, evidence, row in engines[ladder].examine(frame).verified:
+        for ladder in 0, 1, 2, 3, 4 + number % len(_HURRIED):
+            for place, _, row in engines[ladder].examine(frame).verified:
                 name = model.places[place]
-                if evidence > 0 and name not in shown.overlapping:
+                if not np.isnan(row[_INLIERS]) and name not in shown.overlapping:
                     measurements.append(row)
                     labels.append((name in shown.places, not shown.places, number, place, ladder))
     right, stranger, *numbers = np.array(labels, np.int32).reshape(-1, 5).T

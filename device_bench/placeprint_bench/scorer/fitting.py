@@ -17,17 +17,19 @@ from placeprint_trainer.shortlist.ensemble import Ensemble, Tree
 
 NAMES = np.array([*_core.MEASUREMENTS])
 _TREES, _LEAVES, _RATE = 300, 14, 0.1
-_EDGES, _STRANGERS = ("edge_", "rival_edge_"), ("stranger_",)
+_EDGES, _STRANGERS = ("edge_", "rival_edge_", "cell_edges"), ("stranger_",)
+_CELLS = ("cell", "rival_cell_")
 _RARITY = ("evidence", "strong_", "coherent_", "over_strays", "rarity", "print", "rival_exclusive")
 _OLDER_MODELS = {
-    (*_EDGES, *_STRANGERS): 0.5,
+    _CELLS: 0.35,
+    (*_CELLS, *_EDGES, *_STRANGERS): 0.35,
     _EDGES: 0.05,
-    (*_EDGES, *_STRANGERS, *_RARITY): 0.08,
+    (*_CELLS, *_EDGES, *_STRANGERS, *_RARITY): 0.08,
     ("signature_",): 0.08,
     _STRANGERS: 0.08,
 }
 """The starts of the names that some models lack, and the share of the examples that are repeated
-without them. In order: format 2; a photo with no room for its edge map; format 1; trees alone;
+without them. In order: no room for the network; format 2; a photo with no room for its edge map; format 1; trees alone;
 calibration, which comes before the strangers' evidence is known."""
 _HOPELESS_KEPT = 0.1
 """Of the wrong candidates that were too weak to inspect. They are most rows, and teach least."""

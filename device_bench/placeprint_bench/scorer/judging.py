@@ -25,9 +25,10 @@ class Answer(NamedTuple):
         return self.first in self.shown.places
 
 
-def answers_of(trial: Trial, scorer: bytes) -> list[Answer]:
+def answers_of(trial: Trial, scorer: bytes, network: bool = True) -> list[Answer]:
     """But for strangers that are taken for a place that they truly show a part of."""
-    engine, answers = Engine(trial.model(scorer=scorer)), []
+    rungs = [rung for rung in trial.rungs() if network or not rung["network"]]
+    engine, answers = Engine(trial.model({"rungs": rungs}, scorer)), []
     tenth = math.ceil(len(engine.model.places) / 10)
     for shown in trial.frames:
         result = engine.recognize(as_frame(shown.path, engine.model.core.useful_side))

@@ -58,6 +58,9 @@ class Trial:
     path: str
     frames: list[Shown]
 
+    def rungs(self) -> list[dict[str, Any]]:
+        return list(Model(Path(self.path).read_bytes()).manifest["settings"]["rungs"])
+
     def model(self, settings: dict[str, Any] | None = None, scorer: bytes = b"") -> bytes:
         """With these settings changed, and with this scorer in place of its own.
 

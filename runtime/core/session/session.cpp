@@ -118,7 +118,7 @@ std::optional<Session::Target> Session::aim(const Rung& rung) {
   double likeliest = 0;
   for (const Candidate& one : verifier_.candidates)
     likeliest = std::max(likeliest, one.probability);
-  if (likeliest < rung.likely) return std::nullopt;
+  if (likeliest < std::max(rung.likely, verifier_.cells.saw_all() ? rung.hope : 0)) return std::nullopt;
 
   if (rung.network)
     return model_.network && !level_.work.rival.empty() ? std::optional<Target>({level_, whole})

@@ -82,9 +82,10 @@ bool Verifier::corroborate(Candidate& candidate, const Stop& stop) {
   const bool better = candidate.evidence < std::min(kFirmEvidence, own->fit.evidence) &&
                       by_keypoints.total < by_cells.total / 2;
   // The network has no opinion of a place that the keypoints find far off, turned or mirrored.
+  Measurements& out = candidate.measurements;
+  out[cell_strain] = std::min(strain, 1.0f);
   if (!better && strain > 1) return true;
 
-  Measurements& out = candidate.measurements;
   if (candidate.inliers.count == 0)
     out[evidence] = out[plain_evidence] = out[measured::inliers] = 0;
   std::copy(&own->measurements[measured::cells], &own->measurements[cell_on_pose],
@@ -94,7 +95,6 @@ bool Verifier::corroborate(Candidate& candidate, const Stop& stop) {
   out[cell_miss] = own->kept.empty() ? 1 : by_cells.missed;
   if (by_keypoints.in_view > 0)
     out[cell_on_pose] = by_keypoints.mean, out[cell_miss_on_pose] = by_keypoints.missed;
-  out[cell_strain] = std::min(strain, 1.0f);
   if (better) take_pose(*own, candidate);
   return true;
 }

@@ -1,0 +1,127 @@
+"""What each rung of the ladder earns and costs, and the network's time against OpenCV's."""
+
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+import cv2
+import numpy as np
+
+from placeprint import _core
+from placeprint.commands.options import PATH
+from placeprint.pictures.folders import files_by_place, photos_in
+from placeprint.pictures.frames import Frame, Pixels, as_frame
+from placeprint.terminal import say, say_table
+from placeprint_bench.accuracy import percent
+from placeprint_bench.measurements.scorer import in_parallel, make_trials
+from placeprint_bench.peers import Peer
+from placeprint_bench.scorer.trials import DRAWN, Trial
+from placeprint_trainer.engine import NETWORK, Engine
+from placeprint_trainer.settings import LADDER, decode_settings
+
+_MOST_FRAMES, _KEPT_GAINS = 150, 0.9
+
+
+class Climb(NamedTuple):
+    """One frame that came to one rung."""
+
+    rung: int
+    stranger: bool
+    before: float
+    """The confidence that the rungs below had reached."""
+    right: int
+    """1 if only the ladder with this rung names it rightly, and -1 if only that without it does."""
+    wrong: int
+    ms: float
+
+
+def _timed(call: Callable[[Any], Any], argument: Any) -> tuple[Any, float]:
+    start = time.thread_time()
+    return call(argument), 1000 * (time.thread_time() - start)
+
+
+def _climbs(trial: Trial) -> list[Climb]:
+    rungs = [rung | {"hope": 0} for rung in trial.rungs()]
+    if len(rungs) != len(LADDER) or not any(rung["own_angles"] for rung in rungs):
+        return []
+    steps = range(1, len(rungs))
+    whole = Engine(trial.model({"rungs": rungs}))
+    below = {n: Engine(trial.model({"rungs": rungs[:n]})) for n in steps} | {len(rungs): whole}
+    without = {n: Engine(trial.model({"rungs": rungs[:n] + rungs[n + 1 :]})) for n in steps}
+    sure = [rung.sure for rung in decode_settings(whole.model.manifest["settings"]).rungs]
+
+    def climb(frame: Frame, places: list[str], excused: list[str]) -> Iterator[Climb]:
+        def named(engine: Engine) -> np.ndarray:
+            place = engine.recognize(frame).place
+            return np.array([place in places, place not in (None, *places, *excused)], int)
+
+        outcome, (last, spent) = named(whole), _timed(below[1].recognize, frame)
+        for n in steps:
+            if last.confidence >= sure[n - 1]:
+                return
+            now, ms = _timed(below[n + 1].recognize, frame)
+            yield Climb(n, not places, last.confidence, *(outcome - named(without[n])), ms - spent)
+            last, spent = now, ms
+
+    side = whole.model.core.useful_side
+    shown = trial.frames[:: 1 + len(trial.frames) // _MOST_FRAMES]
+    return [row for s in shown for row in climb(as_frame(s.path, side), s.places, s.overlapping)]
+
+
+def _row(number: int, climbs: list[Climb]) -> tuple[str, ...]:
+    rung, strangers = LADDER[number], [own for own in climbs if own.stranger]
+    kinds = {
+        "network": rung.network,
+        "mirrored": rung.mirror,
+        "turned": rung.own_angles,
+        "guided": rung.guided,
+        "zoomed": rung.zoom > 1,
+        "deep": rung.screened > 0,
+    }
+    gains = [own.before for own in climbs if own.right > 0]
+    hope = float(np.quantile(gains or [0], 1 - _KEPT_GAINS))
+    return (
+        next((name for name, own in kinds.items() if own), "fine"),
+        f"{sum(own.right for own in climbs):+}",
+        f"{sum(own.wrong for own in climbs):+}",
+        f"{statistics.fmean(own.ms for own in strangers):.2f}",
+        f"{hope:.4f}",
+        percent(sum(own.before < hope for own in strangers), len(strangers)),
+    )
+
+
+@click.command()
+@click.argument("sets", type=PATH)
+@click.argument("work", type=PATH)
+def ladder(sets: Path, work: Path) -> None:
+    """Leave out each rung in turn, on models of half of each set's places. WORK is as for `fit`.
+
+    A rung's hope is the confidence that nine in ten of the frames that it gains had before it.
+    """
+    trials = [own for own in make_trials(sets, work) if own.kind == "half" and own.set != DRAWN]
+    climbs = [row for own in in_parallel(_climbs, ((own,) for own in trials)) for row in own]
+    rows = [_row(n, [own for own in climbs if own.rung == n]) for n in range(1, len(LADDER))]
+    say_table(("Rung", "Named", "Wrong", "A stranger's ms", "Hope", "Strangers under it"), rows)
+
+
+@click.command()
+@click.argument("photos", type=PATH)
+def network(photos: Path) -> None:
+    """Time the network and OpenCV's whole recognition on the test frames of the set PHOTOS."""
+
+    def grey(path: Path) -> Pixels:
+        pixels = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
+        assert pixels is not None
+        zoom = min(1, 640 / max(pixels.shape))
+        return np.asarray(cv2.resize(pixels, None, None, zoom, zoom, cv2.INTER_AREA))
+
+    cv2.setNumThreads(1)
+    places, own = files_by_place(photos / "train"), _core.Network(NETWORK)
+    peer = Peer(False, ((name, grey(path)) for name, paths in places.items() for path in paths))
+    calls = lambda frame: own.run(frame, *frame.shape[::-1]), peer.recognize
+    frames = map(grey, photos_in(photos / "test"))
+    ours, theirs = np.median([[_timed(call, frame)[1] for call in calls] for frame in frames], 0)
+    say(f"The network takes {ours:.2f} ms, and OpenCV {theirs:.0f}: {theirs / ours:.0f} times that.")
