@@ -185,7 +185,7 @@ typedef struct pp_pose {
 typedef struct pp_match {
   int32_t place;
   double confidence;
-  const char* photo;        /* the training photo's name, or NULL if it was taught or has none */
+  const char* photo;        /* the name of the photo that matched, or NULL if it has none */
   const double* homography; /* 3 rows of 3, from that photo's pixels to the frame's; NULL with it */
   pp_point outline[4];      /* its outer corners, clockwise from its top left */
   const pp_spot* spots;
@@ -249,7 +249,7 @@ PP_API pp_status pp_watch_min_confidence(pp_session* session, double min_confide
  * ones. Open sessions on it, and close the old one when its sessions are done. Only the model that
  * `pp_model_open` gave must stay open for as long as those made from it. */
 
-/* The trained places of `model`, with those of a file in the place of any that it was taught. The
+/* The trained places of `model`, with those of a file instead of any that it was taught. The
  * bytes are not kept. Lessons that `model` has already taken cost little. */
 PP_API pp_status pp_model_with_taught(const pp_model* model, const void* bytes, size_t size,
                                       pp_model** taught, pp_error* error);
@@ -259,7 +259,10 @@ typedef struct pp_lesson {
   const char* name; /* UTF-8, up to 255 bytes. A known place gains views */
   const char* info; /* a JSON object whose keys join the place's, or NULL */
   const pp_frame* const* photos;
-  int32_t photo_count; /* a place can be taught 256 in all */
+  int32_t photo_count; /* up to 256 */
+  /* For results, and for `photo` in the info. Any may be NULL, as may the list. A photo without a
+   * name is called "#1", "#2" and so on, counted through all the place's lessons. */
+  const char* const* photo_names;
 } pp_lesson;
 
 /* A lesson's photo may be shrunk to this long side first, at no loss. */
@@ -296,7 +299,7 @@ PP_API pp_status pp_forget(void* bytes, size_t* size, const char* name, pp_error
  * A cache that is refused can be deleted, and nothing is lost. */
 PP_API pp_status pp_model_with_cache(const pp_model* model, const void* bytes, size_t size,
                                      pp_model** cached, pp_error* error);
-/* Calls `write` once, with the bytes of a cache. */
+/* Calls `write` with each part of a cache in turn, so that the whole is never in memory. */
 typedef void (*pp_writer)(void* context, const void* bytes, size_t size);
 PP_API pp_status pp_model_save_cache(const pp_model* model, pp_writer write, void* context,
                                      pp_error* error);

@@ -34,18 +34,14 @@ def write_atomically(
     partial = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}{PARTIAL}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("xb") as file:
-            mode = (target if target.exists() else partial).stat().st_mode
-            _set_mode(partial, mode)
-            if not callable(data):
-                file.write(data)
-                if durable:
-                    flush_file(file)
-        if callable(data):
-            data(partial)
+        partial.touch(exist_ok=False)
+        mode = (target if target.exists() else partial).stat().st_mode
+        _set_mode(partial, mode | stat.S_IWRITE)  # first, so that private data is never exposed
+        data(partial) if callable(data) else partial.write_bytes(data)
+        if durable:
             with partial.open("ab") as file:
                 flush_file(file)
-            _set_mode(partial, mode)
+        _set_mode(partial, mode)
         replace_path(partial, target)
         if durable:
             flush_folder(target.parent)

@@ -48,7 +48,7 @@ class Result:
     )
     """(inliers, 2), in the upright picture's pixels."""
     photo: str | None = None
-    """The training photo that the outline belongs to, by its name in its place's folder."""
+    """The trained or taught photo that the outline belongs to, by its name."""
     homography: NDArray[np.float64] | None = field(default=None, compare=False, repr=False)
     """(3, 3): from that photo's own upright pixels to the picture's."""
     spots: list[Spot] = field(default_factory=list)

@@ -123,7 +123,7 @@ def test_a_place_taught_meanwhile_is_tracked(folder, tmp_path):
     assert watcher.see(frame, 0).place is None
     recognizer.teach("new", picture)
     first, second = watcher.see(frame, 0.03), watcher.see(frame, 0.06)
-    assert first.changed and second.tracked and second.result.photo is None
+    assert first.changed and second.tracked and second.result.photo == "#1"
     assert corner_error(second.result.outline, corners) < 1.5
 
 

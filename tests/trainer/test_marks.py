@@ -82,6 +82,57 @@ def test_a_spot_and_the_width_reach_a_linked_photo(folder):
     assert result.pose.translation == pytest.approx([-520 / 320, 0, 2], abs=0.03)
 
 
+@pytest.fixture
+def pupil(folder, tmp_path):
+    return lambda: Recognizer(
+        folder / "model.places", math.inf, camera=640, taught=tmp_path / "own"
+    )
+
+
+def test_a_taught_file_has_its_name_homography_and_spots(pupil, tmp_path):
+    large = cv2.resize(facade(30), (2560, 1920), interpolation=cv2.INTER_CUBIC)
+    save_photo(tmp_path / "secret/é.jpg", large)
+    spots = [
+        {"photo": "elsewhere.jpg", "x": 900, "y": 600},
+        {"photo": "é.JPG", "x": 1000, "y": 600, "title": "Door"},
+        {"photo": "é.jpg", "x": "left", "y": 600},
+    ]
+    teacher = pupil()
+    teacher.teach("new", [facade(31), tmp_path / "secret/é.jpg"], {"spots": spots})
+    assert b"secret" not in (tmp_path / "own").read_bytes()
+    for recognizer in teacher, pupil():
+        result = recognizer.recognize(pasted(large, CORNERS, GROUND))
+        assert result.photo == "é.jpg" and corner_error(result.outline, CORNERS) < 1
+        assert corner_error(result.outline, moved(edge_of(large), result.homography)) < 0.01
+        (spot,) = result.spots
+        assert (spot.index, spot.title) == (1, "Door")
+        assert math.dist((spot.x, spot.y), moved([(1000, 600)], truth_of(large))[0]) < 0.5
+        other = recognizer.recognize(facade(31))
+        assert (other.photo, other.spots) == ("#1", [])
+
+
+def test_a_taught_spot_and_width_reach_a_linked_photo(pupil):
+    wall, recognizer = np.hstack([facade(32), facade(33)]), pupil()
+    recognizer.teach("wall", wall[:, :640], {"width": 2, "spots": [{"x": 600, "y": 250}]})
+    recognizer.teach("wall", wall[:, 400:1040])
+    result = recognizer.recognize(wall[:, 520:1160])
+    (spot,) = result.spots
+    assert result.photo == "#2" and math.dist((spot.x, spot.y), (80, 250)) < 1.5
+    assert result.pose.translation == pytest.approx([-520 / 320, 0, 2], abs=0.03)
+
+
+def test_trained_spots_reach_a_taught_photo_until_taught_ones_replace_them(pupil):
+    recognizer, wider = pupil(), np.hstack([facade(34), HALL])
+    recognizer.teach("hall", wider[:, 280:920])
+    result = recognizer.recognize(wider[:, 200:1280])
+    assert result.place == "hall" and [spot.title for spot in result.spots] == ["Door"]
+    assert math.dist((result.spots[0].x, result.spots[0].y), (1040, 250)) < 4
+    recognizer.teach("hall", facade(35), {"spots": [{"x": 9, "y": 9, "title": "Bell"}]})
+    result = recognizer.recognize(HALL[:, :640])
+    assert (result.photo, result.spots) == ("0.jpg", [])
+    assert [spot.title for spot in recognizer.recognize(facade(35)).spots] == ["Bell"]
+
+
 def test_a_view_into_a_360_photo_knows_where_its_pixels_came_from(tmp_path):
     y, x = np.mgrid[:500, :1000]
     dot = 120 * np.exp(-((x - 190) ** 2 + (y - 200) ** 2) / 8)

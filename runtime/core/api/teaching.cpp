@@ -1,6 +1,7 @@
 // placeprint.h's calls for teaching: each checks its arguments, and hands on.
 #include "api/api.h"
 #include "enrol/calibration.h"
+#include "format/checksums.h"
 #include "taught/taught.h"
 
 using namespace placeprint;
@@ -35,9 +36,10 @@ Fault open_file(const void* bytes, size_t size, TaughtFile& file) {
   return fault;
 }
 
-Fault read_lesson(const pp_lesson* given, Lesson& lesson, std::vector<Frame>& photos) {
+Fault read_lesson(const pp_lesson* given, Lesson& lesson, std::vector<Frame>& photos,
+                  std::vector<TaughtPhoto::Original>& originals) {
   pp_lesson own{};
-  if (given == nullptr || !read_sized(given, sizeof own, own))
+  if (given == nullptr || !read_sized(given, offsetof(pp_lesson, photo_names), own))
     return bad_argument("the lesson is NULL, or its size field is not set");
   lesson.name = own.name != nullptr ? own.name : "";
   if (const char* cause = check_name(lesson.name)) return bad_argument(cause);
@@ -53,6 +55,9 @@ Fault read_lesson(const pp_lesson* given, Lesson& lesson, std::vector<Frame>& ph
     Request request;
     if (Fault fault = read_frame(own.photos[i], request)) return fault;
     photos.push_back(request.frame);
+    const char* name = own.photo_names != nullptr ? own.photo_names[i] : nullptr;
+    originals.push_back({request.full_width, request.full_height,
+                         name != nullptr && check_name(name) == nullptr ? name : ""});
   }
   return {};
 }
@@ -98,35 +103,37 @@ pp_status pp_teach(const pp_model* model, const pp_lesson* given, pp_model** tau
       return bad_argument("a model, or the place for what is learned, is NULL");
     Lesson lesson;
     std::vector<Frame> photos;
-    if (Fault fault = read_lesson(given, lesson, photos)) return fault;
+    std::vector<TaughtPhoto::Original> originals;
+    if (Fault fault = read_lesson(given, lesson, photos, originals)) return fault;
     const Kernels& kernels = *available_kernels()[0];
     std::vector<Bytes> encoded;
     Workspace work;
-    for (const Frame& photo : photos)
-      encoded.push_back(encode(describe_taught(kernels, work, photo, model->extractor)));
+    for (size_t i = 0; i < photos.size(); ++i) {
+      TaughtPhoto photo = describe_taught(kernels, work, photos[i], model->extractor);
+      photo.original = originals[i];
+      encoded.push_back(encode(photo));
+    }
     for (const Bytes& photo : encoded) lesson.photos.push_back(span_of(photo));
 
     Taught known = taught_to(*model);
     const Committed before = known.committed;
     known.learn(lesson);
-    std::unique_ptr<pp_model> after = model_with(known);
+    std::unique_ptr<pp_model> after = model_with(std::move(known));
     const int place = pp_place_number(after.get(), lesson.name.c_str());
     Trial trial = [&] {
       Session session(*after, {}, kernels);
       return Trial(session, place, photos, 0);
     }();
     for (const int twin : trial.twins) lesson.twins.push_back(after->names[twin]);
-    if (!lesson.twins.empty()) {
-      std::vector<std::string>& twins =
-          known.places[known.find(lesson.name) - known.places.data()].twins;
-      twins.insert(twins.end(), lesson.twins.begin(), lesson.twins.end());
-      after = model_with(known);
-    }
+    lesson.quality = static_cast<int>(trial.quality);
+    Bytes bytes = encode(lesson);
+    lesson.checksum = crc32(span_of(bytes));
+    after->teaching->taught.close(lesson);
+    if (!lesson.twins.empty()) after = model_with(after->teaching->taught);
 
     Teaching& own = *after->teaching;
-    lesson.quality = static_cast<int>(trial.quality);
-    own.lesson = encode(lesson);
-    own.taught.committed = before.with(span_of(own.lesson));
+    own.lesson = std::move(bytes);
+    own.taught.committed = before.with(own.lesson.size(), lesson.checksum);
     if (own.taught.committed.size > kMaxTaughtBytes)
       return bad_argument("the taught places would fill over 1 GiB");
     own.header = own.taught.committed.header();
@@ -152,8 +159,8 @@ pp_status pp_model_save_cache(const pp_model* model, pp_writer write, void* cont
                               pp_error* error) {
   return guarded(error, [&]() -> Fault {
     if (model == nullptr || write == nullptr) return bad_argument("the model or `write` is NULL");
-    const Bytes bytes = save_cache(taught_to(*model));
-    write(context, bytes.data(), bytes.size());
+    save_cache(taught_to(*model),
+               [&](Span<uint8_t> part) { write(context, part.data, part.size); });
     return {};
   });
 }
@@ -178,10 +185,9 @@ pp_status pp_forget(void* bytes, size_t* size, const char* name, pp_error* error
     if (size == nullptr || name == nullptr) return bad_argument("the size or the name is NULL");
     TaughtFile file;
     if (Fault fault = open_file(bytes, *size, file)) return fault;
-    const Bytes rest = file.without(name);
-    if (rest.size() == file.bytes.size) return bad_argument("nothing was taught under that name");
-    std::copy(rest.begin(), rest.end(), static_cast<uint8_t*>(bytes));
-    *size = rest.size();
+    const size_t rest = file.without(name, static_cast<uint8_t*>(bytes));
+    if (rest == file.bytes.size) return bad_argument("nothing was taught under that name");
+    *size = rest;
     return {};
   });
 }

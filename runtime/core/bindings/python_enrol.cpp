@@ -166,9 +166,9 @@ Out<float> baselines(const SignatureRows& stored, const Column<int32_t>& places,
   return found;
 }
 
-nb::list read_lessons(const nb::bytes& data) {
+nb::list read_lessons(const In<uint8_t>& data) {
   TaughtFile file;
-  const Fault fault = file.open({static_cast<const uint8_t*>(data.data()), data.size()});
+  const Fault fault = file.open({data.data(), data.size()});
   raise_unless_ok(fault.status, fault.cause.c_str());
   nb::list lessons;
   for (const Lesson& lesson : file.lessons) {

@@ -12,9 +12,9 @@ OpenModel made_from(nb::handle earlier, pp_model* made) {
 }
 
 template <auto kCall>
-OpenModel with_bytes(nb::handle earlier, const nb::bytes& data) {
+OpenModel with_bytes(nb::handle earlier, const In<uint8_t>& data) {
   const pp_model* model = nb::cast<const OpenModel&>(earlier).model.get();
-  const Span<char> bytes{data.c_str(), data.size()};
+  const Span<uint8_t> bytes{data.data(), data.size()};
   pp_model* made;
   call_unlocked(
       [&](pp_error* error) { return kCall(model, bytes.data, bytes.size, &made, error); });
@@ -22,15 +22,22 @@ OpenModel with_bytes(nb::handle earlier, const nb::bytes& data) {
 }
 
 nb::tuple teach(nb::handle earlier, const std::string& name, const std::optional<std::string>& info,
-                const std::vector<std::pair<Pixels, std::pair<int, int>>>& photos) {
+                const std::vector<std::pair<Pixels, std::pair<int, int>>>& photos,
+                const std::vector<nb::bytes>& names) {
   if (name.find('\0') != name.npos) require(check_name(name));
   const pp_model* model = nb::cast<const OpenModel&>(earlier).model.get();
   std::vector<pp_frame> frames;
   std::vector<const pp_frame*> listed;
   for (const auto& [pixels, size] : photos) frames.push_back(public_frame(pixels, size));
   for (const pp_frame& frame : frames) listed.push_back(&frame);
-  const pp_lesson lesson{sizeof lesson, name.c_str(), info ? info->c_str() : nullptr, listed.data(),
-                         static_cast<int32_t>(listed.size())};
+  std::vector<const char*> named(photos.size());
+  for (size_t i = 0; i < std::min(names.size(), named.size()); ++i) named[i] = names[i].c_str();
+  const pp_lesson lesson{sizeof lesson,
+                         name.c_str(),
+                         info ? info->c_str() : nullptr,
+                         listed.data(),
+                         static_cast<int32_t>(listed.size()),
+                         named.data()};
   pp_model* made;
   const pp_learned* found;
   call_unlocked([&](pp_error* error) { return pp_teach(model, &lesson, &made, &found, error); });
@@ -41,15 +48,34 @@ nb::tuple teach(nb::handle earlier, const std::string& name, const std::optional
                         nb::bytes(found->header, PP_TAUGHT_HEADER));
 }
 
-// The file stays as it is if it has nothing under the name.
-nb::bytes forget(const std::string& name, const nb::bytes& data) {
-  Bytes bytes(data.c_str(), data.c_str() + data.size());
-  size_t size = bytes.size();
+void save_cache(const OpenModel& own, nb::callable write) {
+  struct Output {
+    nb::callable write;
+    std::optional<nb::python_error> raised;
+  } output{write, {}};
+  const pp_writer pass_on = [](void* context, const void* bytes, size_t size) {
+    Output& out = *static_cast<Output*>(context);
+    try {
+      if (!out.raised) out.write(nb::bytes(bytes, size));
+    } catch (nb::python_error& error) {
+      out.raised.emplace(std::move(error));
+    }
+  };
+  pp_error error;
+  raise_unless_ok(pp_model_save_cache(own.model.get(), pass_on, &output, &error), error.message);
+  if (output.raised) throw *output.raised;
+}
+
+// In place. The bytes stay as they are if they have nothing under the name.
+nb::bytearray forget(const std::string& name, nb::bytearray data) {
+  void* bytes = data.data();
+  size_t size = data.size();
   call_unlocked([&](pp_error* error) {
-    const pp_status status = pp_forget(bytes.data(), &size, name.c_str(), error);
+    const pp_status status = pp_forget(bytes, &size, name.c_str(), error);
     return status == PP_BAD_ARGUMENT ? PP_OK : status;
   });
-  return nb::bytes(bytes.data(), size);
+  data.resize(size);
+  return data;
 }
 
 }  // namespace
@@ -62,18 +88,10 @@ void bind_teaching(nb::module_& m) {
   m.attr("MAX_TAUGHT_BYTES") = kMaxTaughtBytes;
   m.def("with_taught", with_bytes<pp_model_with_taught>);
   m.def("with_cache", with_bytes<pp_model_with_cache>);
-  m.def("save_cache", [](const OpenModel& own) {
-    nb::object saved;
-    const pp_writer keep = [](void* context, const void* bytes, size_t size) {
-      *static_cast<nb::object*>(context) = nb::bytes(bytes, size);
-    };
-    pp_error error;
-    raise_unless_ok(pp_model_save_cache(own.model.get(), keep, &saved, &error), error.message);
-    return saved;
-  });
+  m.def("save_cache", save_cache);
   m.def("uncached_photos",
         [](const OpenModel& own) { return pp_model_uncached_photos(own.model.get()); });
-  m.def("teach", teach, "model"_a, "name"_a, "info"_a.none(), "photos"_a);
+  m.def("teach", teach, "model"_a, "name"_a, "info"_a.none(), "photos"_a, "names"_a);
   m.def("forget", forget);
   m.def("taught_photos", [](const OpenModel& own, int place) {
     return pp_place_taught_photos(own.model.get(), place);

@@ -69,6 +69,7 @@ constexpr Field kFields[] = {
     FIELD(pp_lesson, info),
     FIELD(pp_lesson, photos),
     FIELD(pp_lesson, photo_count),
+    FIELD(pp_lesson, photo_names),
 
     FIELD(pp_learned, place),
     FIELD(pp_learned, quality),

@@ -25,17 +25,19 @@ int words_held(const int16_t* lanes, int words) {
   return held;
 }
 
+double scale_of(const int16_t* lanes, int words) {
+  return 1 / (kFullWord * std::sqrt(std::max(words_held(lanes, words), 1)));
+}
+
 std::vector<double> scales_of(const Signatures& signatures) {
   std::vector<double> scales;
   for (int i = 0; i < signatures.count; ++i)
-    scales.push_back(
-        1 / (kFullWord * std::sqrt(std::max(words_held(signatures[i], signatures.words), 1))));
+    scales.push_back(scale_of(signatures[i], signatures.words));
   return scales;
 }
 
 SignatureIndex index_of(const Signatures& signatures) {
   const size_t count = signatures.count, words = signatures.words;
-  if (count < 2048) return {};
   SignatureIndex index{{}, (count + kBlock - 1) / kBlock * kBlock};
   index.lanes.resize(index.pitch * words);
   for (size_t first = 0; first < count; first += kBlock)

@@ -14,13 +14,14 @@ int words_held(const int16_t* lanes, int words);
 // What a word adds to a similarity when all its signs agree, and each signature's side of the
 // similarity's normalization.
 constexpr double kFullWord = 47 * 47 * 47;
+double scale_of(const int16_t* lanes, int words);
 std::vector<double> scales_of(const Signatures& signatures);
 
 // A word as the index holds it, from its first and last parts.
 constexpr int16_t indexed_word(int16_t first, int16_t last) {
   return static_cast<int16_t>((first & 0x7fff) | (last & ~0x7fff));
 }
-// An empty one, if there are too few for it to save time.
+// Its entries are left for the caller to fill.
 SignatureIndex index_of(const Signatures& signatures);
 
 }  // namespace placeprint

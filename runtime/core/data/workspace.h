@@ -22,23 +22,22 @@ class Scratch {
   Scratch() = default;
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() { delete[] lines_; }
+  ~Scratch() { delete[] values_; }
 
+  // It is aligned by hand, since glibc cannot reuse the holes that aligned allocations leave.
   int16_t* reserve(size_t size) {
-    if (const size_t needed = size / 32 + 1; needed > count_) {
-      delete[] std::exchange(lines_, nullptr);  // first, so that the two are never held together
+    constexpr size_t kLine = 32;  // values
+    if (const size_t needed = (size / kLine + 2) * kLine; needed > count_) {
+      delete[] std::exchange(values_, nullptr);  // first, so that the two are never held together
       count_ = 0;
-      lines_ = new Line[needed];
+      values_ = new int16_t[needed];
       count_ = needed;
     }
-    return reinterpret_cast<int16_t*>(lines_);
+    return values_ + (0 - reinterpret_cast<uintptr_t>(values_) / sizeof(int16_t)) % kLine;
   }
 
  private:
-  struct alignas(64) Line {
-    int16_t values[32];
-  };
-  Line* lines_ = nullptr;
+  int16_t* values_ = nullptr;
   size_t count_ = 0;
 };
 

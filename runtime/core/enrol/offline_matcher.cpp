@@ -43,6 +43,18 @@ Signature OfflineMatcher::sign(int assignments) {
   return signatures_by_part(span_of(signature), words.words);
 }
 
+Signature OfflineMatcher::sign(const KeypointSet& set) {
+  size_t total = 0;
+  for (const Sighted& point : set.points) total += point.sightings;
+  const int thinning = static_cast<int>(total / (kMaxQueries / 2)) + 1;
+  const std::vector<int8_t> values = set.values();
+  work.forget_keypoints();
+  for (size_t i = 0; i < set.size(); ++i)
+    for (int left = set.points[i].sightings; left > 0; left -= thinning)
+      add_queries(work, &values[i * kDimensions], 1);
+  return sign(1);
+}
+
 Fit OfflineMatcher::match(const Stored& place) {
   Fit fit;
   find_rivals(kernels, work, model.background, kMaxQueries, kMargin, {});

@@ -20,6 +20,8 @@ struct OfflineMatcher {
   void show(const Stored& place, int count);
   // Of the queries. A stored signature has one assignment, and a frame's the model's own number.
   Signature sign(int assignments);
+  // Of a whole set, in which a keypoint counts once for each sighting, as it does in training.
+  Signature sign(const KeypointSet& set);
   Fit match(const Stored& place);
   // The evidence of a quick match on the first queries.
   float screen(const Stored& place);

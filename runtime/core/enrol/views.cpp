@@ -16,7 +16,7 @@ constexpr int kPhotoKeypoints[kKinds] = {1200, 250, 600}, kViewKeypoints[kKinds]
 constexpr size_t kDetailKeypoints = 1400;
 constexpr float kFinestSigma = 1.8f;  // of the working picture's own keypoints
 constexpr double kEnlargement = 2.5;
-constexpr size_t kTaughtKeypoints[kKinds] = {1400, 320, 600};
+constexpr size_t kTaughtKeypoints[kKinds] = {1300, 300, 600};
 
 void detect_upright(const Kernels& kernels, Workspace& work) {
   kernels.detect(work, Octaves::kCoarse, {});

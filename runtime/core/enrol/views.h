@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 
 #include "enrol/keypoints.h"
 
@@ -39,6 +40,12 @@ struct TaughtPhoto {
     if (extractor > 1) return keypoints[kUpright];
     return keypoints[keypoints[kExtractor1].size() > 0 ? kExtractor1 : kOwnAngles];
   }
+
+  // The upright picture that it was taught from. Early lessons do not record it, and have 0 x 0.
+  struct Original {
+    int32_t width = 0, height = 0;
+    std::string name{};  // or empty
+  } original{};
 };
 
 TaughtPhoto describe_taught(const Kernels& kernels, Workspace& work, const Frame& frame,

@@ -74,6 +74,20 @@ uint32_t crc32(Span<uint8_t> bytes, uint32_t earlier) {
   return ~rest;
 }
 
+// A remainder is a polynomial, with the constant term in its top bit. Appending a byte multiplies
+// it by x^8, and squaring gives the factor for any number of bytes.
+uint32_t joined_crc32(uint32_t first, uint32_t second, size_t second_size) {
+  const auto product = [](uint32_t a, uint32_t b) {
+    uint32_t sum = 0;
+    for (; a != 0; a <<= 1, b = b >> 1 ^ (b & 1 ? 0xedb88320 : 0)) sum ^= a >> 31 ? b : 0;
+    return sum;
+  };
+  for (uint32_t factor = 1 << 23; second_size > 0;
+       second_size >>= 1, factor = product(factor, factor))
+    if (second_size & 1) first = product(first, factor);
+  return first ^ second;
+}
+
 std::array<uint8_t, 32> sha256(Span<uint8_t> first, Span<uint8_t> second) {
   static constexpr auto kStart = root_fractions<8>(2);
   std::array<uint32_t, 8> state = kStart;

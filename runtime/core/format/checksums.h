@@ -10,6 +10,8 @@ namespace placeprint {
 
 // As zlib's. Format 2 has it because it is several times faster than SHA-256 on a small board.
 uint32_t crc32(Span<uint8_t> bytes, uint32_t earlier = 0);
+// That of two runs of bytes end to end, from their own.
+uint32_t joined_crc32(uint32_t first, uint32_t second, size_t second_size);
 
 // FIPS 180-4, for format 1.
 std::array<uint8_t, 32> sha256(Span<uint8_t> first, Span<uint8_t> second);

@@ -29,6 +29,7 @@ Span<Row> rows_of(Span<Row> rows, size_t photo) {
 }  // namespace
 
 const char* Marks::read(Container& file, const Library& library) {
+  place_photos_ = library.place_photos;
   if (!read_rows(file, "photo_maps", maps_) || !read_rows(file, "spots", spots_) ||
       !read_rows(file, "planes", planes_) ||
       !std::is_sorted(spots_.begin(), spots_.end(), kByPhoto) ||
@@ -58,11 +59,19 @@ const char* Marks::read(Container& file, const Library& library) {
   return nullptr;
 }
 
-Span<SpotMark> Marks::spots(size_t photo) const { return rows_of(spots_, photo); }
-
-const PlaneMark* Marks::plane(size_t photo) const {
-  const Span<PlaneMark> rows = rows_of(planes_, photo);
-  return rows.size > 0 ? rows.data : nullptr;
+void Marks::get(int place, int own, PhotoMarks& out) const {
+  if (const auto found = taught.find(place); found != taught.end()) {
+    out = found->second[own];
+    return;
+  }
+  const size_t photo = place_photos_[place] + own;
+  out.name = photo < names_.size() ? names_[photo] : "";
+  out.map = photo < maps_.size ? std::optional(maps_[photo]) : std::nullopt;
+  const Span<SpotMark> spots = rows_of(spots_, photo);
+  out.spots.assign(spots.begin(), spots.end());
+  out.plane.reset();
+  if (const Span<PlaneMark> planes = rows_of(planes_, photo); planes.size > 0)
+    std::copy_n(planes[0].from_metres, 9, out.plane.emplace().h);
 }
 
 }  // namespace placeprint

@@ -2,8 +2,12 @@
 // the order of a route. A model may lack any of it (docs/format.md).
 #pragma once
 
+#include <map>
+#include <optional>
+#include <string>
 #include <vector>
 
+#include "base/warp.h"
 #include "format/container.h"
 
 namespace placeprint {
@@ -21,21 +25,28 @@ struct PlaneMark {
   float from_metres[9];
 };
 
-// Photos are counted through the whole library.
+// All that is known of one stored photo.
+struct PhotoMarks {
+  std::string name;  // or empty
+  std::optional<PhotoMap> map;
+  std::vector<SpotMark> spots;
+  std::optional<Warp> plane;  // from metres
+};
+
 class Marks {
  public:
   // Null, or what is wrong.
   const char* read(Container& file, const Library& library);
 
-  // Each is null or empty if the photo has none.
-  const char* name(size_t photo) const { return photo < names_.size() ? names_[photo] : nullptr; }
-  const PhotoMap* map(size_t photo) const { return photo < maps_.size ? &maps_[photo] : nullptr; }
-  Span<SpotMark> spots(size_t photo) const;
-  const PlaneMark* plane(size_t photo) const;
+  // The photo is counted within its place.
+  void get(int place, int photo, PhotoMarks& out) const;
 
-  Span<int32_t> route;  // places, in the order in which they are passed
+  std::map<int, std::vector<PhotoMarks>> taught;  // for each place that has been taught
+  Span<int32_t> route;                            // places, in the order in which they are passed
 
  private:
+  // The arrays count photos through the whole library.
+  Span<int32_t> place_photos_;
   std::vector<const char*> names_;
   Span<PhotoMap> maps_;
   Span<SpotMark> spots_;

@@ -19,10 +19,21 @@ Fault Model::open(Span<uint8_t> bytes) {
   return file.fault() || cause == nullptr ? file.fault() : damaged(cause);
 }
 
-void Model::set_signatures(const Signatures& all) {
-  signatures = all;
-  signature_scales = scales_of(all);
-  index = std::make_shared<SignatureIndex>(index_of(all));
+void Model::index_signatures(Span<int32_t> indexed) {
+  constexpr int kLeastIndexed = 2048;  // fewer are compared in full just as fast
+  if (signatures.count < kLeastIndexed) return;
+  std::vector<const int16_t*> rows;
+  std::vector<SignatureIndex::Entry> entries;
+  for (int place = 0; place < places(); ++place) {
+    const bool known = !indexes.empty() && place + 1 < static_cast<int>(indexed.size);
+    const int first = place_signatures[place] + (known ? indexed[place + 1] - indexed[place] : 0);
+    for (int i = first; i < place_signatures[place + 1]; ++i)
+      rows.push_back(signatures[i]), entries.push_back({place, signature_scales[i]});
+  }
+  SignatureIndex index =
+      index_of({{}, static_cast<int>(rows.size()), signatures.words, rows.data()});
+  index.entries = std::move(entries);
+  indexes.push_back(std::make_shared<SignatureIndex>(std::move(index)));
 }
 
 void Model::set_strangers(Span<Strangers> all) {
@@ -116,7 +127,8 @@ const char* Model::read_arrays() {
   if (!std::all_of(baselines.begin(), baselines.end(), [](float b) { return std::fabs(b) <= 1; }))
     return "the baselines do not fit the signatures";
   if (const char* cause = marks.read(file, library)) return cause;
-  set_signatures(signatures);
+  signature_scales = scales_of(signatures);
+  index_signatures({});
 
   if (const char* cause = read_decision()) return cause;
 

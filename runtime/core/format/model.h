@@ -1,7 +1,6 @@
 // A model: checked once, and then used through views of the caller's bytes.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -27,8 +26,9 @@ struct Model {
   Model& operator=(const Model&) = delete;
 
   Fault open(Span<uint8_t> bytes);
-  // Derives their scales and their index.
-  void set_signatures(const Signatures& all);
+  // If there are many signatures, indexes those that the present indexes lack. `indexed` is
+  // `place_signatures` as it was when those were made.
+  void index_signatures(Span<int32_t> indexed);
   // Derives the usual one.
   void set_strangers(Span<Strangers> all);
   int places() const { return library.places(); }
@@ -48,14 +48,13 @@ struct Model {
   Span<float> baselines;
   Span<int32_t> place_signatures;
   std::vector<double> signature_scales;
-  std::shared_ptr<const SignatureIndex> index;
+  std::vector<std::shared_ptr<const SignatureIndex>> indexes;  // trained, and then taught
   Tree background{};
   Library library;
   Span<Strangers> strangers;  // [places], or none
   float usual_stranger = NAN;
   std::shared_ptr<const Scorer> scorer;
   Marks marks;
-  std::map<std::pair<int, int>, Warp> taught_planes;  // from metres, by place and its photo
 
  private:
   Fault read_manifest();

@@ -5,13 +5,6 @@
 namespace placeprint {
 namespace {
 
-// Its number in the model's marks. A taught photo has none.
-size_t marked_photo(const Library& library, const Placement& place) {
-  if (place.place >= library.trained_places()) return SIZE_MAX;
-  const int photo = library.place_photos[place.place] + place.photo;
-  return photo < library.place_photos[place.place + 1] ? photo : SIZE_MAX;
-}
-
 // The pose is fitted to a grid over the matched area, weighted to equal the blobs' total weight.
 bool pose_of(const Placement& place, const Warp& from_metres, const Camera& camera, pp_pose& pose) {
   constexpr int kSteps = 5, kCount = kSteps * kSteps;
@@ -30,30 +23,18 @@ bool pose_of(const Placement& place, const Warp& from_metres, const Camera& came
                    camera, pose);
 }
 
-// From metres to the place's photo, if it has a width.
-std::optional<Warp> plane_of(const Model& model, const Placement& place) {
-  const auto taught = model.taught_planes.find({place.place, place.photo});
-  if (taught != model.taught_planes.end()) return taught->second;
-  const PlaneMark* mark = model.marks.plane(marked_photo(model.library, place));
-  if (mark == nullptr) return std::nullopt;
-  Warp from_metres;
-  std::copy_n(mark->from_metres, 9, from_metres.h);
-  return from_metres;
-}
-
 }  // namespace
 
 void MatchWriter::fill(Slot& slot, const Placement& place, const Camera& camera,
                        const Box& frame) const {
-  const Marks& marks = model_.marks;
-  const size_t photo = marked_photo(model_.library, place);
+  model_.marks.get(place.place, place.photo, slot.marks);
+  const auto& [name, map, spots, plane] = slot.marks;
   pp_match& match = slot.match = {};
   match.place = place.place, match.confidence = place.confidence;
-  const PhotoMap* map = marks.map(photo);
-  place.outline(map != nullptr ? Box{map->left, map->top, map->right, map->bottom} : place.edge,
+  place.outline(map ? Box{map->left, map->top, map->right, map->bottom} : place.edge,
                 match.outline);
-  if (map != nullptr && *marks.name(photo) != 0) {
-    match.photo = marks.name(photo);
+  if (map && !name.empty()) {
+    match.photo = name.c_str();
     const Warp from_file =
         place.warp * Warp::plain(map->zoom_x, map->shift_x, map->zoom_y, map->shift_y);
     const double last = from_file.h[8] > 1e-3f ? from_file.h[8] : 1;
@@ -62,16 +43,14 @@ void MatchWriter::fill(Slot& slot, const Placement& place, const Camera& camera,
   }
 
   slot.spots.clear();
-  for (const SpotMark& spot : marks.spots(photo))
+  for (const SpotMark& spot : spots)
     if (const pp_point at = place.warp.apply(spot.x, spot.y);
         place.warp.depth(spot.x, spot.y) > 0 && frame.holds(at))
       slot.spots.push_back({static_cast<int32_t>(spot.index), at});
   match.spots = slot.spots.data(), match.spot_count = static_cast<int32_t>(slot.spots.size());
 
   if (!(camera.focal_x > 0) || place.mirrored || !place.exact) return;
-  if (const std::optional<Warp> plane = plane_of(model_, place);
-      plane && pose_of(place, *plane, camera, slot.pose))
-    match.pose = &slot.pose;
+  if (plane && pose_of(place, *plane, camera, slot.pose)) match.pose = &slot.pose;
 }
 
 void MatchWriter::report(Span<Placement> places, const Camera& camera, int width, int height,

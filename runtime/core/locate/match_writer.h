@@ -17,6 +17,7 @@ class MatchWriter {
  private:
   struct Slot {
     pp_match match;
+    PhotoMarks marks;
     double homography[9];
     std::vector<pp_spot> spots;
     pp_pose pose;

@@ -35,8 +35,8 @@ Comparer::Comparer(const Model& model, const Kernels& kernels)
       by_word_(kWordParts * model.signatures.words),
       by_part_(by_word_.size()),
       sampled_(by_word_.size()),
-      sums_(model.index->pitch),
-      rough_(model.index->pitch > 0 ? model.places() : 0),
+      sums_(model.indexes.empty() ? 0 : model.signatures.count + kBlock),
+      rough_(model.indexes.empty() ? 0 : model.places()),
       chosen_(model.places(), 1) {}
 
 // Marks the roughly likeliest places of a set.
@@ -52,6 +52,35 @@ void Comparer::choose(const PlaceSet& among, int count) {
       chosen_[place] |= rough_[place] > level || left-- > 0;
 }
 
+// Uses the indexes to choose the places that are compared in full.
+bool Comparer::sift(int keypoints, const PlaceSet& considered, const PlaceSet& kept,
+                    const Stop& stop) {
+  const int words = model_.signatures.words;
+  const int count =
+      kLeastChosen + static_cast<int>(int64_t{model_.places()} * keypoints / kKeypointsForAll);
+  if (!considered.empty() && std::count(considered.begin(), considered.end(), 1) <= count) {
+    chosen_ = considered;
+    return true;
+  }
+  // Reading an index is most of the cost, so a pass with few keypoints reads only some of its
+  // words.
+  sampled_ = by_part_;
+  for (int word = 0, left = kLeastWords + keypoints / 3; word < words; ++word)
+    if (int16_t& last = sampled_[2 * words + word]; last < 0 && --left < 0) last = 0;
+  std::fill(rough_.begin(), rough_.end(), 0);
+  for (const auto& index : model_.indexes) {
+    if (!kernels_.sift_index(*index, sampled_.data(), words, sums_.data(), stop)) return false;
+    const int16_t* sum = sums_.data();
+    for (const auto& [place, scale] : index->entries)
+      rough_[place] = std::max(rough_[place], static_cast<int16_t>(std::min<double>(
+                                                  *sum++ * scale * kLevelUnit, kLevels - 1)));
+  }
+  std::fill(chosen_.begin(), chosen_.end(), 0);
+  choose(considered, count);
+  if (!kept.empty()) choose(kept, count);
+  return true;
+}
+
 bool Comparer::compare(const Workspace& work, const PlaceSet& considered, const PlaceSet& kept,
                        const Stop& stop) {
   const Signatures& stored = model_.signatures;
@@ -60,28 +89,7 @@ bool Comparer::compare(const Workspace& work, const PlaceSet& considered, const 
   const double scale = own_scale(write_signature(work, model_.references, by_word_.data()));
   order_by_part(by_word_.data(), stored.words, by_part_.data());
   const int places = model_.places();
-  const int count =
-      kLeastChosen + static_cast<int>(int64_t{places} * work.measured / kKeypointsForAll);
-  if (!rough_.empty() && !considered.empty() &&
-      std::count(considered.begin(), considered.end(), 1) <= count) {
-    chosen_ = considered;
-  } else if (!rough_.empty()) {
-    // Reading the index is most of the cost, so a quick look reads only some of its words.
-    sampled_ = by_part_;
-    for (int word = 0, left = kLeastWords + work.measured / 3; word < stored.words; ++word)
-      if (int16_t& last = sampled_[2 * stored.words + word]; last < 0 && --left < 0) last = 0;
-    if (!kernels_.sift_index(*model_.index, sampled_.data(), stored.words, sums_.data(), stop))
-      return false;
-    for (int place = 0; place < places; ++place) {
-      double best = 0;
-      for (int i = starts[place]; i < starts[place + 1]; ++i)
-        best = std::max(best, sums_[i] * scales[i]);
-      rough_[place] = static_cast<int16_t>(std::min<double>(best * kLevelUnit, kLevels - 1));
-    }
-    std::fill(chosen_.begin(), chosen_.end(), 0);
-    choose(considered, count);
-    if (!kept.empty()) choose(kept, count);
-  }
+  if (!model_.indexes.empty() && !sift(work.measured, considered, kept, stop)) return false;
   for (int place = 0, compared = 0; place < places; ++place) {
     float best = chosen_[place] && stored.count > 0 ? -1 : 0;
     for (int i = starts[place]; chosen_[place] && i < starts[place + 1]; ++i) {

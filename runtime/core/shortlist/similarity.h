@@ -30,6 +30,7 @@ class Comparer {
   std::vector<float> similarity;  // [places]
 
  private:
+  bool sift(int keypoints, const PlaceSet& considered, const PlaceSet& kept, const Stop& stop);
   void choose(const PlaceSet& among, int count);
 
   const Model& model_;

@@ -8,7 +8,7 @@ namespace placeprint {
 namespace {
 
 // Raise it with any change to what is stored here, or to how a lesson is learned.
-constexpr uint32_t kCacheVersion = 2;
+constexpr uint32_t kCacheVersion = 4;
 
 // Each field in turn, for writing and for reading. A list is its length and then its items.
 template <typename Archive, typename Content>
@@ -16,14 +16,21 @@ void visit_content(Archive& each, Content& own) {
   auto& packed = own.packed;
   each(packed.codes), each(packed.splits), each(packed.poses), each(packed.photos);
   each(packed.traits), each(packed.sightings), each(packed.sizes), each(packed.edge_cells);
-  each(packed.edge_starts), each(packed.turning_blocks), each(own.measured), each(own.from_widths);
-  each.list(own.views,
-            [&](auto& view) { each(view.signatures), each(view.as_frame), each(view.mirrored); });
+  each(packed.edge_starts), each(packed.turning_blocks);
+  each.list(own.views, [&](auto& view) {
+    each(view.signatures), each(view.as_frame), each(view.mirrored), each(view.linked),
+        each(view.to_linked);
+  });
+  each.list(own.sources, [&](auto& source) {
+    each(source.name), each(source.width), each(source.height), each(source.view),
+        each(source.from_file);
+  });
 }
 
 template <typename Archive, typename Place, typename Gathered>
 void visit_place(Archive& each, Place& place, Gathered& gathered) {
   each(place.name), each(place.info), each(place.photos), each(place.lessons);
+  each(place.width_photo), each(place.spots_photo);
   each.list(place.twins, [&](auto& twin) { each(twin); });
   each.list(gathered, [&](auto& other) { each(other.first), each(other.second); });
 }
@@ -87,7 +94,8 @@ bool is_sound(const Taught& taught, const TaughtPlace& place) {
   const size_t signature = kWordParts * static_cast<size_t>(taught.words().words);
   const int trained = taught.trained_number(place.name);
   const auto fits = [&](const View& view) {
-    return signature > 0 && view.signatures.size() % signature == 0 &&
+    return view.linked < &view - own.views.data() && signature > 0 &&
+           view.signatures.size() % signature == 0 &&
            (view.as_frame.empty() ||
             (view.as_frame.size() == signature && !view.signatures.empty()));
   };
@@ -95,7 +103,11 @@ bool is_sound(const Taught& taught, const TaughtPlace& place) {
          (place.info.empty() || check_info(place.info) == nullptr) &&
          own.packed.check() == nullptr &&
          own.views.size() == static_cast<size_t>(own.packed.photo_count()) &&
-         own.measured < own.packed.photo_count() &&
+         place.photos == static_cast<int64_t>(own.sources.size()) &&
+         std::max(place.width_photo, place.spots_photo) < place.photos &&
+         std::all_of(
+             own.sources.begin(), own.sources.end(),
+             [&](const Source& source) { return source.view < own.packed.photo_count(); }) &&
          (trained < 0 ||
           taught.trained().library[trained].photo_count <= own.packed.photo_count()) &&
          std::all_of(own.views.begin(), own.views.end(), fits);
@@ -108,18 +120,21 @@ uint32_t checksum_of(Span<uint8_t> bytes, const Model& trained) {
 
 }  // namespace
 
-Bytes save_cache(const Taught& taught) {
-  Writer each;
-  each(uint32_t{0});
-  each(static_cast<uint32_t>(taught.committed.size)), each(taught.committed.checksum);
-  each.list(taught.places, [&](const TaughtPlace& place) {
-    visit_place(each, place, place.gathered);
-    visit_content(each, *place.content);
-  });
-  const uint32_t checksum =
-      checksum_of({each.out.data() + 4, each.out.size() - 4}, taught.trained());
-  std::memcpy(each.out.data(), &checksum, sizeof checksum);
-  return std::move(each.out);
+void save_cache(const Taught& taught, const std::function<void(Span<uint8_t>)>& write) {
+  const auto each_part = [&](const auto& take) {
+    Writer each;
+    each(static_cast<uint32_t>(taught.committed.size)), each(taught.committed.checksum);
+    each.list(taught.places, [&](const TaughtPlace& place) {
+      take(span_of(each.out)), each.out.clear();
+      visit_place(each, place, place.gathered);
+      visit_content(each, *place.content);
+    });
+    take(span_of(each.out));
+  };
+  uint32_t checksum = checksum_of({}, taught.trained());
+  each_part([&](Span<uint8_t> part) { checksum = crc32(part, checksum); });
+  write({reinterpret_cast<const uint8_t*>(&checksum), sizeof checksum});
+  each_part(write);
 }
 
 bool load_cache(Span<uint8_t> bytes, Taught& taught) {

@@ -6,13 +6,16 @@
 #include "data/traits.h"
 #include "format/checksums.h"
 #include "format/json.h"
+#include "taught/compression.h"
 
 namespace placeprint {
 namespace {
 
 constexpr std::string_view kMagic = "PPTAUGHT";
 constexpr size_t kFormatAt = 8, kChecksumAt = 12, kSizeAt = 16, kSealAt = 28;
-constexpr std::string_view kKindTags[kKinds] = {"UPR2", "OWN2", "OWN1"};
+// Keypoints of each kind: compressed, and as the plain rows that earlier releases wrote.
+constexpr std::string_view kKindTags[2 * kKinds] = {"UPZ2", "OWZ2", "OWZ1", "UPR2", "OWN2", "OWN1"};
+constexpr std::string_view kOriginalTag = "orig";
 constexpr std::string_view kEdgeTag = "edge";
 constexpr size_t kKeypointBytes = 4 + 1 + kSiftSize / 2, kMaxKeypoints = 4096;
 constexpr int kValueStep = 11;  // a 4-bit code c stands for the descriptor value 11c
@@ -60,7 +63,37 @@ Fault unknown(std::string_view tag) {
 Fault unless(const char* cause) { return cause != nullptr ? damaged(cause) : Fault{}; }
 
 int kind_of(std::string_view tag) {
-  return static_cast<int>(std::find(kKindTags, kKindTags + kKinds, tag) - kKindTags);
+  return static_cast<int>(std::find(kKindTags, kKindTags + 2 * kKinds, tag) - kKindTags);
+}
+
+bool keypoints_fit(bool compressed, Span<uint8_t> content) {
+  if (!compressed)
+    return content.size % kKeypointBytes == 0 && content.size / kKeypointBytes <= kMaxKeypoints;
+  return content.size >= 2 &&
+         read(content.data, 2) <= std::min(kMaxKeypoints, (content.size - 2) / kLeastKeypointBytes);
+}
+
+KeypointSet plain_keypoints(Span<uint8_t> rows) {
+  KeypointSet set;
+  for (const uint8_t* row = rows.begin(); row < rows.end(); row += kKeypointBytes) {
+    uint8_t descriptor[kSiftSize];
+    for (int i = 0; i < kSiftSize; ++i)
+      descriptor[i] = static_cast<uint8_t>((row[5 + i / 2] >> i % 2 * 4 & 15) * kValueStep);
+    set.add({Pose{static_cast<uint32_t>(read(row, 4))}.keypoint(), std::max(row[4] & 127, 1),
+             static_cast<uint8_t>(row[4] & Traits::kPrinted)},
+            descriptor);
+  }
+  return set;
+}
+
+// One that makes no sense is passed over, since the photo can be used without it.
+TaughtPhoto::Original original_in(Span<uint8_t> content) {
+  if (content.size < 8) return {};
+  const auto width = static_cast<int32_t>(read(content.data, 4)),
+             height = static_cast<int32_t>(read(content.data + 4, 4));
+  const std::string name(text_of(content).substr(8));
+  if (width < 1 || height < 1) return {};
+  return {width, height, check_name(name) == nullptr ? name : ""};
 }
 
 Fault check_photo(Span<uint8_t> photo) {
@@ -69,15 +102,14 @@ Fault check_photo(Span<uint8_t> photo) {
     if (side < 1 || side > kTaughtSide) return damaged("a photo's size is out of range");
   const int16_t size[] = {static_cast<int16_t>(read(photo.data, 2)),
                           static_cast<int16_t>(read(photo.data + 2, 2))};
-  return each_chunk(
-      {photo.data + 4, photo.size - 4}, [&](std::string_view tag, Span<uint8_t> rows) {
-        if (tag == kEdgeTag && rows.size != 2 * static_cast<size_t>(EdgeGrid(size).cells()))
-          return damaged("a photo's edge map does not fit its size");
-        if (kind_of(tag) == kKinds) return unknown(tag);
-        const bool whole =
-            rows.size % kKeypointBytes == 0 && rows.size / kKeypointBytes <= kMaxKeypoints;
-        return unless(whole ? nullptr : "a photo's keypoints are malformed");
-      });
+  return each_chunk({photo.data + 4, photo.size - 4}, [&](std::string_view tag,
+                                                          Span<uint8_t> rows) {
+    if (tag == kEdgeTag && rows.size != 2 * static_cast<size_t>(EdgeGrid(size).cells()))
+      return damaged("a photo's edge map does not fit its size");
+    if (kind_of(tag) == 2 * kKinds) return unknown(tag);
+    return unless(keypoints_fit(kind_of(tag) < kKinds, rows) ? nullptr
+                                                             : "a photo's keypoints are malformed");
+  });
 }
 
 Fault read_lesson(Span<uint8_t> content, Lesson& lesson) {
@@ -127,8 +159,8 @@ const char* check_info(std::string_view info) {
   return is_utf8(info) && Json::parse(info).is_object() ? nullptr : "the info is not a JSON object";
 }
 
-Committed Committed::with(Span<uint8_t> more) const {
-  return {size + more.size, crc32(more, checksum)};
+Committed Committed::with(size_t more, uint32_t its_checksum) const {
+  return {size + more, joined_crc32(checksum, its_checksum, more)};
 }
 
 std::array<uint8_t, PP_TAUGHT_HEADER> Committed::header() const {
@@ -157,30 +189,37 @@ Fault TaughtFile::open(Span<uint8_t> given) {
   if (size > given.size) return damaged("it is cut short");
   bytes = {given.data, static_cast<size_t>(size)};
   const Span<uint8_t> body{bytes.data + PP_TAUGHT_HEADER, bytes.size - PP_TAUGHT_HEADER};
-  committed = Committed{}.with(body);
-  if (committed.checksum != read(given.data + kChecksumAt, 4))
-    return damaged("its content does not match its checksum");
-  return each_chunk(body, [&](std::string_view tag, Span<uint8_t> content) {
+  // Each lesson's own checksum tells a cache whether it has that lesson, and they add up to the
+  // file's.
+  committed = {};
+  const Fault fault = each_chunk(body, [&](std::string_view tag, Span<uint8_t> content) {
+    const Span<uint8_t> whole{content.data - 8, content.size + 8};
+    const uint32_t checksum = crc32(whole);
+    committed = committed.with(whole.size, checksum);
     if (tag != "LESN") return unknown(tag);
-    lessons.emplace_back().bytes = {content.data - 8, content.size + 8};
-    return read_lesson(content, lessons.back());
+    Lesson& lesson = lessons.emplace_back();
+    lesson.bytes = whole, lesson.checksum = checksum;
+    return read_lesson(content, lesson);
   });
+  if ((fault ? crc32(body) : committed.checksum) != read(given.data + kChecksumAt, 4))
+    return damaged("its content does not match its checksum");
+  return fault;
 }
 
-Bytes TaughtFile::without(const std::string& name) const {
-  Bytes out;
-  out.reserve(bytes.size);
+size_t TaughtFile::without(const std::string& name, uint8_t* out) const {
+  size_t size = 0;
   const uint8_t* from = bytes.data;
+  const auto keep_until = [&](const uint8_t* end) {
+    std::memmove(out + size, from, end - from);
+    size += end - from;
+  };
   for (const Lesson& lesson : lessons)
-    if (lesson.name == name) {
-      out.insert(out.end(), from, lesson.bytes.data);
-      from = lesson.bytes.end();
-    }
-  out.insert(out.end(), from, bytes.end());
+    if (lesson.name == name) keep_until(lesson.bytes.data), from = lesson.bytes.end();
+  keep_until(bytes.end());
   const auto header =
-      Committed{}.with({out.data() + PP_TAUGHT_HEADER, out.size() - PP_TAUGHT_HEADER}).header();
-  std::copy(header.begin(), header.end(), out.begin());
-  return out;
+      Committed{size, crc32({out + PP_TAUGHT_HEADER, size - PP_TAUGHT_HEADER})}.header();
+  std::copy(header.begin(), header.end(), out);
+  return size;
 }
 
 Bytes encode(const Lesson& lesson) {
@@ -196,19 +235,17 @@ Bytes encode(const Lesson& lesson) {
 }
 
 Bytes encode(const TaughtPhoto& photo) {
-  const auto code = [](int value) { return std::min((value + kValueStep / 2) / kValueStep, 15); };
   Bytes out;
   for (const int16_t side : photo.size) write(out, side, 2);
+  Bytes original;
+  write(original, photo.original.width, 4), write(original, photo.original.height, 4);
+  original.insert(original.end(), photo.original.name.begin(), photo.original.name.end());
+  write_chunk(out, kOriginalTag, original);
   for (int kind = 0; kind < kKinds; ++kind) {
-    const KeypointSet& set = photo.keypoints[kind];
     Bytes rows;
-    for (size_t n = 0; n < set.size(); ++n) {
-      const Sighted& point = set.points[n];
-      write(rows, Pose::of(point.at).bits, 4);
-      write(rows, std::min(point.sightings, 127) | (point.traits & Traits::kPrinted), 1);
-      for (const uint8_t* pair = set.descriptor(n); pair < set.descriptor(n + 1); pair += 2)
-        write(rows, code(pair[0]) | code(pair[1]) << 4, 1);
-    }
+    write(rows, photo.keypoints[kind].size(), 2);
+    const Bytes compressed = compress(photo.keypoints[kind]);
+    rows.insert(rows.end(), compressed.begin(), compressed.end());
     write_chunk(out, kKindTags[kind], rows);
   }
   Bytes cells;
@@ -225,19 +262,12 @@ TaughtPhoto decode_photo(Span<uint8_t> checked) {
     if (tag == kEdgeTag) photo.edge_map.resize(rows.size / 2);
     for (size_t i = 0; tag == kEdgeTag && i < photo.edge_map.size(); ++i)
       photo.edge_map[i] = static_cast<uint16_t>(read(rows.data + 2 * i, 2));
-    if (kind_of(tag) == kKinds) return Fault{};
-    KeypointSet& set = photo.keypoints[kind_of(tag)] = {};
-    for (const uint8_t* row = rows.begin(); row < rows.end(); row += kKeypointBytes) {
-      const Pose pose{static_cast<uint32_t>(read(row, 4))};
-      uint8_t descriptor[kSiftSize];
-      for (int i = 0; i < kSiftSize / 2; ++i) {
-        descriptor[2 * i] = static_cast<uint8_t>((row[5 + i] & 15) * kValueStep);
-        descriptor[2 * i + 1] = static_cast<uint8_t>((row[5 + i] >> 4) * kValueStep);
-      }
-      set.add({pose.keypoint(), std::max(row[4] & 127, 1),
-               static_cast<uint8_t>(row[4] & Traits::kPrinted)},
-              descriptor);
-    }
+    if (tag == kOriginalTag) photo.original = original_in(rows);
+    if (const int kind = kind_of(tag); kind < kKinds)
+      photo.keypoints[kind] =
+          decompress({rows.data + 2, rows.size - 2}, static_cast<size_t>(read(rows.data, 2)));
+    else if (kind < 2 * kKinds)
+      photo.keypoints[kind - kKinds] = plain_keypoints(rows);
     return Fault{};
   });
   return photo;

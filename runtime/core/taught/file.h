@@ -20,7 +20,7 @@ struct Committed {
   size_t size = PP_TAUGHT_HEADER;  // with the header
   uint32_t checksum = 0;           // of what follows the header
 
-  Committed with(Span<uint8_t> more) const;
+  Committed with(size_t more, uint32_t its_checksum) const;
   std::array<uint8_t, PP_TAUGHT_HEADER> header() const;
 };
 
@@ -31,13 +31,14 @@ struct Lesson {
   int quality = 0;
   std::vector<Span<uint8_t>> photos;  // checked, and still encoded
   Span<uint8_t> bytes;                // the whole of it in the file
+  uint32_t checksum = 0;              // of those bytes
 };
 
 struct TaughtFile {
   // Refuses bytes that are of another kind, cut, altered or of a newer format.
   Fault open(Span<uint8_t> bytes);
-  // The file without the lessons of one place.
-  Bytes without(const std::string& name) const;
+  // Writes the file without one place's lessons, and returns its size. `out` may be its own bytes.
+  size_t without(const std::string& name, uint8_t* out) const;
 
   Span<uint8_t> bytes;
   Committed committed;

@@ -11,7 +11,8 @@ namespace {
 
 constexpr size_t kKeypoints = 1600, kTurning = 320;  // of a place with one view
 constexpr size_t kAligning = 800, kFrameKeypoints = 600;
-constexpr int kMaxPhotos = 256;  // a photo's number within its place is one byte
+constexpr float kLinkEvidence = 24;  // like façades seldom gather this by chance
+constexpr int kMaxPhotos = 256;      // a photo's number within its place is one byte
 
 bool looks_at_own_angles(const Model& model) {
   const std::vector<Rung>& rungs = model.settings.rungs;
@@ -25,14 +26,24 @@ void merge_into(KeypointSet& view, const KeypointSet& photo, const Warp& to_view
   view = view.best(most);
 }
 
+// A photo without a name is called by its number.
+Source source_of(const TaughtPhoto& photo, int number, int view, const Warp& to_view) {
+  const auto& [width, height, name] = photo.original;
+  if (width == 0)
+    return {"", static_cast<float>(photo.size[0]), static_cast<float>(photo.size[1]), view,
+            to_view};
+  return {name.empty() ? "#" + std::to_string(number) : name, static_cast<float>(width),
+          static_cast<float>(height), view,
+          to_view * Warp::resizing(width, height, photo.size[0], photo.size[1])};
+}
+
 // The signatures of a view's two sets.
 std::vector<int16_t> signatures_of(OfflineMatcher& matcher, const KeypointSet& upright,
-                                   const KeypointSet& turning, const int16_t* size) {
+                                   const KeypointSet& turning) {
   std::vector<int16_t> rows;
   for (const KeypointSet* set : {&upright, &turning})
     if (set == &upright || set->size() > 0) {
-      matcher.show(*set, set->size(), size);
-      const Signature own = matcher.sign(1);
+      const Signature own = matcher.sign(*set);
       rows.insert(rows.end(), own.begin(), own.end());
     }
   return rows;
@@ -93,8 +104,7 @@ PackedPlace Unpacked::packed() const {
 
 }  // namespace
 
-bool TaughtPlace::add(OfflineMatcher& matcher, int trained, const TaughtPhoto& photo,
-                      bool edge_to_edge) {
+bool TaughtPlace::add(OfflineMatcher& matcher, int trained, const TaughtPhoto& photo) {
   const Model& model = matcher.model;
   const auto projected = [&](const KeypointSet& set) {
     return set.projected(matcher.kernels, model.projection);
@@ -106,7 +116,7 @@ bool TaughtPlace::add(OfflineMatcher& matcher, int trained, const TaughtPhoto& p
   const Stored own = trained >= 0 ? model.library[trained] : Stored{};
   Unpacked all(content.get(), trained >= 0 ? &own : nullptr);
   const auto next = std::make_shared<Content>();
-  if (content) next->measured = content->measured, next->from_widths = content->from_widths;
+  if (content) next->sources = content->sources;
 
   const Stored known = content ? content->packed.stored() : own;
   matcher.show(upright, kAligning, photo.size);
@@ -118,6 +128,8 @@ bool TaughtPlace::add(OfflineMatcher& matcher, int trained, const TaughtPhoto& p
   if (starts) {
     all.append({photo.size, span_of(photo.edge_map)});
     all.upright[view] = upright, all.turning[view] = turning;
+    if (fit.evidence >= kLinkEvidence)
+      all.views[view].linked = fit.photo, all.views[view].to_linked = fit.warp.inverse();
   } else {
     merge_into(all.upright[view], upright, to_view, 3 * kKeypoints / 2);
     merge_into(all.turning[view], turning, to_view, 3 * kTurning / 2);
@@ -125,25 +137,23 @@ bool TaughtPlace::add(OfflineMatcher& matcher, int trained, const TaughtPhoto& p
   const int16_t* size = all.photos[view].size;
   const PackedPlace alone = matcher.rate(all.upright[view], size);
   matcher.rate(all.turning[view], size);
-  all.views[view].signatures = signatures_of(matcher, all.upright[view], all.turning[view], size);
+  all.views[view].signatures = signatures_of(matcher, all.upright[view], all.turning[view]);
   if (starts) {
     all.views[view].mirrored = mirror_evidence(matcher, sampled, size, alone.stored());
     matcher.show(upright, kFrameKeypoints, size);
     all.views[view].as_frame = matcher.sign(model.settings.assignments);
     show_as_stranger(matcher, upright, size);
   }
-  if (edge_to_edge) {
-    const float width = photo.size[0], height = photo.size[1];
-    next->measured = view;
-    next->from_widths = to_view * Warp::plain(width, (width - 1) / 2, width, (height - 1) / 2);
-  }
+  next->sources.push_back(source_of(photo, photos + 1, view, to_view));
 
   // If there are too many views, the oldest taught one goes.
   const int oldest = trained >= 0 ? own.photo_count : 0;
   const bool full = static_cast<int>(all.views.size()) > kMaxPhotos;
   if (full) {
     all.drop(oldest);
-    next->measured = next->measured == oldest ? -1 : next->measured - (next->measured > oldest);
+    const auto renumber = [&](int32_t& own) { own = own == oldest ? -1 : own - (own > oldest); };
+    for (View& other : all.views) renumber(other.linked);
+    for (Source& source : next->sources) renumber(source.view);
   }
   next->packed = all.packed(), next->views = std::move(all.views);
   content = next, ++photos;

@@ -17,29 +17,37 @@ struct View {
   // Of its upright keypoints and its turning ones, in the order of `Signatures`. A trained photo
   // that no taught one has joined has none.
   std::vector<int16_t> signatures;
-  Signature as_frame;  // what its first photo gives as a frame, if that was taught
-  float mirrored = 0;  // the evidence that the mirror image of that photo draws from it
+  Signature as_frame;   // what its first photo gives as a frame, if that was taught
+  float mirrored = 0;   // the evidence that the mirror image of that photo draws from it
+  int32_t linked = -1;  // an earlier view that it overlaps, by which spots and the plane reach it
+  Warp to_linked{};
+};
+
+// Where a taught photo lies in its place.
+struct Source {
+  std::string name;     // empty, if its lesson did not record its size
+  float width, height;  // in its own pixels
+  int32_t view;         // or -1, if that has been dropped
+  Warp from_file;       // from those pixels into the view
 };
 
 struct TaughtPlace {
   // What takes most of the memory. Copies of a place share it.
   struct Content {
-    PackedPlace packed;       // with the keypoints of the trained place of the same name too
-    std::vector<View> views;  // one for each of its photos
-    // The view of the photo that the place's width was given for, or -1, and the map into it from
-    // the place's middle, in widths.
-    int32_t measured = -1;
-    Warp from_widths{};
+    PackedPlace packed;           // with the keypoints of the trained place of the same name too
+    std::vector<View> views;      // one for each of its photos
+    std::vector<Source> sources;  // one for each photo that was taught
   };
 
-  // `trained` is the model's place of the same name, or -1. `edge_to_edge`: the photo shows the
-  // place's whole width. Returns whether it starts a view, and then leaves it in the matcher.
-  bool add(OfflineMatcher& matcher, int trained, const TaughtPhoto& photo, bool edge_to_edge);
+  // `trained` is the model's place of the same name, or -1. Returns whether the photo starts a
+  // view, and then leaves it in the matcher.
+  bool add(OfflineMatcher& matcher, int trained, const TaughtPhoto& photo);
   Strangers strangers() const;
 
   std::string name, info;
   int32_t photos = 0;
-  std::vector<uint32_t> lessons;  // the checksum of each that it has learned
+  int32_t width_photo = -1, spots_photo = -1;  // that these refer to, unless the info names one
+  std::vector<uint32_t> lessons;               // the checksum of each that it has learned
   std::vector<std::string> twins;
   std::map<std::string, float> gathered;  // the most evidence that each other place drew from it
   std::shared_ptr<const Content> content;

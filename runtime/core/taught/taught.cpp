@@ -3,26 +3,13 @@
 #include <algorithm>
 
 #include "enrol/calibration.h"
-#include "format/checksums.h"
+#include "taught/marks.h"
 
 namespace placeprint {
 namespace {
 
 constexpr int kTrainedFrames = 16, kTaughtFrames = 48;  // that baselines are measured on
 constexpr int kFrameKeypoints = 700;
-
-// In metres, or 0 if the info gives none.
-float width_in(const std::string& info) {
-  const double metres = Json::parse(info)["width"].number();
-  return metres >= 1e-4 && metres <= 1e5 ? static_cast<float>(metres) : 0;
-}
-
-// Of what a lesson teaches. Its twins and quality are what teaching found, and are left out.
-uint32_t checksum_of(const Lesson& lesson) {
-  uint32_t sum = crc32({reinterpret_cast<const uint8_t*>(lesson.info.data()), lesson.info.size()});
-  for (const Span<uint8_t> photo : lesson.photos) sum = crc32(photo, sum);
-  return sum;
-}
 
 // Two JSON objects as one. A key of the later replaces the earlier's.
 std::string updated(const std::string& earlier, const std::string& later) {
@@ -66,16 +53,20 @@ void Taught::learn(const Lesson& lesson) {
   TaughtPlace& place = known != nullptr ? places[known - places.data()] : places.emplace_back();
   place.name = lesson.name;
   place.info = updated(place.info, lesson.info);
-  place.twins.insert(place.twins.end(), lesson.twins.begin(), lesson.twins.end());
-  place.lessons.push_back(checksum_of(lesson));
+  const Json info = Json::parse(lesson.info);
+  if (place.width_photo < 0 && width_in(info) > 0) place.width_photo = place.photos;
+  if (info["spots"]) place.spots_photo = place.photos;
   for (const Span<uint8_t> photo : lesson.photos) {
-    // A width is that of the first photo that it comes with.
-    const bool measures =
-        width_in(lesson.info) > 0 && !(place.content && place.content->measured >= 0);
-    if (place.add(matcher, trained_number(place.name), decode_photo(photo), measures))
+    if (place.add(matcher, trained_number(place.name), decode_photo(photo)))
       meet_strangers(matcher, place);
     ++unsaved_photos;
   }
+}
+
+void Taught::close(const Lesson& lesson) {
+  TaughtPlace& place = places[find(lesson.name) - places.data()];
+  place.twins.insert(place.twins.end(), lesson.twins.begin(), lesson.twins.end());
+  place.lessons.push_back(lesson.checksum);
 }
 
 void Taught::catch_up(const std::vector<Lesson>& lessons) {
@@ -83,12 +74,11 @@ void Taught::catch_up(const std::vector<Lesson>& lessons) {
     size_t first = 0;
     std::vector<uint32_t> checksums;
     size_t passed = 0;
-    std::vector<std::string> twins{};
   };
   std::map<std::string, Listed> listed;
   for (const Lesson& lesson : lessons)
     listed.try_emplace(lesson.name, Listed{listed.size(), {}})
-        .first->second.checksums.push_back(checksum_of(lesson));
+        .first->second.checksums.push_back(lesson.checksum);
 
   for (size_t i = places.size(); i-- > 0;) {
     const std::vector<uint32_t>&learned = places[i].lessons,
@@ -106,12 +96,7 @@ void Taught::catch_up(const std::vector<Lesson>& lessons) {
     if (size_t& passed = listed[lesson.name].passed; passed > 0)
       --passed;
     else
-      learn(lesson);
-  for (const Lesson& lesson : lessons) {
-    std::vector<std::string>& twins = listed[lesson.name].twins;
-    twins.insert(twins.end(), lesson.twins.begin(), lesson.twins.end());
-  }
-  for (TaughtPlace& place : places) place.twins = listed[place.name].twins;
+      learn(lesson), close(lesson);
   std::sort(places.begin(), places.end(), [&](const TaughtPlace& a, const TaughtPlace& b) {
     return listed[a.name].first < listed[b.name].first;
   });
@@ -170,9 +155,11 @@ void Taught::extend(Model& model) {
     model.names[number] = place.name;
     model.info[number] = updated(model.info[number], place.info);
     arrays->strangers[number] = harder(arrays->strangers[number], place.strangers());
-    if (const float width = width_in(place.info); width > 0 && content.measured >= 0)
-      model.taught_planes[{number, content.measured}] =
-          content.from_widths * Warp::plain(1 / width, 0, 1 / width, 0);
+    std::vector<PhotoMarks> marks(number < trained_.places() ? trained_.library[number].photo_count
+                                                             : 0);
+    for (size_t photo = 0; photo < marks.size(); ++photo)
+      trained_.marks.get(number, static_cast<int>(photo), marks[photo]);
+    model.marks.taught[number] = marks_of(place, std::move(marks));
     for (const std::string& name : place.twins)
       if (const auto twin = numbers.find(name); twin != numbers.end() && twin->second != number)
         model.twins.push_back(std::minmax(twin->second, number));
@@ -195,31 +182,33 @@ void Taught::extend(Model& model) {
   set_baselines(numbered, model, *arrays);
 }
 
-// Each place's taught signatures follow its trained ones.
+// Each place's taught signatures follow its trained ones. None is copied.
 void Taught::list_signatures(const Numbered& numbered, Model& model, Arrays& arrays) const {
   const auto trained_start = [&](int place) {
     return trained_.place_signatures[std::min(place, trained_.places())];
   };
   const int words = model.references.words;
-  std::vector<int16_t>& lanes = arrays.signatures;
+  model.signature_scales.clear();
+  const auto add = [&](const int16_t* lanes, float baseline, double scale) {
+    arrays.signatures.push_back(lanes), arrays.baselines.push_back(baseline);
+    model.signature_scales.push_back(scale);
+  };
   for (int number = 0; number < static_cast<int>(numbered.size()); ++number) {
-    const int first = trained_start(number), end = trained_start(number + 1);
     arrays.place_signatures.push_back(static_cast<int32_t>(arrays.baselines.size()));
-    arrays.baselines.insert(arrays.baselines.end(), trained_.baselines.data + first,
-                            trained_.baselines.data + end);
-    lanes.insert(lanes.end(), trained_.signatures[first], trained_.signatures[end]);
-    if (numbered[number] == nullptr || words == 0) continue;
-    for (const View& view : numbered[number]->content->views) {
-      lanes.insert(lanes.end(), view.signatures.begin(), view.signatures.end());
-      arrays.baselines.resize(arrays.baselines.size() +
-                              view.signatures.size() / (kWordParts * words));
-    }
+    for (int i = trained_start(number); i < trained_start(number + 1); ++i)
+      add(trained_.signatures[i], trained_.baselines[i], trained_.signature_scales[i]);
+    if (numbered[number] == nullptr) continue;
+    for (const View& view : numbered[number]->content->views)
+      for (size_t at = 0; at < view.signatures.size(); at += kWordParts * words)
+        add(&view.signatures[at], 0, scale_of(&view.signatures[at], words));
   }
   arrays.place_signatures.push_back(static_cast<int32_t>(arrays.baselines.size()));
 
-  model.set_signatures({span_of(lanes), static_cast<int>(arrays.baselines.size()), words});
+  model.signatures = {
+      {}, static_cast<int>(arrays.baselines.size()), words, arrays.signatures.data()};
   model.place_signatures = span_of(arrays.place_signatures);
   model.baselines = span_of(arrays.baselines);
+  model.index_signatures(trained_.place_signatures);
 }
 
 // The frames are samples of the trained places, and the first photos of some taught views.

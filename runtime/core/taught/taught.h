@@ -4,6 +4,8 @@
 // more lesson costs little, and gives the very model that loading the whole file would.
 #pragma once
 
+#include <functional>
+
 #include "taught/file.h"
 #include "taught/place.h"
 
@@ -14,7 +16,9 @@ class Taught {
   // `trained` must outlive this and every copy. Copies share all that is large.
   explicit Taught(const Model& trained) : trained_(trained) {}
 
+  // A lesson's twins are found by trying the model that has learned it, so they follow in `close`.
   void learn(const Lesson& lesson);
+  void close(const Lesson& lesson);
   // Drops each place whose learned lessons are no longer among these, then learns the new lessons.
   // The places that stay are not measured against further strangers in a dropped one's stead.
   void catch_up(const std::vector<Lesson>& lessons);
@@ -38,7 +42,7 @@ class Taught {
   struct Arrays {
     std::vector<Stored> library;
     std::vector<uint8_t> references;
-    std::vector<int16_t> signatures;
+    std::vector<const int16_t*> signatures;
     std::vector<int32_t> place_signatures;
     std::vector<float> baselines;
     std::vector<Strangers> strangers;
@@ -56,7 +60,7 @@ class Taught {
 
 // A file that holds the places as one model has learned them, so that loading need not learn them
 // again. It can always be made anew from the lessons, so no later release has to read it.
-Bytes save_cache(const Taught& taught);
+void save_cache(const Taught& taught, const std::function<void(Span<uint8_t>)>& write);
 // False, leaving `taught` as it is, if the bytes are damaged, or are for another model or cache
 // version.
 bool load_cache(Span<uint8_t> bytes, Taught& taught);

@@ -30,10 +30,15 @@ class Cache:
 
     def save(self, model: _core.Model) -> None:
         """It is no more open to other users than the file of taught places is."""
+
+        def write(path: Path) -> None:
+            with path.open("wb") as file:
+                _core.save_cache(model, file.write)
+
         self.delete()
         with contextlib.suppress(OSError, WriteError):
             self._path.touch(stat.S_IMODE(self._taught.stat().st_mode))
-            write_atomically(self._path, _core.save_cache(model), durable=False)
+            write_atomically(self._path, write, durable=False)
 
     def delete(self) -> None:
         with contextlib.suppress(OSError):

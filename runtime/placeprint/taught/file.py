@@ -13,6 +13,7 @@ from placeprint.errors import ModelError, WriteError, cause
 from placeprint.taught.turns import Turn
 
 Parsed = TypeVar("Parsed")
+Data = bytes | memoryview
 Stamp = tuple[int, int, int, bytes]
 _UNKNOWN = (0, 0, 0, b"")
 """The change was saved, but others may have followed. It matches no file, which forces a reload."""
@@ -30,7 +31,7 @@ class TaughtFile:
         self.path = Path(path)
         self._turn: Turn | None = None
 
-    def read(self, parse: Callable[[bytes], Parsed]) -> Parsed | None:
+    def read(self, parse: Callable[[bytearray], Parsed]) -> Parsed | None:
         """What one of the engine's calls makes of the file's bytes, or None if there is no file."""
         while stamp := self.stamp():
             try:
@@ -53,9 +54,7 @@ class TaughtFile:
                 self._turn.end()
             self._turn = None
 
-    def write(
-        self, expected: Stamp | None, offset: int, data: bytes, header: bytes
-    ) -> Stamp | None:
+    def write(self, expected: Stamp | None, offset: int, data: Data, header: bytes) -> Stamp | None:
         """`data` takes the place of all from `offset` on, and `header` that of the start.
 
         Returns the new stamp. If the file no longer has the content expected, nothing is written,
@@ -72,7 +71,7 @@ class TaughtFile:
                 if _header_of(self.stamp()) != _header_of(expected):
                     return None
                 if whole:
-                    self._turn.replace(lambda file: file.write(header + data))
+                    self._turn.replace(lambda file: file.writelines((header, data)))
                 else:
                     interrupted = self._append(self._turn, offset, data, header)
                 stamp = self.stamp()
@@ -84,7 +83,7 @@ class TaughtFile:
                 if not self._turn or self._turn.held():
                     raise self._unwritable(error) from error
 
-    def _append(self, turn: Turn, offset: int, lesson: bytes, header: bytes) -> bool:
+    def _append(self, turn: Turn, offset: int, lesson: Data, header: bytes) -> bool:
         """The header goes last: until it is written, the file reads as before."""
         with self.path.open("r+b") as file:
             if not turn.held():  # only now is it sure that this is not the file of a later turn
@@ -96,7 +95,7 @@ class TaughtFile:
                 flush_file(file)
         return True
 
-    def _holds(self, offset: int, lesson: bytes, earlier_header: bytes) -> bool:
+    def _holds(self, offset: int, lesson: Data, earlier_header: bytes) -> bool:
         """Whether a lesson that was written in a turn that was taken away has come through."""
         start = self._first(offset + len(lesson))
         return not start.startswith(earlier_header) and start[offset:] == lesson
@@ -112,12 +111,15 @@ class TaughtFile:
             raise self._unreadable(error) from error
         if not stat.S_ISREG(status.st_mode):
             raise ModelError(f"{self.path}: is not a plain file. Keep taught places elsewhere.")
-        return status.st_ino, status.st_size, status.st_mtime_ns, self._first(_core.TAUGHT_HEADER)
+        header = bytes(self._first(_core.TAUGHT_HEADER))
+        return status.st_ino, status.st_size, status.st_mtime_ns, header
 
-    def _first(self, count: int) -> bytes:
+    def _first(self, count: int) -> bytearray:
         try:
             with self.path.open("rb") as file:
-                return file.read(min(count, os.fstat(file.fileno()).st_size))
+                data = bytearray(min(count, os.fstat(file.fileno()).st_size))
+                del data[file.readinto(data) :]
+                return data
         except OSError as error:
             raise self._unreadable(error) from error
 

@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,9 @@ from placeprint.pictures.frames import Frame, Picture, PixelFormat, as_frame
 from placeprint.result import Learned
 from placeprint.taught.cache import LEAST_PHOTOS, Cache
 from placeprint.taught.file import Stamp, TaughtFile
+
+Photo = tuple[Frame, bytes]
+"""With the name of its file, or else an empty one."""
 
 
 class Teacher:
@@ -38,15 +42,16 @@ class Teacher:
     def model(self) -> Model:
         return self._state[0]
 
-    def teach(self, name: str, frames: list[Frame], info: Mapping[str, Any] | None) -> Learned:
+    def teach(self, name: str, photos: list[Photo], info: Mapping[str, Any] | None) -> Learned:
         text = None if info is None else _as_json(info)
+        frames, photo_names = zip(*photos, strict=True)
         stamp = None
         with self._file.writing():
             while stamp is None:  # again, if another has written first
                 self._catch_up()
                 name = self._spelled(name)
                 try:
-                    found = _core.teach(self.model.core, name, text, frames)
+                    found = _core.teach(self.model.core, name, text, frames, photo_names)
                 except ValueError as error:
                     raise OptionError(f"{name[:60]!r} cannot be taught: {error.args[0]}.") from None
                 core, place, quality, plain, alike, twins, offset, lesson, header = found
@@ -73,11 +78,17 @@ class Teacher:
                         f"Nothing was taught under the name {name[:60]!r} in {self._file.path}. "
                         "`placeprint inspect` lists what was."
                     )
-                if rest := self._file.read(functools.partial(_core.forget, name)):
-                    start = _core.TAUGHT_HEADER
-                    written = self._file.write(self._state[1], start, rest[start:], rest[:start])
+                written = self._write_without(name)
         self._catch_up()
         self._renew_cache()
+
+    def _write_without(self, name: str) -> Stamp | None:
+        if not (rest := self._file.read(functools.partial(_core.forget, name))):
+            return None
+        start = _core.TAUGHT_HEADER
+        return self._file.write(
+            self._state[1], start, memoryview(rest)[start:], bytes(rest[:start])
+        )
 
     def _renew_cache(self) -> None:
         if sum(self.model.taught().values()) >= LEAST_PHOTOS:
@@ -101,7 +112,7 @@ class Teacher:
 
 def frames_of(
     photos: "Picture | Iterable[Picture]", format: PixelFormat, size: tuple[int, int] | None
-) -> list[Frame]:
+) -> list[Photo]:
     """One picture, or several. Each is copied, since a camera may reuse its buffer."""
     single = isinstance(photos, str | bytes | bytearray | memoryview) or hasattr(photos, "read")
     single |= isinstance(photos, np.ndarray) and photos.ndim < 4
@@ -110,8 +121,11 @@ def frames_of(
     too_many = OptionError(f"Teach at most {most} photos at a time.")
     if isinstance(pictures, list | tuple) and len(pictures) > most:
         raise too_many
-    read = (as_frame(picture, _core.LESSON_SIDE, format, size) for picture in pictures)
-    frames = [Frame(pixels.copy(), full) for pixels, full in itertools.islice(read, most + 1)]
+    frames = []
+    for picture in itertools.islice(pictures, most + 1):
+        pixels, full = as_frame(picture, _core.LESSON_SIDE, format, size)
+        name = os.fsencode(Path(picture).name) if isinstance(picture, str | os.PathLike) else b""
+        frames.append((Frame(pixels.copy(), full), name))
     if len(frames) > most:
         raise too_many
     if not frames:

@@ -73,11 +73,11 @@ export class Engine {
     return this.drafts.lesson(this.spelled(name), info);
   }
 
-  addPhoto(picture: ImageBitmap | Pixels): void {
+  addPhoto(picture: ImageBitmap | Pixels, name: string): void {
     const [width, height] = [picture.width, picture.height];
     const side = this.core.c.pp_lesson_useful_side();
     const pixels = "data" in picture ? picture : readBitmap(picture, side);
-    this.drafts.addPhoto((room) => this.frameOf(pixels, width, height, room));
+    this.drafts.addPhoto((room) => this.frameOf(pixels, width, height, room), name);
   }
 
   dropPhotos(): void {

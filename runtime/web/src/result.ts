@@ -72,7 +72,7 @@ export interface Result {
   /** The named place is seen as in a mirror, as some front cameras show it. */
   mirrored: boolean;
   inlier_points: Point[];
-  /** The training photo that the outline belongs to, and 3 rows of 3 from its pixels to the frame's. */
+  /** The photo that the outline belongs to, and 3 rows of 3 from its pixels to the frame's. */
   photo: string | null;
   homography: number[][] | null;
   spots: Spot[];

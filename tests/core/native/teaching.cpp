@@ -18,7 +18,7 @@ void teach(const pp_model* trained, pp_model*& model, const char* name, const Pi
            Bytes& file) {
   const pp_frame frame = picture.frame();
   const pp_frame* photos[] = {&frame};
-  const pp_lesson lesson{sizeof lesson, name, nullptr, photos, 1};
+  const pp_lesson lesson{sizeof lesson, name, nullptr, photos, 1, nullptr};
   const pp_learned* learned;
   pp_model* old = model;
   REQUIRE(pp_teach(old ? old : trained, &lesson, &model, &learned, nullptr) == PP_OK);

@@ -15,7 +15,7 @@ from placeprint.errors import RunError, cause
 from placeprint.pictures.folders import RUN_MARKER
 from placeprint_trainer.run.contents import Run, TrainedPlace
 from placeprint_trainer.run.marks import Marks
-from placeprint_trainer.run.tensors import Tensors, read_tensors, write_tensors
+from placeprint_trainer.run.tensors import LITTER, Tensors, read_tensors, write_tensors
 from placeprint_trainer.selection.library import PlaceKeypoints, starts_of
 from placeprint_trainer.settings import LADDER, TWO_PASSES, decode_settings
 from placeprint_trainer.shortlist.ensemble import Ensemble, Tree
@@ -57,7 +57,7 @@ def claim(folder: Path) -> Iterator[None]:
     try:
         if not (folder / RUN_MARKER).exists():
             write_atomically(folder / RUN_MARKER, b"A run folder, written by `placeprint train`.\n")
-        for path in (*folder.glob(f".{RUN_FILE}.*{PARTIAL}"), *folder.glob(".tmp??????")):
+        for path in (*folder.glob(f".{RUN_FILE}.*{PARTIAL}"), *folder.glob(LITTER)):
             path.unlink()
         write_atomically(folder / UNFINISHED, b"A training was started and has not finished.\n")
         yield

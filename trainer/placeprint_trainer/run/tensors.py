@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError
-from safetensors.numpy import load_file, save, save_file
+from safetensors.numpy import load_file, save_file
 
 from placeprint.atomic import write_atomically
 
 Tensors = dict[str, NDArray[Any]]
-_MOST_COPIED = 50_000_000
-"""Bytes. `save` holds two more copies in memory, while `save_file` leaves litter if killed."""
+LITTER = ".tmp??????"
+"""What safetensors leaves beside a file, if it is killed while it writes."""
 
 
 def write_tensors(path: Path, tensors: Tensors) -> None:
@@ -27,8 +27,7 @@ def write_tensors(path: Path, tensors: Tensors) -> None:
         except SafetensorError as error:
             raise OSError(str(error)) from error
 
-    large = sum(array.nbytes for array in tensors.values()) > _MOST_COPIED
-    write_atomically(path, stream if large else save(tensors))
+    write_atomically(path, stream)
 
 
 def read_tensors(path: Path, check: bool = True) -> Tensors:

@@ -7,7 +7,7 @@ import { HEADER_BYTES, type Change } from "./store.js";
 export class Drafts {
   draft: number;
   private inUse: number;
-  private photos: number[] = [];
+  private photos: { frame: number; name: number }[] = [];
 
   constructor(
     private readonly core: Core,
@@ -52,21 +52,24 @@ export class Drafts {
     });
   }
 
-  addPhoto(write: (room: string) => number): void {
-    this.photos.push(write(`photo ${this.photos.length}`));
+  addPhoto(write: (room: string) => number, name: string): void {
+    const room = `photo ${this.photos.length}`;
+    this.photos.push({ frame: write(room), name: this.core.copyText(`name of the ${room}`, name) });
   }
 
   dropPhotos(): void {
     for (const n of this.photos.splice(0).keys())
-      for (const room of [`photo ${n}`, `pixels of the photo ${n}`]) this.core.release(room);
+      for (const part of ["", "pixels of the ", "name of the "]) this.core.release(`${part}photo ${n}`);
   }
 
   lesson(name: string, info?: string): { change: Change; learned: Learned } {
     const { core } = this;
+    const listed = (field: "frame" | "name") => core.copy(`photos' ${field}s`, Uint32Array.from(this.photos, (photo) => photo[field]));
     const lesson = core.write("pp_lesson", {
       name: core.copyText("name", name),
       info: info === undefined ? 0 : core.copyText("info", info),
-      photos: core.copy("photos", Uint32Array.from(this.photos)),
+      photos: listed("frame"),
+      photo_names: listed("name"),
       photo_count: this.photos.length,
     });
     const made = core.room("taught model", 4);

@@ -1,6 +1,6 @@
 /** Teaching and forgetting: the engine drafts a model, which it adopts once the store has it. */
 import type { Listing } from "../engine.js";
-import { PlaceprintError, shown } from "../errors.js";
+import { kindOf, PlaceprintError, shown } from "../errors.js";
 import { pictureOf, type Frame } from "../frames.js";
 import type { Link } from "../host.js";
 import type { Info, Learned } from "../result.js";
@@ -47,7 +47,7 @@ export class Teacher {
     const pictures = await Promise.all(frames.map(pictureOf));
     return this.inTurn(async () => {
       await this.link.call("dropPhotos");
-      for (const picture of pictures) await this.link.call("addPhoto", picture);
+      for (const [n, picture] of pictures.entries()) await this.link.call("addPhoto", picture, nameOf(frames[n]));
       const { learned } = await this.save(() => this.link.call("draftLesson", name, text));
       await this.link.call("dropPhotos");
       return learned;
@@ -92,6 +92,11 @@ export class Teacher {
   private stored<T>(call: Promise<T>): Promise<T> {
     return call.catch((cause) => Promise.reject(storageFailure(this.store, cause)));
   }
+}
+
+/** That of a file. Other frames have none. */
+function nameOf(frame: Frame): string {
+  return kindOf(frame) === "File" ? (frame as File).name : "";
 }
 
 function checkName(name: string): void {
