@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
-from placeprint.extras import naming_extras
+from placeprint.extras import needing_extra
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 
@@ -34,7 +34,7 @@ def train(
     from importlib.metadata import distribution
 
     offered = distribution("placeprint").entry_points.select(group="placeprint.calls")
-    with naming_extras(whole=True):
+    with needing_extra("train"):
         work: Callable[..., dict[str, Any]] = offered["train"].load()
     options = seed, holdout, select, shortlist, route, gps, taught
     return work(photos, model, run, *options, max_size, budget_ms, progress)

@@ -18,7 +18,7 @@ import pytest
 
 from native_builds import built
 from node_runner import need_web_tools
-from placeprint import ModelError, Recognizer
+from placeprint import ModelError, Recognizer, _core
 from placeprint.errors import WriteError
 from placeprint_bench.town import facade, photograph
 from placeprint_export.site import write_site
@@ -61,6 +61,39 @@ def test_format_1_opens_under_any_model(model):
         assert (result.place, result.info) == (EXPECTED["place"], EXPECTED["info"])
 
 
+def test_compressed_lessons_open_whole_and_can_follow_plain_ones(device, own):
+    compressed = (FIXTURES / "taught-1-compressed/synthetic.own").read_bytes()
+    expected = json.loads((FIXTURES / "taught-1-compressed/expected.json").read_text("utf-8"))
+    (((_, (poses, descriptors, sightings, _), *_),),) = (
+        photos for *_, photos in _core.read_lessons(compressed)
+    )
+    assert [zlib.crc32(array) for array in (poses, descriptors, sightings)] == expected["checksums"]
+    own.write_bytes(sealed(DATA[32:] + compressed[32:]))
+    Recognizer(device).teach("later", facade(22))
+    assert own.read_bytes()[32:].startswith(DATA[32:] + compressed[32:])
+    recognizer = Recognizer(device, math.inf)
+    plain = recognizer.recognize(FIXTURES / "taught-1/view.png")
+    assert (plain.place, plain.photo) == (EXPECTED["place"], None)
+    result = recognizer.recognize(FIXTURES / "taught-1-compressed/view.png")
+    assert (result.place, result.photo) == (expected["place"], expected["photo"])
+    assert (result.spots[0].x, result.spots[0].y) == pytest.approx(expected["spot"], abs=1.5)
+    assert recognizer.recognize(photograph(22, 0)).place == "later"
+
+
+def test_compression_keeps_each_descriptor_close(pupil, own):
+    pixels = grey(facade(20))
+    pupil.teach("dock", pixels)
+    (((_, (poses, descriptors, sightings, _), *_),),) = (
+        photos for *_, photos in _core.read_lessons(own.read_bytes())
+    )
+    views = _core.describe_views(pixels, (640, 480), _core.TRAINING_VIEWS, 0)[0]
+    found = np.concatenate([view[1] for view in views]).astype(float)
+    # A keypoint that was sighted once or twice is near a single sighting. Its length is 512.
+    errors = [np.linalg.norm(found - row, axis=1).min() for row in descriptors[sightings <= 2]]
+    assert len(errors) > 20 and np.median(errors) < 100
+    assert own.stat().st_size < 45 * len(poses) + 10_000
+
+
 DAMAGED = {
     "cut short": [b"", DATA[:20], DATA[:-1], DATA[:32]],
     "checksum": [
@@ -74,7 +107,10 @@ DAMAGED = {
     ],
     "JSON": [sealed(lesson(chunk(b"INFO", text))) for text in (b"[]", b"{", b'{"a":"\xff"}')],
     "size": [sealed(lesson(photo=photo)) for photo in (b"", bytes(4), b"\xff\xff\1\0")],
-    "malformed": [sealed(lesson(photo=b"\1\0\1\0" + chunk(b"UPR2", bytes(70))))],
+    "malformed": [
+        sealed(lesson(photo=b"\1\0\1\0" + chunk(tag, rows)))
+        for tag, rows in [(b"UPR2", bytes(70)), (b"UPZ2", b"\0"), (b"UPZ2", b"\2\0" + bytes(7))]
+    ],
 }
 
 
@@ -116,6 +152,10 @@ def test_c_teaches_as_python_does_and_any_file_is_safe_under_the_sanitizers(pupi
         odd.append(
             sealed(lesson(photo=photo) * 2 + lesson(chunk(b"TWIN", b"x"), name=b"y", photo=photo))
         )
+    for coded in bytes(1200), b"\xff" * 1200, rng.bytes(9000):
+        parts = [chunk(tag, b"\x2c\1" + coded) for tag in (b"UPZ2", b"OWZ2", b"OWZ1")]
+        photo = b"\x40\0\x40\0" + b"".join(parts) + chunk(b"orig", coded[:12])
+        odd.append(sealed(lesson(chunk(b"INFO", b'{"spots":[{"x":0,"y":0}]}'), photo=photo) * 2))
     damaged = [data for group in DAMAGED.values() for data in group]
     given = b"".join(struct.pack("<I", len(data)) + data for data in odd + damaged)
     command = built("sanitized").command("drive", "teaching", own.with_suffix(""), *pgms)

@@ -52,6 +52,17 @@ def test_the_index_keeps_the_places_that_are_asked_about(crowded):
     assert other.place is None and set(other.shortlist) <= set(asked)
 
 
+def test_taught_photos_get_an_index_of_their_own(crowded, tmp_path):
+    recognizer = Recognizer(
+        crowded.taught_path.removesuffix(".own"), math.inf, taught=tmp_path / "own"
+    )
+    recognizer.teach("dock", facade(20))
+    recognizer.teach("filler 7", facade(21))
+    for place, name in (20, "dock"), (21, "filler 7"), (2, place_name(2)):
+        result = recognizer.recognize(photograph(place, 0))
+        assert result.place == result.shortlist[0] == name
+
+
 def test_a_large_run_keeps_only_the_best_keypoints(tmp_path, monkeypatch):
     monkeypatch.setattr(worth, "_KEPT_IN_ALL", 3000)
     monkeypatch.setattr(commonness, "BATCH", 3)
@@ -62,14 +73,13 @@ def test_a_large_run_keeps_only_the_best_keypoints(tmp_path, monkeypatch):
     assert [load(tmp_path).recognize(photograph(n, 0)).place for n in range(5)] == [*pictures]
 
 
-def test_large_arrays_are_streamed_to_a_file_like_any_other(tmp_path, monkeypatch):
-    arrays = {"values": np.arange(1000).reshape(10, 100).T}
-    tensors.write_tensors(tmp_path / "copied", arrays)
-    monkeypatch.setattr(tensors, "_MOST_COPIED", 0)
-    tensors.write_tensors(tmp_path / "streamed", arrays)
-    copied, streamed = sorted(tmp_path.iterdir())
-    assert streamed.read_bytes() == copied.read_bytes()
-    assert streamed.stat().st_mode == copied.stat().st_mode
+def test_arrays_are_streamed_to_a_file_like_any_other(tmp_path):
+    values = np.arange(1000).reshape(10, 100).T
+    (tmp_path / "plain").touch()
+    tensors.write_tensors(tmp_path / "streamed", {"values": values})
+    plain, streamed = sorted(tmp_path.iterdir())
+    assert np.array_equal(tensors.read_tensors(streamed)["values"], values)
+    assert streamed.stat().st_mode == plain.stat().st_mode
 
 
 def test_workers_begin_only_so_many_items_ahead():

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from placeprint.terminal import counted
-from placeprint_export.guide.memory import Memory, digest_of
 from placeprint_export.guide.training import Exhibit
+from placeprint_export.memory import Memory, digest_of
 from placeprint_export.site import Published
 from placeprint_export.site.remarks import quoted
 

@@ -13,7 +13,7 @@ from PIL import Image
 from placeprint.capture.video import Video
 from placeprint.errors import ImageError
 from placeprint.pictures.file_kinds import is_video
-from placeprint_export.guide.memory import Memory, digest_of, release
+from placeprint_export.memory import Memory, digest_of, release
 from placeprint_export.site.pictures import card_picture, encoded
 from placeprint_trainer.content.fields import spot_positions
 from placeprint_trainer.photos.listing import PlaceFolder, list_places

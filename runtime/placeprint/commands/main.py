@@ -13,7 +13,7 @@ from importlib.metadata import distribution
 import click
 
 from placeprint.errors import OptionError, PlaceprintError, cause
-from placeprint.extras import naming_extras
+from placeprint.extras import needing_extra
 from placeprint.terminal import warn
 
 # How C++, OpenCV, the system, the loader of libraries and Python's threads each say it.
@@ -35,7 +35,7 @@ def main() -> None:
     arguments = with_wildcards_expanded(sys.argv[1:]) if windows else sys.argv[1:]
     warnings.filterwarnings("ignore", module="PIL")
     try:
-        with _naming_low_memory(), naming_extras(whole=sys.argv[1:2] != ["site"]):
+        with _naming_low_memory(), needing_extra("site" if sys.argv[1:2] == ["site"] else "train"):
             _application(sys.argv[1:2])(arguments, prog_name="placeprint")
     except PlaceprintError as error:
         warn(error)

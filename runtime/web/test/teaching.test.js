@@ -98,9 +98,17 @@ test("Chromium keeps the same in IndexedDB, over a reload", async (context) => {
     canvas.getContext("2d").putImageData(image, 0, 0);
     const [kept, other] = [await load(), await load({ taught: "other" })];
     await other.teach("canvas", canvas);
-    return [(await kept.recognize(view)).place, (await other.recognize(view)).place];
+    const filed = await load({ taught: "filed" });
+    const file = new File([await canvas.convertToBlob()], "front ö.png");
+    await filed.teach("file", file, { spots: [{ x: 320, y: 240, title: "Door" }] });
+    const results = await Promise.all([kept, other, filed].map((one) => one.recognize(view)));
+    return results.map((r) => [r.place, r.photo, r.homography.length, r.spots[0]?.title ?? ""]);
   };
-  assert.deepEqual(await page.evaluate(fromCanvas, await open()), ["south", "canvas"]);
+  assert.deepEqual(await page.evaluate(fromCanvas, await open()), [
+    ["south", "#1", 3, ""],
+    ["canvas", "#1", 3, ""],
+    ["file", "front ö.png", 3, "Door"],
+  ]);
 
   const fromResponse = async () => {
     const { Recognizer } = await import("./placeprint.js");

@@ -59,12 +59,17 @@ export class Drafts {
 
   dropPhotos(): void {
     for (const n of this.photos.splice(0).keys())
-      for (const part of ["", "pixels of the ", "name of the "]) this.core.release(`${part}photo ${n}`);
+      for (const part of ["", "pixels of the ", "name of the "])
+        this.core.release(`${part}photo ${n}`);
   }
 
   lesson(name: string, info?: string): { change: Change; learned: Learned } {
     const { core } = this;
-    const listed = (field: "frame" | "name") => core.copy(`photos' ${field}s`, Uint32Array.from(this.photos, (photo) => photo[field]));
+    const listed = (field: "frame" | "name") =>
+      core.copy(
+        `photos' ${field}s`,
+        Uint32Array.from(this.photos, (photo) => photo[field]),
+      );
     const lesson = core.write("pp_lesson", {
       name: core.copyText("name", name),
       info: info === undefined ? 0 : core.copyText("info", info),

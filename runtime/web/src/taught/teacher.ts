@@ -47,7 +47,8 @@ export class Teacher {
     const pictures = await Promise.all(frames.map(pictureOf));
     return this.inTurn(async () => {
       await this.link.call("dropPhotos");
-      for (const [n, picture] of pictures.entries()) await this.link.call("addPhoto", picture, nameOf(frames[n]));
+      for (const [n, picture] of pictures.entries())
+        await this.link.call("addPhoto", picture, nameOf(frames[n]));
       const { learned } = await this.save(() => this.link.call("draftLesson", name, text));
       await this.link.call("dropPhotos");
       return learned;

@@ -1,4 +1,4 @@
-"""What `guide` keeps in its run folder from one time to the next."""
+"""What `guide` and `site` keep from one run to the next, to save work."""
 
 import hashlib
 import json
