@@ -168,11 +168,11 @@ Out<float> baselines(const SignatureRows& stored, const Column<int32_t>& places,
 }
 
 // Each photo has its cells only if this network made them.
-nb::list read_lessons(const nb::bytes& data, const nb::bytes& onnx) {
+nb::list read_lessons(const In<uint8_t>& data, const nb::bytes& onnx) {
   Network network;
   require(read_network({static_cast<const uint8_t*>(onnx.data()), onnx.size()}, network));
   TaughtFile file;
-  const Fault fault = file.open({static_cast<const uint8_t*>(data.data()), data.size()});
+  const Fault fault = file.open({data.data(), data.size()});
   raise_unless_ok(fault.status, fault.cause.c_str());
   nb::list lessons;
   for (const Lesson& lesson : file.lessons) {
