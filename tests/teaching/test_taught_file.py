@@ -80,6 +80,12 @@ def test_compressed_lessons_open_whole_and_can_follow_plain_ones(device, own):
     assert recognizer.recognize(photograph(22, 0)).place == "later"
 
 
+def test_photos_of_any_size_give_a_file_that_opens(pupil, device):
+    sizes = (1, 1), (2, 2), (5, 6), (7, 7), (1, 640), (480, 3), (17, 640), (40, 40)
+    pupil.teach("odd", [facade(20)[:height, :width] for height, width in sizes])
+    assert Recognizer(device).taught == {"odd": len(sizes)}
+
+
 def test_compression_keeps_each_descriptor_close(pupil, own):
     pixels = grey(facade(20))
     pupil.teach("dock", pixels)

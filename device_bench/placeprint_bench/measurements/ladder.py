@@ -124,4 +124,6 @@ def network(photos: Path) -> None:
     calls = lambda frame: own.run(frame, *frame.shape[::-1]), peer.recognize
     frames = map(grey, photos_in(photos / "test"))
     ours, theirs = np.median([[_timed(call, frame)[1] for call in calls] for frame in frames], 0)
-    say(f"The network takes {ours:.2f} ms, and OpenCV {theirs:.0f}: {theirs / ours:.0f} times that.")
+    say(
+        f"The network takes {ours:.2f} ms, and OpenCV {theirs:.0f}: {theirs / ours:.0f} times that."
+    )

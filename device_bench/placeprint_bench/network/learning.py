@@ -59,7 +59,9 @@ def _muon_step(weights: Tensor, momentum: Tensor, rate: float) -> None:
     step = step / (step.norm() + 1e-12)
     for _ in range(5):
         gram = step @ step.T
-        step = torch.addmm(step, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), step, beta=3.4445)
+        step = torch.addmm(
+            step, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), step, beta=3.4445
+        )
     weights.copy_(F.normalize(F.normalize(weights.flatten(1)) - rate * step).view_as(weights))
 
 
@@ -70,7 +72,9 @@ def learn(
     fast = network.last.weight.is_cuda
     filters = [own for own in network.parameters() if own.dim() > 1]
     momenta = [torch.zeros_like(own) for own in filters]
-    optimizer = torch.optim.Adam([own for own in network.parameters() if own.dim() == 1], fused=True)
+    optimizer = torch.optim.Adam(
+        [own for own in network.parameters() if own.dim() == 1], fused=True
+    )
 
     @torch.compile
     def judged(level: Tensor, truth: Truth) -> tuple[Tensor, Tensor]:

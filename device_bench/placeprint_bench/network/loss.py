@@ -84,7 +84,11 @@ def loss_of(descriptors: Tensor, worth: Tensor, truth: Truth) -> tuple[Tensor, T
     rivals = (own @ _partners(cells).transpose(1, 2)).float().masked_fill(near, -100)
     # Strangers are drawn by their worth, as a model stores them.
     odds = worth.detach().sigmoid().flatten()
-    chosen = (odds / torch.empty_like(odds).exponential_()).topk(min(_STRANGERS, len(odds) // 16)).indices
+    chosen = (
+        (odds / torch.empty_like(odds).exponential_())
+        .topk(min(_STRANGERS, len(odds) // 16))
+        .indices
+    )
     scene = torch.arange(count, device=worth.device)[:, None, None] // 2
     strangers = (own @ cells.flatten(0, 1)[chosen].T).float()
     strangers = strangers.masked_fill(chosen // (2 * rows * columns) == scene, -100)

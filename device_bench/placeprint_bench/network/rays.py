@@ -94,7 +94,9 @@ class Hits(NamedTuple):
 def first_hits(solids: Placed, reach: Tensor, eye: Tensor, directions: Tensor) -> Hits:
     # The solid's number rides in the low bits, since a plain minimum is far faster than its index.
     numbers = torch.arange(SOLIDS, device=eye.device, dtype=torch.int32)[:, None]
-    nearest = (distances(solids, eye[:, None], directions).view(torch.int32) & ~63 | numbers).amin(1)
+    nearest = (distances(solids, eye[:, None], directions).view(torch.int32) & ~63 | numbers).amin(
+        1
+    )
     distance, solid = nearest.view(torch.float32), (nearest & 63).long()
     points = eye[:, None] + distance[..., None] * directions
     met = torch.arange(len(eye), device=eye.device)[:, None], solid

@@ -39,9 +39,13 @@ class Views(NamedTuple):
         """A part of each, a little turned and squeezed, at WIDTH and HEIGHT."""
         count, device = len(self.eye), self.eye.device
         zoom = uniform(self.axes, 0.68, 0.98)
-        linear = zoom * (torch.eye(2, device=device) + 0.05 * torch.randn(count, 2, 2, device=device))
+        linear = zoom * (
+            torch.eye(2, device=device) + 0.05 * torch.randn(count, 2, 2, device=device)
+        )
         linear[:, :, 0] *= -1 if mirrored else 1
-        window = torch.cat([linear, (1 - zoom) * (2 * torch.rand(count, 2, 1, device=device) - 1)], 2)
+        window = torch.cat(
+            [linear, (1 - zoom) * (2 * torch.rand(count, 2, 1, device=device) - 1)], 2
+        )
         grid = F.affine_grid(window, [count, 1, HEIGHT, WIDTH], align_corners=False)
         light = F.grid_sample(self.light, grid, "bilinear", "reflection", align_corners=False)
         points, lasting = (

@@ -19,9 +19,11 @@ struct Leaf {
     }
   }
 
-  // Several queries at once share each load of the codes.
+  // Several queries at once share each load of the codes. Clang would inline this in only one of
+  // the two WebAssembly builds, and the difference that core.wasm stores would grow by 24 kB
+  // gzipped.
 #ifdef __clang__
-  [[gnu::always_inline]]  // with the same functions, the two WebAssembly builds differ little
+  [[gnu::always_inline]]
 #endif
   void distances(const Query* const* queries, I16 (*out)[kLeafBlocks]) const {
     for (int first = 0; first < kLeafBlocks; first += kBlocksAtOnce) {

@@ -256,7 +256,7 @@ Bytes encode(const TaughtPhoto& photo) {
   }
   Bytes edges, cells;
   for (const uint16_t cell : photo.edge_map) write(edges, cell, 2);
-  write_chunk(out, kEdgeTag, edges);
+  if (!edges.empty()) write_chunk(out, kEdgeTag, edges);
   write(cells, photo.network, 4);
   for (const uint16_t word : photo.cells) write(cells, word, 2);
   if (!photo.cells.empty()) write_chunk(out, kCellTag, cells);
