@@ -96,7 +96,7 @@ inline void level(const Plane& picture, std::vector<int16_t>& all, const Tensor&
 template <int kBlocks>
 bool convolve(const Layer& layer, int first, bool last, const Tensor& in, const Tensor& out,
               Scratch& memory, const Stop& stop) {
-  constexpr int kPixels = kQueriesAtOnce * kBlocksAtOnce / kBlocks;
+  constexpr int kPixels = std::min(kQueriesAtOnce * kBlocksAtOnce / kBlocks, 8);
   const int rows = layer.rows(), run = rows / layer.size, step = 2 * layer.stride * in.channels;
   Codes* const codes = reinterpret_cast<Codes*>(memory.reserve(rows * kBlocks * sizeof(Codes) / 2));
   for (int i = 0; i < rows * kBlocks; ++i)

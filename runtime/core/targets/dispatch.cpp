@@ -30,12 +30,29 @@ bool has_avx2() {
 }
 #endif
 
+#ifdef PLACEPRINT_AVX512
+// Of a processor that has AVX2.
+bool has_vnni() {
+  constexpr unsigned kWideRegisters = 0xe0, kParts = bit_AVX512F | bit_AVX512BW | bit_AVX512VL;
+  unsigned a, b, c, d;
+  __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+  return (a & kWideRegisters) == kWideRegisters && __get_cpuid_count(7, 0, &a, &b, &c, &d) &&
+         (b & kParts) == kParts && (c & bit_AVX512VNNI);
+}
+#endif
+
 }  // namespace
 
 Span<const Kernels*> available_kernels() {
-#if defined(PLACEPRINT_AVX2)
+#if defined(PLACEPRINT_AVX512)
+  static constexpr const Kernels* kForms[] = {&avx2::vnni::kKernels, &avx2::kKernels,
+                                              &portable::kKernels};
+  // Asked once, since that is slow in a virtual machine.
+  static const size_t unusable = !has_avx2() ? 2 : !has_vnni();
+  if (unusable > 0) return {kForms + unusable, std::size(kForms) - unusable};
+#elif defined(PLACEPRINT_AVX2)
   static constexpr const Kernels* kForms[] = {&avx2::kKernels, &portable::kKernels};
-  static const bool usable = has_avx2();  // asked once, since that is slow in a virtual machine
+  static const bool usable = has_avx2();
   if (!usable) return {kForms + 1, 1};
 #elif defined(PLACEPRINT_NEON_DOT)
   static constexpr const Kernels* kForms[] = {&neon::dot::kKernels, &neon::kKernels,

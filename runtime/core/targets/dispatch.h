@@ -33,10 +33,17 @@
 #define PLACEPRINT_WASM
 #endif
 
+#if defined(PLACEPRINT_AVX2) && !defined(_MSC_VER)
+#define PLACEPRINT_AVX512
+#endif
+
 namespace placeprint {
 namespace avx2 {
 extern const Kernels kKernels;
+namespace vnni {
+extern const Kernels kKernels;
 }
+}  // namespace avx2
 namespace neon {
 extern const Kernels kKernels;
 namespace dot {
