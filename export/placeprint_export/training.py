@@ -26,6 +26,7 @@ def train_and_export(
     route: bool,
     gps: bool,
     taught: AnyPath | Iterable[AnyPath],
+    fresh: bool,
     max_size: int | str | None,
     budget_ms: float | None,
     progress: Callable[[str, int, int], object] | None,
@@ -41,6 +42,7 @@ def train_and_export(
             gps,
             tuple(map(Path, files)),
             route,
+            fresh,
         )
         limit = None if max_size is None else parse_size(str(max_size))
         check_request(target, budget_ms)

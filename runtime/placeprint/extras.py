@@ -7,7 +7,7 @@ from placeprint.errors import PlaceprintError
 
 _EXTRAS = {
     "site": "markdown_it openpyxl safetensors segno",
-    "train": "av filelock joblib matplotlib onnx onnxruntime scipy skl2onnx sklearn threadpoolctl",
+    "train": "av filelock joblib matplotlib onnx onnxruntime scipy sklearn threadpoolctl",
 }
 """The modules that each extra brings. "train" includes "site"."""
 

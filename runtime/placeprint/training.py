@@ -21,6 +21,7 @@ def train(
     route: bool = False,
     gps: bool = False,
     taught: AnyPath | Iterable[AnyPath] = (),
+    fresh: bool = False,
     max_size: int | str | None = None,
     budget_ms: float | None = None,
     progress: Callable[[str, int, int], object] | None = None,
@@ -28,7 +29,7 @@ def train(
     """Train on a folder of photos, write the model, and return what `train --json` prints.
 
     The options are those of `placeprint train` and `placeprint export`. Give `run` to keep the run
-    folder, so that unchanged photos are skipped next time. `progress` is called with a stage's
+    folder, so that the next call keeps what has not changed. `progress` is called with a stage's
     name, how much of it is done, and how much there is.
     """
     from importlib.metadata import distribution
@@ -36,5 +37,5 @@ def train(
     offered = distribution("placeprint").entry_points.select(group="placeprint.calls")
     with naming_extras(whole=True):
         work: Callable[..., dict[str, Any]] = offered["train"].load()
-    options = seed, holdout, select, shortlist, route, gps, taught
+    options = seed, holdout, select, shortlist, route, gps, taught, fresh
     return work(photos, model, run, *options, max_size, budget_ms, progress)

@@ -3,13 +3,14 @@ import fs from "node:fs";
 
 import { build } from "esbuild";
 
-const FILES = ["placeprint.js", "worker.js", "core.wasm", "placeprint.d.ts", "types"];
+const FILES = ["placeprint.js", "worker.js", "placeprint.d.ts", "types"];
 
-export async function buildPackage(options, folder) {
+export async function buildPackage(options, folder, modules) {
   const built = (name) => `${options.outdir}/${name}`;
   fs.rmSync(folder, { recursive: true, force: true });
   for (const name of [...FILES, "THIRD-PARTY-NOTICES.txt"])
     fs.cpSync(built(name), `${folder}/${name}`, { recursive: true });
+  fs.copyFileSync(`${modules}/core.wasm`, `${folder}/core.wasm`);
   fs.copyFileSync("../../docs/javascript.md", `${folder}/README.md`);
 
   for (const host of ["bundle", "node"]) {
@@ -21,7 +22,7 @@ export async function buildPackage(options, folder) {
       conditions: [`placeprint-${host}`],
       external: ["node:*"],
       define: {
-        CORE_BASE64: JSON.stringify(fs.readFileSync(built("core.wasm"), "base64")),
+        CORE_BASE64: JSON.stringify(fs.readFileSync(`${modules}/core.wasm`, "base64")),
         WORKER_SCRIPT: JSON.stringify(fs.readFileSync(built("worker.js"), "utf8")),
         "import.meta.url": '""', // never used here, and not every bundler's format has it
       },

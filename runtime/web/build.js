@@ -16,7 +16,9 @@ fs.mkdirSync(out, { recursive: true });
 fs.copyFileSync("../../THIRD-PARTY-NOTICES.txt", `${out}/THIRD-PARTY-NOTICES.txt`);
 const run = (program, ...parts) => execFileSync(program, parts.flat(), { stdio: "inherit" });
 
-buildCore(`${out}/core.wasm`, "../../build/wasm");
+const modules = "../../build/wasm";
+buildCore(modules);
+fs.copyFileSync(`${modules}/guide.wasm`, `${out}/core.wasm`);
 
 const options = {
   absWorkingDir: import.meta.dirname,
@@ -42,4 +44,4 @@ fs.writeFileSync(
   `${out}/placeprint.d.ts`,
   '/// <reference lib="dom" />\nexport * from "./types/index.js";\n',
 );
-await buildPackage(options, "../../build/npm");
+await buildPackage(options, "../../build/npm", modules);

@@ -17,7 +17,7 @@ from placeprint_trainer.options import Options, Ranking, Selection
     type=PATH,
     required=True,
     metavar="RUN",
-    help="The run folder. Use it again to skip unchanged photos.",
+    help="The run folder. Use it again to keep what has not changed.",
 )
 @click.option(
     "--seed",
@@ -63,6 +63,11 @@ from placeprint_trainer.options import Options, Ranking, Selection
     metavar="FILE",
     help="Take in a device's MODEL.own. Repeat it for more.",
 )
+@click.option(
+    "--fresh",
+    is_flag=True,
+    help="Fit everything anew, also if few places have changed since the last training.",
+)
 @json_option
 def train(
     photos: Path,
@@ -74,6 +79,7 @@ def train(
     route: bool,
     gps: bool,
     taught: tuple[Path, ...],
+    fresh: bool,
     as_json: bool,
 ) -> None:
     """Learn the places in a folder of photos.
@@ -81,7 +87,9 @@ def train(
     PHOTOS holds one folder of photos for each place, or one picture for each. With --route it may
     be one video of the walk.
     """
-    options = Options(seed, holdout, Selection(select), Ranking(shortlist), gps, taught, route)
+    options = Options(
+        seed, holdout, Selection(select), Ranking(shortlist), gps, taught, route, fresh
+    )
     from placeprint_trainer import training
     from placeprint_trainer.parallel import Workers
 

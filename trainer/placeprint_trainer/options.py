@@ -23,7 +23,7 @@ class Ranking(StrEnum):
 @dataclass(frozen=True)
 class Options:
     seed: int = 0
-    """The same photos and seed give the same model, on any number of cores."""
+    """The same photos and seed give the same fresh model, on any number of cores."""
     holdout: float = 0.0
     """The share of files to keep back and test on."""
     select: Selection = Selection.PAGERANK
@@ -34,6 +34,8 @@ class Options:
     """Files of places that devices were taught."""
     route: bool = False
     """The places are stops along a path, in the order of their names."""
+    fresh: bool = False
+    """Fit everything anew, and take over nothing from the last run but the photos' keypoints."""
 
     def __post_init__(self) -> None:
         if not (isinstance(self.seed, Integral) and 0 <= self.seed < 1 << 64):

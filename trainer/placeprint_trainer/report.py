@@ -24,6 +24,8 @@ class Report:
     files: int
     extracted: int
     """Files whose keypoints were not in the cache."""
+    kept: int
+    """Places that were taken over from the last training. A fresh one has none."""
     skipped: list[str]
     plain: list[str]
     """Places with too little texture of their own."""
@@ -56,6 +58,11 @@ class Report:
             f"Trained on {counted(self.files, 'file')} of {counted(self.places, 'place')} "
             f"({self.extracted:,} new or changed)."
         )
+        if self.kept:
+            yield (
+                f"Kept what was learned of {counted(self.kept, 'unchanged place')}. "
+                "To fit everything anew, add --fresh."
+            )
         if self.taught:
             yield f"Took in what was taught of {counted(len(self.taught), 'place')}."
         if self.located:
@@ -125,6 +132,7 @@ def _section(heading: str, items: Sequence[str]) -> Iterator[str]:
 def build_report(
     run: Run,
     intake: Intake,
+    kept: int,
     alike: Sequence[tuple[int, int]],
     shared: Sequence[float],
     held_back: HeldBack | None,
@@ -140,6 +148,7 @@ def build_report(
         places=len(names),
         files=sum(len(place.files) for place in intake.places),
         extracted=len(intake.extracted),
+        kept=kept,
         skipped=sorted(intake.skipped.values()),
         plain=[place.name for place in weakest if place.quality < WEAK_SCORE * threshold],
         alike=[(names[a], names[b]) for a, b in alike if (a, b) not in run.twins],

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from placeprint.errors import ImageError
 from placeprint_trainer.calibration.holdout import try_held_back
 from placeprint_trainer.calibration.taught import calibrate_taught
-from placeprint_trainer.calibration.trials import calibrate, engine_of
-from placeprint_trainer.engine import Projected, Signature, pack_tree
+from placeprint_trainer.calibration.trials import calibrate, engine_of, with_tree_weight
+from placeprint_trainer.engine import Projected, pack_tree
+from placeprint_trainer.growth import Basis, digest_of, find_basis, photos_of, recipe_of
 from placeprint_trainer.marking.marker import Marker
 from placeprint_trainer.options import Options, Ranking, Selection
 from placeprint_trainer.parallel import Workers, single_threaded_libraries
@@ -24,9 +25,10 @@ from placeprint_trainer.photos.route import STOPS_FOLDER, route_order, write_sto
 from placeprint_trainer.photos.taught import read_taught, with_taught
 from placeprint_trainer.report import Report, build_report
 from placeprint_trainer.run.contents import Run, TrainedPlace
-from placeprint_trainer.run.folder import CACHE_FOLDER, claim, write_run
-from placeprint_trainer.run.marks import Marks
+from placeprint_trainer.run.folder import CACHE_FOLDER, STUDY_FOLDER, claim, write_run
+from placeprint_trainer.run.history import History
 from placeprint_trainer.run.origin import write_origin
+from placeprint_trainer.run.studies import Study, StudyCache
 from placeprint_trainer.selection.commonness import batch_ends
 from placeprint_trainer.selection.library import PlaceKeypoints
 from placeprint_trainer.selection.like_photos import align_photos
@@ -43,7 +45,7 @@ from placeprint_trainer.selection.worth import (
     weigh_batch,
 )
 from placeprint_trainer.settings import Settings
-from placeprint_trainer.shortlist.references import FUSED, LONE, PROFILED, choose_references
+from placeprint_trainer.shortlist.ensemble import Ensemble
 from placeprint_trainer.shortlist.signatures import (
     find_look_alikes,
     place_signatures,
@@ -51,7 +53,7 @@ from placeprint_trainer.shortlist.signatures import (
 )
 from placeprint_trainer.views.cache import KeypointCache
 from placeprint_trainer.views.keypoints import PhotoFeatures, project
-from placeprint_trainer.vocabulary import Vocabulary, fit_vocabulary, generic_features
+from placeprint_trainer.vocabulary import Vocabulary
 
 _SAMPLED_PHOTOS = 240
 """Photos that the vocabulary is fitted on, spread over the places."""
@@ -66,18 +68,6 @@ Sampled = list[tuple[int, Projected]]
 
 
 @dataclass(frozen=True)
-class _Study:
-    """What is learned of one place by itself, besides its main keypoints."""
-
-    signatures: Signature
-    turning: PlaceKeypoints
-    turning_signatures: Signature
-    details: PlaceKeypoints
-    edge_maps: list[NDArray[np.uint16]]
-    marks: Marks
-
-
-@dataclass(frozen=True)
 class _Job:
     places: Sequence[Place]
     cache: KeypointCache
@@ -85,6 +75,10 @@ class _Job:
     settings: Settings
     workers: Workers
     marker: Marker
+    note: Callable[[str], None]
+    studies: StudyCache
+    basis: Basis | None
+    """None in a fresh training."""
 
     def rng(self, *stage: int) -> np.random.Generator:
         return np.random.default_rng([self.options.seed, *stage])
@@ -135,10 +129,15 @@ def train(
         if options.gps:
             intake.places = workers.map("", with_gps, intake.places)
         intake.places = with_taught(intake.places, taught)
-        job = _Job(intake.places, cache, options, settings, workers, marker)
-        run, shared = _fit(job)
-        run, alike = calibrate(run, job.photos, options.seed, workers)
-        run = calibrate_taught(run, taught)
+        studies = StudyCache(folder / STUDY_FOLDER)
+        basis = find_basis(folder, intake.places, options, settings)
+        job = _Job(intake.places, cache, options, settings, workers, marker, note, studies, basis)
+        run, shared, keys = _fit(job)
+        known = basis.findings(keys) if basis else {}
+        run, alike, findings = calibrate(run, job.photos, options.seed, workers, known)
+        fitted = basis.history.fitted if basis else photos_of(job.places)
+        history = History(recipe_of(options, settings), fitted, keys, findings)
+        run = replace(calibrate_taught(run, taught), history=history)
         write_run(run, folder)
         write_origin(
             folder, photos, intake.files, {p.name: p.added for p in intake.places if p.added}
@@ -146,17 +145,19 @@ def train(
         cache.keep_only(
             file for place in intake.places for file in (*place.files, *place.held_back)
         )
+        studies.keep_only(keys)
         held_back = (
             try_held_back(engine_of(run), intake.places, workers) if options.holdout else None
         )
-    return build_report(run, intake, alike, shared, held_back, notes)
+    return build_report(run, intake, len(known), alike, shared, held_back, notes)
 
 
-def _fit(job: _Job) -> tuple[Run, list[float]]:
-    """The run, not yet calibrated, and the share of each place's keypoints that others have too."""
+def _fit(job: _Job) -> tuple[Run, list[float], list[str]]:
+    """The run, not yet calibrated; the share of each place's keypoints that others have too; and
+    the keys of the places' studies."""
     vocabulary, sampled, turned = _learn_vocabulary(job)
-    projector = vocabulary.projector()
-    weighed, studies = _study_places(job, vocabulary, sampled)
+    keys = _study_keys(job, vocabulary)
+    weighed, studies = _study_places(job, vocabulary, sampled, keys)
     signatures = [study.signatures for study in studies]
     turning_signatures = [study.turning_signatures for study in studies]
     turning_baselines = signature_baselines(
@@ -168,19 +169,8 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
     look_alikes = find_look_alikes(signatures, baselines, job.workers)
     keypoints, shared = order_by_worth(weighed, look_alikes, vocabulary, job.workers)
 
-    def views_of(index: int) -> list[NDArray[np.int8]]:
-        photos = job.places[index].read(job.cache)
-        return [projector(view.descriptors[:PROFILED]) for photo in photos for view in photo.views]
-
     alone = job.options.shortlist is Ranking.TREES
-    chosen, edges, ensemble = choose_references(
-        keypoints,
-        views_of,
-        vocabulary.background,
-        LONE if alone else FUSED,
-        job.rng(4),
-        job.workers,
-    )
+    chosen, edges, ensemble = _grow_trees(job, vocabulary, keypoints)
     kept = slice(0 if alone else None)
     references = np.concatenate([vocabulary.codebook[kept], chosen])
 
@@ -199,8 +189,8 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
             with_shared_last(i, study.turning),
             study.turning_signatures[kept, kept],
             turning_baselines[i][kept],
-            np.concatenate(study.edge_maps),
-            np.array([len(cells) for cells in study.edge_maps], np.int32),
+            study.edge_cells,
+            study.edge_counts,
             marks=study.marks,
         )
         for i, (place, study) in enumerate(zip(job.places, studies, strict=True))
@@ -208,24 +198,53 @@ def _fit(job: _Job) -> tuple[Run, list[float]]:
     settings = replace(job.settings, tree_weight=float(alone))
     route = route_order([p.name for p in job.places if p.files]) if job.options.route else []
     shares = [len(some) / max(len(own), 1) for some, own in zip(shared, keypoints, strict=True)]
-    return Run(settings, vocabulary, references, edges, ensemble, places, route=route), shares
+    run = Run(settings, vocabulary, references, edges, ensemble, places, route=route)
+    if not job.basis:
+        run = with_tree_weight(run, job.photos, job.options.seed, job.workers)
+    return run, shares, keys
+
+
+def _grow_trees(
+    job: _Job, vocabulary: Vocabulary, keypoints: Sequence[PlaceKeypoints]
+) -> tuple[Projected, NDArray[np.int16], Ensemble]:
+    """The references, their bins' edges and the trees."""
+    if job.basis:
+        return job.basis.references, job.basis.profile_edges, job.basis.ensemble
+    from placeprint_trainer.shortlist.references import FUSED, LONE, PROFILED, choose_references
+
+    projector = vocabulary.projector()
+
+    def views_of(index: int) -> list[NDArray[np.int8]]:
+        photos = job.places[index].read(job.cache)
+        return [projector(view.descriptors[:PROFILED]) for photo in photos for view in photo.views]
+
+    effort = LONE if job.options.shortlist is Ranking.TREES else FUSED
+    return choose_references(
+        keypoints, views_of, vocabulary.background, effort, job.rng(4), job.workers
+    )
 
 
 def _learn_vocabulary(job: _Job) -> tuple[Vocabulary, Sampled, Sampled]:
-    """And the keypoints of the photos that it came from: upright, and at their own angles."""
+    """And the keypoints of a sample of photos: upright, and at their own angles."""
     sample = _sample_photos(job)
-    generic = job.workers.map(
-        "", lambda index: generic_features(index, job.settings), range(_GENERIC_PICTURES)
-    )
-    vocabulary = fit_vocabulary(
-        [photo for _, photo in sample], generic, len(job.places), job.rng(1)
-    )
+    vocabulary = job.basis.vocabulary if job.basis else _fit_vocabulary(job, sample)
     projector = vocabulary.projector()
     return (
         vocabulary,
         [(place, projector(photo.views[0].descriptors[:700])) for place, photo in sample],
         [(place, projector(photo.turning[0].descriptors)) for place, photo in sample],
     )
+
+
+def _fit_vocabulary(job: _Job, sample: Sample) -> Vocabulary:
+    # Only a fresh training needs scikit-learn, whose import takes as long as all of another.
+    from placeprint_trainer.vocabulary_fitting import fit_vocabulary, generic_features
+
+    generic = job.workers.map(
+        "", lambda index: generic_features(index, job.settings), range(_GENERIC_PICTURES)
+    )
+    with single_threaded_libraries():  # again, for those that the import has loaded
+        return fit_vocabulary([photo for _, photo in sample], generic, len(job.places), job.rng(1))
 
 
 def _sample_photos(job: _Job) -> Sample:
@@ -241,9 +260,21 @@ def _sample_photos(job: _Job) -> Sample:
     return [(place, photo) for _, _, place, photo in rounds[:_SAMPLED_PHOTOS]]
 
 
+def _study_keys(job: _Job, vocabulary: Vocabulary) -> list[str]:
+    """For each place, a digest of all that its study depends on."""
+    count, photos = len(job.places), photos_of(job.places)
+    common = digest_of(
+        recipe_of(job.options, job.settings),
+        keeps_all(count),
+        keeps_details(count),
+        *(array.tobytes() for array in vars(vocabulary).values()),
+    )
+    return [digest_of(common, p.name, photos[p.name], job.marker.inputs(p)) for p in job.places]
+
+
 def _study_places(
-    job: _Job, vocabulary: Vocabulary, sampled: Sampled
-) -> tuple[list[Weighed], list[_Study]]:
+    job: _Job, vocabulary: Vocabulary, sampled: Sampled, keys: Sequence[str]
+) -> tuple[list[Weighed], list[Study]]:
     """A batch at a time, so that only what a run keeps builds up in memory."""
     projector, method = vocabulary.projector(), job.options.select
     codebook = vocabulary.words()
@@ -253,7 +284,9 @@ def _study_places(
 
     count = len(job.places)
 
-    def study(index: int) -> tuple[Candidates, _Study]:
+    def study(index: int) -> tuple[Candidates, Study]:
+        if job.basis and (kept := job.studies.read(keys[index])):
+            return kept
         photos = job.places[index].read(job.cache)
         if not keeps_all(count):
             photos = [replace(photo, turning=()) for photo in photos]
@@ -261,7 +294,8 @@ def _study_places(
         groups = align_photos(own, codebook, background)
         others = [tree for place, tree in negatives if place != index]
         candidates = place_candidates(own, groups, method, others, background, job.rng(2, index))
-        marks = job.marker.mark(job.places[index], own, groups)
+        notes: list[str] = []
+        marks = job.marker.mark(job.places[index], own, groups, notes.append)
         upright = place_signatures(own, groups, codebook)
         turning = details = candidates.keypoints.take(np.empty(0, np.intp))
         turning_signatures = upright[:0]
@@ -271,11 +305,16 @@ def _study_places(
             turning_signatures = place_signatures(turned, groups, codebook)
         if keeps_details(count):
             details = detail_keypoints(own, groups, background)
-        edge_maps = [own[group.photos[0]].edge_map.copy() for group in groups]
-        return candidates, _Study(upright, turning, turning_signatures, details, edge_maps, marks)
+        edge_maps = [own[group.photos[0]].edge_map for group in groups]
+        rest = Study(upright, turning, turning_signatures, details, *_end_to_end(edge_maps), marks)
+        for note in notes:
+            job.note(note)
+        if not notes:  # or the next training would not give them again
+            job.studies.write(keys[index], candidates, rest)
+        return candidates, rest
 
     weighed: list[Weighed] = []
-    studies: list[_Study] = []
+    studies: list[Study] = []
     rng, ends = job.rng(3), batch_ends(count)
     found: list[Candidates] = []
     with contextlib.closing(job.workers.stream(study, range(count))) as outcomes:
@@ -288,3 +327,10 @@ def _study_places(
                 weighed += weigh_batch(found, len(weighed), count, method, rng, job.workers)
                 found = []
     return weighed, studies
+
+
+def _end_to_end(
+    parts: Sequence[NDArray[np.uint16]],
+) -> tuple[NDArray[np.uint16], NDArray[np.int32]]:
+    """And the length of each."""
+    return np.concatenate(parts), np.array([len(part) for part in parts], np.int32)

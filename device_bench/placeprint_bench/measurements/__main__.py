@@ -2,6 +2,7 @@ import click
 
 from placeprint_bench.measurements import (
     coarse,
+    growth,
     instructions,
     interfaces,
     rehang,
@@ -32,5 +33,6 @@ click.Group(
         teaching.teaching,
         verdicts.verdicts,
         rehang.rehang,
+        growth.growth,
     ]
 )()

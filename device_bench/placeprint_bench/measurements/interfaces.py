@@ -22,10 +22,11 @@ from placeprint.recognizer import Recognizer
 from placeprint.terminal import say_table
 from placeprint_bench.accuracy import labelled_photos
 from placeprint_bench.films import hand_held
-from placeprint_bench.measurements.processes import run_placeprint
+from placeprint_bench.measurements.processes import Cost, run_placeprint
 
 SIZES = (160, 120), (640, 480), (1920, 1440), (4000, 3000), (8000, 6000)
 _FILM, _FILM_FRAMES, _FILM_REPEATS = (1920, 1080), 30, 10
+_EXHIBITS = 60
 _SECONDS, _LEAST_CALLS = 0.4, 3
 
 
@@ -49,23 +50,33 @@ def interfaces(photos: Path, work: Path) -> None:
         ("Median ms", *(f"{width}×{height}" for width, height in SIZES)),
         [(way, *(f"{column[way]:.1f}" for column in columns)) for way in columns[0]],
     )
-    watched = run_placeprint("watch", model, _film(photo, work / "film.mp4")).seconds
+    watched = run_placeprint("watch", model, _film(photo, work / "film.mp4"))
     commands.append((f"watch, {_FILM_FRAMES * _FILM_REPEATS} frames of 1080p", watched))
-    commands.append(("recognize, one photo", run_placeprint("recognize", model, paths[0]).seconds))
-    say_table(("Command", "Seconds"), [(name, f"{seconds:.2f}") for name, seconds in commands])
+    commands.append(("recognize, one photo", run_placeprint("recognize", model, paths[0])))
+    say_table(
+        ("Command", "Seconds", "Processor seconds"),
+        [(name, f"{cost.seconds:.2f}", f"{cost.processor_seconds:.2f}") for name, cost in commands],
+    )
 
 
-def _commands(photos: Path, work: Path, model: Path) -> Iterator[tuple[str, float]]:
+def _commands(photos: Path, work: Path, model: Path) -> Iterator[tuple[str, Cost]]:
     train, run = shutil.copytree(photos / "train", work / "train"), work / "run"
     last = photos_in(train)[-1]
     with Image.open(last) as opened:
         added = opened.rotate(3)
-    yield "train", run_placeprint("train", train, "-o", run).seconds
+    yield "train", run_placeprint("train", train, "-o", run)
     added.save(last.with_name("added.png"))
-    yield "train, after one new photo", run_placeprint("train", train, "-o", run).seconds
-    yield "export", run_placeprint("export", run, "-o", model).seconds
-    yield "evaluate", run_placeprint("evaluate", model, photos / "test").seconds
-    yield "site", run_placeprint("site", model, "-o", work / "site").seconds
+    yield "train, after one new photo", run_placeprint("train", train, "-o", run)
+    yield "export", run_placeprint("export", run, "-o", model)
+    yield "evaluate", run_placeprint("evaluate", model, photos / "test")
+    yield "site", run_placeprint("site", model, "-o", work / "site")
+    hung, guide = work / "exhibits", work / "guide"
+    *first, added_place = sorted(train.glob("*/"))[:_EXHIBITS]
+    for place in first:
+        shutil.copytree(place, hung / place.name)
+    yield f"guide, of {len(first)} exhibits", run_placeprint("guide", hung, "-o", guide)
+    shutil.copytree(added_place, hung / added_place.name)
+    yield "guide, after one new exhibit", run_placeprint("guide", hung, "-o", guide)
 
 
 def _frames(

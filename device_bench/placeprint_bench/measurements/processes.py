@@ -11,6 +11,7 @@ from typing import NamedTuple
 class Cost(NamedTuple):
     seconds: float
     peak_gb: float
+    processor_seconds: float
 
 
 def run_placeprint(*arguments: str | Path) -> Cost:
@@ -22,12 +23,14 @@ def run_placeprint(*arguments: str | Path) -> Cost:
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9)
+    seconds = time.perf_counter() - start
+    return Cost(seconds, usage.ru_maxrss * 1024 / 1e9, usage.ru_utime + usage.ru_stime)
 
 
 def train_and_export(photos: Path, run: Path, model: Path, *options: str) -> Cost:
     costs = (
-        run_placeprint("train", photos, "-o", run, *options),
+        run_placeprint("train", photos, "-o", run, "--fresh", *options),
         run_placeprint("export", run, "-o", model),
     )
-    return Cost(sum(cost.seconds for cost in costs), max(cost.peak_gb for cost in costs))
+    seconds, peaks, processor = zip(*costs, strict=True)
+    return Cost(sum(seconds), max(peaks), sum(processor))

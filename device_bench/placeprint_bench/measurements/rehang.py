@@ -1,6 +1,5 @@
 """How long `placeprint guide` takes after a change."""
 
-import os
 import statistics
 from pathlib import Path
 
@@ -53,9 +52,8 @@ def rehang(work: Path, places: int) -> None:
                 [n, f"Work {n}", "Nobody", 1900, text, f"media/{n}.wav", "www.example.org"]
             )
         book.save(photos / "places.xlsx")
-        before = sum(os.times()[2:4])
-        seconds = run_placeprint("guide", photos, "-o", work / "site").seconds
-        return seconds, sum(os.times()[2:4]) - before
+        cost = run_placeprint("guide", photos, "-o", work / "site")
+        return cost.seconds, cost.processor_seconds
 
     for index in range(places):
         hang(index)

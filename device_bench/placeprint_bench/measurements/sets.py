@@ -39,7 +39,7 @@ def accuracy(photos: Path, work: Path, names: Sequence[str], seed: int, lean: bo
     rows, outcomes = [], []
     for folder in (folder for folder in sets if (folder / "test").is_dir()):
         run, model = work / folder.name, work / f"{folder.name}.places"
-        run_placeprint("train", folder / "train", "-o", run, "--seed", str(seed))
+        run_placeprint("train", folder / "train", "-o", run, "--fresh", "--seed", str(seed))
         count = len(export_model(run, model).places)
         sizes = {"": model}
         if lean:
@@ -89,7 +89,7 @@ def few(photos: Path, work: Path, sizes: Sequence[int]) -> None:
             with tempfile.TemporaryDirectory() as some:
                 for place in kept:
                     shutil.copytree(photos / "train" / place, Path(some, place))
-                train(Path(some), work / "few", Options(), Workers())
+                train(Path(some), work / "few", Options(fresh=True), Workers())
             export_model(work / "few", work / "few.places")
             shown = (Labelled(path, place if place in kept else None) for path, place in frames)
             outcomes += score_photos(Recognizer(work / "few.places", math.inf), shown)[0]

@@ -55,7 +55,7 @@ def video(sets: Path, work: Path | None) -> None:
 
         def trained(photos: Path, route: bool = False) -> Path:
             run = Path(tempfile.mkdtemp(dir=scratch))
-            train(photos, run, Options(route=route), Workers())
+            train(photos, run, Options(route=route, fresh=True), Workers())
             export_model(run, model := run.with_suffix(".places"))
             return model
 

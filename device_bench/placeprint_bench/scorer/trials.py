@@ -95,7 +95,7 @@ def real_trials(photos: Path, folder: Path) -> list[Trial]:
                 with claim(run):
                     cache = folder / "run" / CACHE_FOLDER
                     shutil.copytree(cache, run / CACHE_FOLDER, copy_function=os.link)
-            train(some, run, Options(), Workers(threads=1))
+            train(some, run, Options(fresh=True), Workers(threads=1))
             frames = _frames(photos, kept, kind, np.random.default_rng(number))
             for lean in (False, True)[: 1 + (number < 2)]:
                 path = _export(run, folder / f"{number}{'-lean' * lean}.places", lean)
@@ -115,7 +115,7 @@ def drawn_trials(number: int, folder: Path) -> list[Trial]:
         Shown(str(_save(folder / "test" / f"{shot}.jpg", frame)), "test", places, [])
         for shot, (frame, places) in enumerate(collection.frames)
     ]
-    train(folder / "train", folder / "run", Options(), Workers(threads=1))
+    train(folder / "train", folder / "run", Options(fresh=True), Workers(threads=1))
     lean = number % 5 == 4
     path = _export(folder / "run", folder / "model.places", lean)
     shutil.rmtree(folder / "run")

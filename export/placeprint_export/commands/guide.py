@@ -32,9 +32,12 @@ if TYPE_CHECKING:
     metavar="FOLDER",
     help="Where the training and the owner's page are kept. [default: PHOTOS/placeprint-run]",
 )
+@click.option("--fresh", is_flag=True, help="Train everything anew, also if little has changed.")
 @click.option("--serve", is_flag=True, help="Preview the guide on this computer.")
 @port_option
-def guide(photos: Path, output: Path, run: Path | None, serve: bool, port: int) -> None:
+def guide(
+    photos: Path, output: Path, run: Path | None, fresh: bool, serve: bool, port: int
+) -> None:
     """Make a visitor guide from a folder of photos and texts, or bring it up to date.
 
     It trains what has changed, writes the site, and tells which places need better photos.
@@ -42,7 +45,7 @@ def guide(photos: Path, output: Path, run: Path | None, serve: bool, port: int) 
     from placeprint_export.guide.building import build_guide
     from placeprint_export.guide.verdicts import summary_of
 
-    built = build_guide(photos, output, run, with_progress)
+    built = build_guide(photos, output, run, with_progress, fresh)
     for line in built.changes:
         say(line)
     say_published(built.published, output)

@@ -27,13 +27,15 @@ class Built:
     owner_page: Path
 
 
-def build_guide(photos: Path, site: Path, run: Path | None, working: Working) -> Built:
+def build_guide(
+    photos: Path, site: Path, run: Path | None, working: Working, fresh: bool = False
+) -> Built:
     """All that can be refused quickly is refused before the training."""
     finder, settings = check_request(site, photos)
     run = _checked_run(run, photos, site)
     if finder and (sheet := sheet_path(finder)):
         read_rows(sheet)
-    trained = train_if_changed(photos, run, working)
+    trained = train_if_changed(photos, run, working, fresh)
     files = {place: [photos / name for name in e.files] for place, e in trained.exhibits.items()}
     title = None if settings.name else "Guide"
     published = write_site(run / MODEL, site, title, photos, Collection(files))

@@ -51,7 +51,7 @@ class Trained:
     """Those of the notes that are on files which could not be read."""
 
 
-def train_if_changed(photos: Path, run: Path, working: Working) -> Trained:
+def train_if_changed(photos: Path, run: Path, working: Working, fresh: bool) -> Trained:
     memory, notes = Memory(run / _MEMORY), list[str]()
     kept = memory.read()
     kept = kept if kept.get("release") == release() else {}
@@ -67,9 +67,9 @@ def train_if_changed(photos: Path, run: Path, working: Working) -> Trained:
     model = run / MODEL
     now: dict[str, Any] = kept | {"release": release(), "source": source, "known": known}
     # A run that was interrupted may have replaced the model, and not the memory.
-    if source != kept.get("source") or _digest_of_file(model) != kept.get("model"):
+    if fresh or source != kept.get("source") or _digest_of_file(model) != kept.get("model"):
         with working() as workers:
-            exhibits, said, now["skipped"] = _train(photos, run, files, exhibits, workers)
+            exhibits, said, now["skipped"] = _train(photos, run, files, exhibits, workers, fresh)
         now["model"] = _digest_of_file(model)
         now["notes"] = [note for note in said if note not in notes]
         now["exhibits"] = {name: asdict(exhibit) for name, exhibit in exhibits.items()}
@@ -108,6 +108,7 @@ def _train(
     files: Mapping[str, Sequence[PhotoFile]],
     earlier: Mapping[str, Exhibit],
     workers: "Workers",
+    fresh: bool,
 ) -> tuple[dict[str, Exhibit], list[str], list[str]]:
     """The exhibits, and the training's notes and skipped files."""
     from placeprint_export.exporting import export_model
@@ -115,7 +116,7 @@ def _train(
     from placeprint_trainer.training import train
     from placeprint_trainer.verdicts.measuring import measure_places, trained_files
 
-    options = Options()
+    options = Options(fresh=fresh)
     report = train(photos, run, options, workers)
     (run / MODEL).unlink(missing_ok=True)  # the export would keep one that is damaged
     places = export_model(run, run / MODEL).places

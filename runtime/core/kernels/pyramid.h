@@ -89,12 +89,13 @@ inline void halve(const Plane& source, const Plane& target) {
 
 // The mean of each square of four pixels.
 inline void average_squares(const Plane& source, const Plane& target) {
+  const int paired = std::min(source.stride / 2, target.stride), stride = target.stride;
   for (int y = 0; y < target.height; ++y) {
     const int16_t *upper = source.row(2 * y), *lower = source.row(2 * y + 1);
-    for (int x = 0; x < target.stride; x += 8) {
-      const I16 both = 2 * x < source.stride ? load(upper + 2 * x) + load(lower + 2 * x) : i16(0);
-      store(target.row(y) + x, dot_pairs(both, i16(1)) >> 2);
-    }
+    int16_t* out = target.row(y);
+    for (int x = 0; x < paired; x += 8)
+      store(out + x, dot_pairs(load(upper + 2 * x) + load(lower + 2 * x), i16(1)) >> 2);
+    for (int x = paired; x < stride; x += 8) store(out + x, i32(0));
   }
 }
 

@@ -18,27 +18,34 @@ struct Window {
 };
 
 constexpr int kColumnBits = 14;
+// Up to so many taps of a grey row are gathered in pairs. More are summed as whole vectors.
+constexpr int kMostPairedTaps = 4;
 
 // Fills first_taps and tap_weights, and returns the weights for each target pixel and plane.
 inline int plan_columns(Workspace& work, const Frame& frame, const RowLayout& layout, int width) {
   static constexpr double kLumaBefore[4] = {0, 0.299, 0.886, 1};  // ITU-R BT.601, summed
-  const bool pairs = frame.width < width && layout.grey();        // a grey picture, enlarged
-  const int taps = pairs ? 2 : round_up((frame.width / width + 2) * layout.pixel, 16);
+  int widest = 1;
+  for (int x = 0; x < width; ++x) widest = std::max(widest, Window(x, frame.width, width).count());
+  const bool by_pairs = layout.grey() && widest <= kMostPairedTaps;
+  const int taps = round_up(widest * layout.pixel, by_pairs ? 2 : 16);
   work.first_taps.assign(round_up(width, 16), 0);
   work.tap_weights.assign(work.first_taps.size() * taps * layout.planes, 0);
   for (int x = 0; x < width; ++x) {
     const Window window(x, frame.width, width);
     work.first_taps[x] = window.first() * layout.pixel;
-    int16_t* weights = &work.tap_weights[static_cast<size_t>(x) * taps * layout.planes];
+    // Pairs of taps are laid out for eight target pixels at a time.
+    const int start = by_pairs ? x / 8 * 8 * taps + x % 8 * 2 : x * taps * layout.planes;
+    int16_t* weights = &work.tap_weights[start];
     // Rounding the running total, not each weight, keeps a flat picture exactly flat.
     int given = 0;
-    for (int i = 0, count = std::min(window.count(), taps); i < count; ++i) {
+    for (int i = 0, count = window.count(); i < count; ++i) {
       const double from = window.before(window.first() + i);
       const double share = window.before(window.first() + i + 1) - from;
       for (int c = 0; c < frame.channels; ++c) {
         const double part = frame.channels == 1 ? 1 : kLumaBefore[c + 1];
         const int total = static_cast<int>((from + share * part) * (1 << kColumnBits) + 0.5);
-        int16_t& weight = weights[c % layout.planes * taps + i * layout.pixel + layout.channel[c]];
+        const int tap = c % layout.planes * taps + i * layout.pixel + layout.channel[c];
+        int16_t& weight = weights[by_pairs ? tap / 2 * 16 + tap % 2 : tap];
         weight = static_cast<int16_t>(weight + total - given);
         given = total;
       }
@@ -85,20 +92,29 @@ inline void blend_rows(Workspace& work, const Frame& frame, const RowLayout& lay
   }
 }
 
+template <int kPairs>
+void blend_pairs(const Workspace& work, const int16_t* sums, int, int, int16_t* target) {
+  const int16_t* weights = work.tap_weights.data();
+  const int32_t* firsts = work.first_taps.data();
+  const I32 half = i32(1 << (kColumnBits - 1));
+  for (size_t x = 0, count = work.first_taps.size(); x < count; x += 8) {
+    I32 total = half;
+    for (int pair = 0; pair < kPairs; ++pair, weights += 16)
+      total = add_dot(total, gather_pairs(sums + 2 * pair, firsts + x), load(weights));
+    store(target + x, total >> kColumnBits);
+  }
+}
+
 template <int kPlanes>
 void blend_columns(const Workspace& work, const int16_t* sums, int pitch, int taps,
                    int16_t* target) {
   const int16_t* weights = work.tap_weights.data();
+  const int32_t* firsts = work.first_taps.data();
   const I32 half = i32(1 << (kColumnBits - 1));
-  for (size_t x = 0; x < work.first_taps.size(); x += 8) {
-    if (taps == 2) {
-      const I16 pairs = gather_pairs(sums, &work.first_taps[x]);
-      store(target + x, (dot_pairs(pairs, load(weights + 2 * x)) + half) >> kColumnBits);
-      continue;
-    }
+  for (size_t x = 0, count = work.first_taps.size(); x < count; x += 8) {
     I32 totals[8];
     for (int lane = 0; lane < 8; ++lane) {
-      const int16_t* source = sums + work.first_taps[x + lane];
+      const int16_t* source = sums + firsts[x + lane];
       I32 total = i32(0);
       for (int plane = 0; plane < kPlanes; ++plane, source += pitch, weights += taps) {
         total = add_dot(total, load(source), load(weights));
@@ -136,6 +152,10 @@ inline bool draw(Workspace& work, const Frame& frame, const FramePlan& plan, con
   std::fill_n(sums, pitch * layout.planes, int16_t{0});
   if (!layout.in_place) work.packed_row.resize(layout.bytes);
 
+  const auto blend = taps == 2                 ? blend_pairs<1>
+                     : taps == kMostPairedTaps ? blend_pairs<kMostPairedTaps / 2>
+                     : layout.planes > 1       ? blend_columns<3>
+                                               : blend_columns<1>;
   const int rows_between_polls = layout.in_place ? std::max(1, 16384 / layout.bytes) : 1;
   for (int y = 0; y < plan.height; ++y) {
     if (y % rows_between_polls == 0 && stop.reached()) return false;
@@ -144,8 +164,7 @@ inline bool draw(Workspace& work, const Frame& frame, const FramePlan& plan, con
     if (same_columns)
       std::fill(picture.row(y) + plan.width, picture.row(y) + stride, int16_t{0});
     else
-      (layout.planes > 1 ? blend_columns<3> : blend_columns<1>)(work, sums, pitch, taps,
-                                                                picture.row(y));
+      blend(work, sums, pitch, taps, picture.row(y));
   }
   return true;
 }

@@ -47,12 +47,25 @@ inline void store(int16_t* p, I32 a) { wasm_v128_store(p, narrow(a)); }
 inline void store(uint8_t* p, I32 a) {
   wasm_v128_store64_lane(p, wasm_u8x16_narrow_i16x8(narrow(a), narrow(a)), 0);
 }
+// The compiler would repeat a vector constant inside each loop that uses it, and V8 builds it there
+// anew from two integers. One that the compiler cannot see through is made once, before the loop.
+template <typename Scalar>
+Scalar opaque(Scalar a) {
+  if (__builtin_constant_p(a) && a != 0) asm("" : "+r"(a));
+  return a;
+}
 inline I16 i16(int a) {
-  const v128_t half = wasm_i16x8_splat(static_cast<int16_t>(a));
+  const v128_t half = wasm_i16x8_splat(static_cast<int16_t>(opaque(a)));
   return {half, half};
 }
-inline I32 i32(int a) { return {wasm_i32x4_splat(a), wasm_i32x4_splat(a)}; }
-inline F32 f32(float a) { return {wasm_f32x4_splat(a), wasm_f32x4_splat(a)}; }
+inline I32 i32(int a) {
+  const v128_t half = wasm_i32x4_splat(opaque(a));
+  return {half, half};
+}
+inline F32 f32(float a) {
+  const v128_t half = wasm_f32x4_splat(opaque(a));
+  return {half, half};
+}
 
 #define PP_BINARY(Type, name, intrinsic) \
   inline Type name(Type a, Type b) { return {intrinsic(a.lo, b.lo), intrinsic(a.hi, b.hi)}; }
@@ -110,11 +123,15 @@ inline I32 dot_pairs(I16 a, I16 b) {
   return {wasm_i32x4_dot_i16x8(a.lo, b.lo), wasm_i32x4_dot_i16x8(a.hi, b.hi)};
 }
 inline I32 add_dot(I32 sum, I16 a, I16 b) { return sum + dot_pairs(a, b); }
+// Plain loads and shuffles. The compiler would make them loads into lanes, which are slower.
+inline v128_t gather_two(const int16_t* base, const int32_t* index) {
+  v128_t two = wasm_i32x4_shuffle(wasm_v128_load32_zero(base + index[0]),
+                                  wasm_v128_load32_zero(base + index[1]), 0, 4, 1, 5);
+  asm("" : "+r"(two));
+  return two;
+}
 inline v128_t gather_four(const int16_t* base, const int32_t* index) {
-  v128_t r = wasm_v128_load32_zero(base + index[0]);
-  r = wasm_v128_load32_lane(base + index[1], r, 1);
-  r = wasm_v128_load32_lane(base + index[2], r, 2);
-  return wasm_v128_load32_lane(base + index[3], r, 3);
+  return wasm_i64x2_shuffle(gather_two(base, index), gather_two(base, index + 2), 0, 2);
 }
 inline I16 gather_pairs(const int16_t* base, const int32_t* index) {
   return {gather_four(base, index), gather_four(base, index + 4)};

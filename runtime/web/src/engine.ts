@@ -55,7 +55,7 @@ export class Engine {
     this.hold = undefined;
     this.places = core.names((place) => core.c.pp_place_name(this.model, place));
     const taught = this.places
-      .map((name, place) => [name, core.c.pp_place_taught_photos(this.model, place)] as const)
+      .map((name, place) => [name, this.drafts.photosOf(this.model, place)] as const)
       .filter(([, photos]) => photos);
     const info = this.places.map((_, place) => this.infoOf(place));
     return { places: [...this.places], info, taught: Object.fromEntries(taught) };
@@ -75,9 +75,10 @@ export class Engine {
 
   addPhoto(picture: ImageBitmap | Pixels): void {
     const [width, height] = [picture.width, picture.height];
-    const side = this.core.c.pp_lesson_useful_side();
-    const pixels = "data" in picture ? picture : readBitmap(picture, side);
-    this.drafts.addPhoto((room) => this.frameOf(pixels, width, height, room));
+    this.drafts.addPhoto((room, side) => {
+      const pixels = "data" in picture ? picture : readBitmap(picture, side);
+      return this.frameOf(pixels, width, height, room);
+    });
   }
 
   dropPhotos(): void {

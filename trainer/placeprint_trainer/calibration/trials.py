@@ -5,7 +5,7 @@ outside the training folder is used.
 """
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +16,7 @@ from placeprint_trainer.engine import Engine, Trial, careless_view, seed_of, str
 from placeprint_trainer.parallel import Workers
 from placeprint_trainer.run.contents import Run
 from placeprint_trainer.run.cut import cut_model, default_cut
+from placeprint_trainer.run.history import CHANGED, Findings
 from placeprint_trainer.settings import Rung
 from placeprint_trainer.views.keypoints import PhotoFeatures
 
@@ -35,29 +36,41 @@ def engine_of(run: Run) -> Engine:
 
 
 def calibrate(
-    run: Run, photos: Photos, seed: int, workers: Workers
-) -> tuple[Run, list[tuple[int, int]]]:
-    """The run with its strangers, qualities, twins and trees' weight, and the like pairs."""
-    run, count = _with_tree_weight(run, photos, seed, workers), len(run.places)
+    run: Run, photos: Photos, seed: int, workers: Workers, known: Mapping[int, Findings]
+) -> tuple[Run, list[tuple[int, int]], list[Findings]]:
+    """The run with its strangers, qualities and twins; the like pairs; and each place's findings.
+
+    A place that is `known` is tried again only if it resembles, or resembled, one that is not.
+    """
+    count = len(run.places)
     engine, tried = engine_of(run), int(np.clip(_TRIALS_IN_ALL // count, 1, _MOST_PHOTOS))
 
-    def attempt(place: int) -> tuple[Trial, float, list[tuple[int, float]]]:
+    def attempt(place: int) -> Findings:
         own = photos(place, tried)
         met = [engine.meet_strangers(place, photo.views[0], photo.size) for photo in own]
         pictures = [photo.picture() for photo in own if len(photo.jpeg)]
-        return (
+        trial = (
             engine.try_place(place, pictures, seed_of(seed, 5, place))
             if pictures
-            else Trial(0, [], []),
+            else Trial(0, [], [])
+        )
+        return Findings(
+            *trial,
             float(np.mean([mirrored for mirrored, _ in met])),
             [other for _, others in met for other in others],
         )
 
-    trials, mirrors, rivals = zip(*workers.map("Calibrating", attempt, range(count)), strict=True)
+    def attempts(stage: str, places: list[int]) -> dict[int, Findings]:
+        return dict(zip(places, workers.map(stage, attempt, places), strict=True))
+
+    found = attempts("Calibrating", [place for place in range(count) if place not in known])
+    near = {other for own in found.values() for other in own.others()}
+    found |= attempts("", [p for p, own in known.items() if p in near or CHANGED in own.others()])
+    trials = [found.get(place) or known[place] for place in range(count)]
     # Resemblance is mutual, so a pair counts for both, whichever of the two was shown.
     gathered: list[dict[int, float]] = [{} for _ in trials]
-    for place, others in enumerate(rivals):
-        for other, evidence in others:
+    for place, trial in enumerate(trials):
+        for other, evidence in trial.rivals:
             most = max(evidence, gathered[place].get(other, 0))
             gathered[place][other] = gathered[other][place] = most
     twins = {(min(a, b), max(a, b)) for a, trial in enumerate(trials) for b in trial.twins}
@@ -66,19 +79,18 @@ def calibrate(
         replace(
             place,
             quality=round(trial.quality),
-            strangers=np.array(strangers_of(mirrored, [*others.values()]), np.float32),
+            strangers=np.array(strangers_of(trial.mirrored, [*others.values()]), np.float32),
         )
-        for place, trial, mirrored, others in zip(
-            run.places, trials, mirrors, gathered, strict=True
-        )
+        for place, trial, others in zip(run.places, trials, gathered, strict=True)
     ]
     return (
         replace(run, places=places, twins=sorted(twins)),
         sorted(alike, key=lambda pair: (-gathered[pair[0]].get(pair[1], 0), pair)),
+        trials,
     )
 
 
-def _with_tree_weight(run: Run, photos: Photos, seed: int, workers: Workers) -> Run:
+def with_tree_weight(run: Run, photos: Photos, seed: int, workers: Workers) -> Run:
     if run.settings.tree_weight:
         return run
     asking = replace(run.settings, tree_weight=1.0, rungs=(Rung(400, places=1, vote=True),))

@@ -24,14 +24,28 @@ class Marker:
         """Reads every place.toml, so that a mistake in one shows before the long work."""
         self._wishes = {folder.name: read_wishes(folder, on_note) for folder in folders}
         self._names = {path: folder.name_of(path) for folder in folders for path in folder.files}
-        self._on_note = on_note
         self.marked = {path for wishes in self._wishes.values() for path in wishes.photos()}
 
+    def inputs(self, place: Place) -> object:
+        """All that a place's marks depend on besides its photos."""
+        wishes, name = self._wishes_of(place), self._names.__getitem__
+        marked = [
+            (name(path), *rest) for path, *rest in filter(None, (*wishes.spots, wishes.width))
+        ]
+        return [name(file.path) for file in place.files], marked
+
+    def _wishes_of(self, place: Place) -> Wishes:
+        return self._wishes.get(place.name, Wishes(None, [], None))
+
     def mark(
-        self, place: Place, photos: Sequence[PhotoFeatures[np.int8]], groups: Sequence[Group]
+        self,
+        place: Place,
+        photos: Sequence[PhotoFeatures[np.int8]],
+        groups: Sequence[Group],
+        on_note: Callable[[str], None],
     ) -> Marks:
         """The model stores the first photo of each group."""
-        wishes = self._wishes.get(place.name, Wishes(None, [], None))
+        wishes = self._wishes_of(place)
         names = [self._names[photo.path] if photo.path else "" for photo in photos]
         anchors = [group.photos[0] for group in groups]
         links = Links(photos, groups)
@@ -62,7 +76,7 @@ class Marker:
                 if _off_centre(at, photos[anchors[group]].size) < 0.5 + _REACH
             ]
         if unlinked:
-            self._on_note(
+            on_note(
                 f"{wishes.toml}: not every spot could be carried over to "
                 f"{', '.join(sorted(unlinked))}. Add a photo from in between."
             )

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from placeprint_trainer.engine import EXTRACTOR, Projected, Signature
+from placeprint_trainer.run.history import History
 from placeprint_trainer.run.marks import Marks
 from placeprint_trainer.selection.library import PlaceKeypoints
 from placeprint_trainer.settings import Settings
@@ -54,3 +55,4 @@ class Run:
     extractor: int = EXTRACTOR
     route: Sequence[int] = ()
     """The places in the order in which they are passed, if they are stops along a path."""
+    history: History | None = None

@@ -1,4 +1,4 @@
-"""The run folder: a marker, a lock, the keypoint cache and one file of arrays (docs/format.md)."""
+"""The run folder: a marker, a lock, two caches and one file of arrays (docs/format.md)."""
 
 import contextlib
 import json
@@ -14,6 +14,7 @@ from placeprint.atomic import PARTIAL, write_atomically
 from placeprint.errors import RunError, cause
 from placeprint.pictures.folders import RUN_MARKER
 from placeprint_trainer.run.contents import Run, TrainedPlace
+from placeprint_trainer.run.history import decode_history
 from placeprint_trainer.run.marks import Marks
 from placeprint_trainer.run.tensors import Tensors, read_tensors, write_tensors
 from placeprint_trainer.selection.library import PlaceKeypoints, starts_of
@@ -24,6 +25,7 @@ from placeprint_trainer.vocabulary import Vocabulary
 FORMAT = 3
 RUN_FILE = "run.safetensors"
 CACHE_FOLDER = "keypoints"
+STUDY_FOLDER = "studies"
 UNFINISHED = "unfinished.txt"
 """Stays behind when a training is killed or fails, beside whatever run was there before."""
 _PLACE_ARRAYS = ("signatures", "baselines", "turning_signatures", "turning_baselines",
@@ -75,6 +77,7 @@ def write_run(run: Run, folder: Path) -> None:
         "extractor": run.extractor,
         "marks": [vars(place.marks) for place in run.places],
         "route": run.route,
+        "history": run.history and vars(run.history),
     }
     tensors: Tensors = {
         "manifest": np.frombuffer(json.dumps(manifest, sort_keys=True).encode(), np.uint8),
@@ -133,6 +136,7 @@ def read_run(folder: Path) -> Run:
             [(a, b) for a, b in manifest["twins"]],
             manifest["extractor"],
             manifest.get("route", ()),
+            history=decode_history(manifest["history"]) if manifest.get("history") else None,
         )
     except (LookupError, OSError, TypeError, ValueError) as error:
         raise RunError(f"{folder / RUN_FILE}: is damaged ({cause(error)}). Train again.") from error

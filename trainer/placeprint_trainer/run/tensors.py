@@ -1,6 +1,7 @@
 """Named arrays in a safetensors file, written atomically and with a checksum."""
 
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save, save_file
 
-from placeprint.atomic import write_atomically
+from placeprint.atomic import PARTIAL, write_atomically
 
 Tensors = dict[str, NDArray[Any]]
 _MOST_COPIED = 50_000_000
@@ -41,6 +42,12 @@ def read_tensors(path: Path, check: bool = True) -> Tensors:
     if check and stored != [_checksum(tensors)]:
         raise ValueError("its checksum does not match")
     return tensors
+
+
+def keep_only(folder: Path, suffix: str, wanted: Iterable[Path]) -> None:
+    """Delete the folder's other files of that kind, and what cut-off writes have left."""
+    for path in {*folder.glob(f"*{suffix}"), *folder.glob(f".*{PARTIAL}")}.difference(wanted):
+        path.unlink()
 
 
 def _checksum(tensors: Tensors) -> int:

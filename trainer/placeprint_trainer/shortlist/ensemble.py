@@ -1,5 +1,6 @@
 """The boosted trees as plain arrays, and their vote (Chin and Suter, equation 13)."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -30,6 +31,20 @@ class Ensemble:
 
     def leading(self, count: int) -> "Ensemble":
         return Ensemble(self.trees[:count], self.places)
+
+    def renumbered(self, numbers: Mapping[int, int], places: int) -> "Ensemble":
+        """For so many places. `numbers` leads from old ones to new, and the rest get no votes."""
+        table = np.array([numbers.get(old, -1) for old in range(self.places)], np.int32)
+
+        def moved(tree: Tree) -> Tree:
+            votes = tree.votes.copy()
+            votes[:, 1] = table[votes[:, 1]]
+            kept = votes[:, 1] >= 0
+            if not kept.any():  # ONNX needs one weight
+                votes[0, 1], kept[0] = 0, True
+            return Tree(tree.nodes, votes[kept])
+
+        return Ensemble([moved(tree) for tree in self.trees], places)
 
     def predict(self, profiles: NDArray[np.number]) -> NDArray[np.float32]:
         """(rows, features) to (rows, places)."""

@@ -15,7 +15,7 @@ from placeprint_trainer.engine import View
 from placeprint_trainer.photos.pieces import read_pieces
 from placeprint_trainer.photos.sources import Source
 from placeprint_trainer.photos.stills import read_stills
-from placeprint_trainer.run.tensors import Tensors, read_tensors, write_tensors
+from placeprint_trainer.run.tensors import Tensors, keep_only, read_tensors, write_tensors
 from placeprint_trainer.selection.library import starts_of
 from placeprint_trainer.settings import Settings
 from placeprint_trainer.views.keypoints import (
@@ -117,10 +117,7 @@ class KeypointCache:
 
     def keep_only(self, files: Iterable[PhotoFile]) -> None:
         """Drop what came from photos that are gone, from other seeds and from cut-off writes."""
-        wanted = {self._path(file) for file in files}
-        for pattern in ("*.keypoints", ".*.partial"):
-            for path in set(self._folder.glob(pattern)) - wanted:
-                path.unlink()
+        keep_only(self._folder, ".keypoints", map(self._path, files))
 
     def _path(self, file: PhotoFile) -> Path:
         return self._folder / f"{file.digest[:40]}-{self._seed}-{RECIPE}.keypoints"

@@ -24,6 +24,11 @@ export class Drafts {
     return this.inUse;
   }
 
+  /** From how many photos a place of a model was taught. */
+  photosOf(model: number, place: number): number {
+    return model === this.trained ? 0 : this.core.c.pp_place_taught_photos(model, place);
+  }
+
   from(file: ArrayBuffer | undefined, store: string): void {
     if (!file) return this.replace(this.trained);
     this.withFile(file, (bytes) => this.draftFrom(bytes, file.byteLength, store));
@@ -52,8 +57,9 @@ export class Drafts {
     });
   }
 
-  addPhoto(write: (room: string) => number): void {
-    this.photos.push(write(`photo ${this.photos.length}`));
+  addPhoto(write: (room: string, usefulSide: number) => number): void {
+    this.checkCanTeach();
+    this.photos.push(write(`photo ${this.photos.length}`, this.core.c.pp_lesson_useful_side()));
   }
 
   dropPhotos(): void {
@@ -104,7 +110,16 @@ export class Drafts {
     this.replace(core.pointerFrom(core.c.pp_model_with_taught, [this.inUse, bytes, size], failure));
   }
 
+  private checkCanTeach(): void {
+    if ("pp_teach" in this.core.c) return;
+    throw new PlaceprintError(
+      "unsupported",
+      "This core.wasm is from a site, and cannot use taught places. Copy the npm package's.",
+    );
+  }
+
   private withFile<T>(file: ArrayBuffer, work: (bytes: number) => T): T {
+    this.checkCanTeach();
     try {
       return work(this.core.copy("taught places", new Uint8Array(file)));
     } finally {

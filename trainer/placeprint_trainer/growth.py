@@ -1,0 +1,104 @@
+"""Training again: whether to build on the last run, and what of it can be taken over."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from placeprint.errors import RunError
+from placeprint_trainer.engine import SCORER, Projected
+from placeprint_trainer.options import Options
+from placeprint_trainer.photos.intake import Place
+from placeprint_trainer.run.folder import read_run
+from placeprint_trainer.run.history import Findings, History
+from placeprint_trainer.settings import Settings
+from placeprint_trainer.shortlist.ensemble import Ensemble
+from placeprint_trainer.views.keypoints import RECIPE
+from placeprint_trainer.vocabulary import Vocabulary
+
+MOST_CHANGE = 0.25
+"""The share of the places that may come, go or change before all is fitted again. The vocabulary
+has then still seen four in five of them. `measure growth` shows what such a model names."""
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What is taken over from the last run. Places have their numbers of now."""
+
+    vocabulary: Vocabulary
+    references: Projected
+    """Those that boosting chose."""
+    profile_edges: NDArray[np.int16]
+    ensemble: Ensemble
+    history: History
+    numbers: dict[int, int]
+    """From each remaining place's number in `history`."""
+
+    def findings(self, studies: Sequence[str]) -> dict[int, Findings]:
+        """Of the places whose studies still have the same keys."""
+        before = self.history
+        same = {
+            old: new for old, new in self.numbers.items() if before.studies[old] == studies[new]
+        }
+        return {new: before.findings[old].renumbered(same) for old, new in same.items()}
+
+
+def find_basis(
+    folder: Path, places: Sequence[Place], options: Options, settings: Settings
+) -> Basis | None:
+    """None if all must be fitted afresh."""
+    # Other photos are held back each time, and nothing may have been fitted on those.
+    if options.fresh or options.holdout:
+        return None
+    try:
+        run = read_run(folder)
+    except RunError:
+        return None
+    history = run.history
+    if (
+        history is None
+        or history.recipe != recipe_of(options, settings)
+        or run.settings.tree_weight  # trees that have a say must know every place
+        or _change(history.fitted, photos_of(places)) > MOST_CHANGE * len(history.fitted)
+    ):
+        return None
+    now = {place.name: number for number, place in enumerate(places)}
+    numbers = {old: now[place.name] for old, place in enumerate(run.places) if place.name in now}
+    return Basis(
+        run.vocabulary,
+        run.references[len(run.vocabulary.codebook) :],
+        run.profile_edges,
+        run.ensemble.renumbered(numbers, len(places)),
+        history,
+        numbers,
+    )
+
+
+def recipe_of(options: Options, settings: Settings) -> str:
+    chosen = int(options.seed), options.holdout, options.select.value, options.shortlist.value
+    return digest_of(version("placeprint"), RECIPE, SCORER, settings, chosen)
+
+
+def photos_of(places: Sequence[Place]) -> dict[str, list[str]]:
+    """For each place, a digest of each of its files and taught photos."""
+    return {
+        place.name: [file.digest[:16] for file in place.files]
+        + [digest_of(photo.views[0].descriptors.tobytes()) for photo in place.taught]
+        for place in places
+    }
+
+
+def digest_of(*values: object) -> str:
+    """Of bytes, and of values whose `repr` tells all about them."""
+    parts = (value if isinstance(value, bytes) else ascii(value).encode() for value in values)
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
+
+
+def _change(before: Mapping[str, list[str]], now: Mapping[str, list[str]]) -> float:
+    """In places. Each counts by the share of its photos that came or went."""
+    pairs = (({*before.get(name, ())}, {*now.get(name, ())}) for name in sorted({*before, *now}))
+    return sum(len(old ^ new) / max(len(old | new), 1) for old, new in pairs)
