@@ -20,6 +20,8 @@ MAX_SIDE: int
 MAX_WORKING_PIXELS: int
 WHOLE_TREE: int
 PRINTED: int
+CELL_LENGTH: int
+CELL_LEAF_WORDS: int
 POSITION_RANGE: tuple[float, float]
 
 def now_ms() -> float: ...
@@ -114,8 +116,10 @@ _Keypoints: TypeAlias = tuple[
     NDArray[np.float32], NDArray[Any], NDArray[np.int32], NDArray[np.bool_]
 ]
 """Poses, descriptors, how often each was sighted, and whether it lies on print."""
-_Photo: TypeAlias = tuple[tuple[int, int], _Keypoints, _Keypoints, NDArray[np.uint16]]
-"""Its size, its upright keypoints, those at their own angles, and its edge map."""
+_Photo: TypeAlias = tuple[
+    tuple[int, int], _Keypoints, _Keypoints, NDArray[np.uint16], NDArray[np.uint16]
+]
+"""Its size, its upright keypoints, those at their own angles, its edge map and its cells."""
 
 _Homography: TypeAlias = NDArray[np.float64]
 TRAINING_VIEWS: int
@@ -174,20 +178,23 @@ def baselines(
 ) -> NDArray[np.float32]:
     """Each stored signature's usual similarity to the frames of other places."""
 
-def with_taught(model: Model, data: bytes) -> Model: ...
+def with_taught(model: Model, data: bytes | bytearray) -> Model: ...
 def teach(
     model: Model,
     name: str,
     info: str | None,
     photos: Sequence[tuple[NDArray[np.uint8], tuple[int, int]]],
+    names: Sequence[bytes],
 ) -> tuple[Model, int, float, bool, list[int], list[int], int, bytes, bytes]:
     """The new model; the place, quality, plain, alike and twins; offset, lesson and header."""
 
-def with_cache(model: Model, data: bytes) -> Model: ...
-def save_cache(model: Model) -> bytes: ...
+def with_cache(model: Model, data: bytes | bytearray) -> Model: ...
+def save_cache(model: Model, write: Callable[[bytes], object]) -> None: ...
 def uncached_photos(model: Model) -> int: ...
-def forget(name: str, data: bytes) -> bytes: ...
-def read_lessons(data: bytes) -> list[tuple[str, str, list[str], int, list[_Photo]]]:
+def forget(name: str, data: bytearray) -> bytearray: ...
+def read_lessons(
+    data: bytearray, network: bytes, /
+) -> list[tuple[str, str, list[str], int, list[_Photo]]]:
     """Name, info, twins, quality and photos."""
 
 def taught_photos(model: Model, place: int) -> int: ...
@@ -214,6 +221,17 @@ class Tree:
 class Library:
     def __init__(self, *arrays: NDArray[np.integer]) -> None:
         """Those of the trainer's `PackedLibrary`."""
+
+class Network:
+    head_words: int
+    def __init__(self, onnx: bytes, simd: str | None = None) -> None: ...
+    def stored(self, pixels: NDArray[np.uint8], width: int, height: int, /) -> NDArray[np.uint16]:
+        """The cells of a photo at this working size, as a model stores them."""
+
+    def run(
+        self, pixels: NDArray[np.uint8], width: int, height: int, /
+    ) -> tuple[NDArray[np.int16], NDArray[np.int8], NDArray[np.int16]]:
+        """The network's input with its margin, and each cell's descriptor and worth."""
 
 class Workspace:
     simd: str

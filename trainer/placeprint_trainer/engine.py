@@ -3,6 +3,7 @@
 import math
 import threading
 from collections.abc import Iterator, Sequence
+from importlib import resources
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -46,6 +47,9 @@ Value = TypeVar("Value", np.uint8, np.int8)
 
 _MARGIN = 20
 _local = threading.local()
+
+NETWORK = resources.files(__package__).joinpath("network.onnx").read_bytes()
+"""The one that new models get. `python -m placeprint_bench.network` trains it."""
 
 
 def _workspace() -> _core.Workspace:
@@ -112,6 +116,18 @@ def merge_photos(
 def seed_of(*numbers: int) -> int:
     """One seed for the engine's synthetic views, from any numbers."""
     return int(np.random.SeedSequence(numbers).generate_state(1)[0])
+
+
+def find_cells(pixels: Pixels, size: tuple[int, int]) -> NDArray[np.uint16]:
+    """The network's cells of a photo at its working size, as a model stores them."""
+    network: _core.Network = getattr(_local, "network", None) or _core.Network(NETWORK)
+    _local.network = network
+    return network.stored(pixels, *size)
+
+
+def cell_words(network: bytes, leaves: int) -> int:
+    """The 16-bit words that a photo's cells take, if so many leaves of them are kept."""
+    return _core.Network(network).head_words + leaves * _core.CELL_LEAF_WORDS
 
 
 class Projector:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from placeprint.errors import RunError
-from placeprint_trainer.engine import SCORER, Projected
+from placeprint_trainer.engine import NETWORK, SCORER, Projected
 from placeprint_trainer.options import Options
 from placeprint_trainer.photos.intake import Place
 from placeprint_trainer.run.folder import read_run
@@ -80,7 +80,7 @@ def find_basis(
 
 def recipe_of(options: Options, settings: Settings) -> str:
     chosen = int(options.seed), options.holdout, options.select.value, options.shortlist.value
-    return digest_of(version("placeprint"), RECIPE, SCORER, settings, chosen)
+    return digest_of(version("placeprint"), RECIPE, NETWORK, SCORER, settings, chosen)
 
 
 def photos_of(places: Sequence[Place]) -> dict[str, list[str]]:

@@ -40,14 +40,19 @@ class Rung:
     """Where that part lies, from 0 at the left or top to 1."""
     guided: bool = False
     """Look through the likeliest place's pose, if that is far, steep or turned."""
+    network: bool = False
+    """Run the network, and match its cells to `screened` photos. It describes no keypoints."""
     likely: float = 0.0
     """Take this rung only if some candidate has at least this probability."""
+    hope: float = 0.0
+    """The same, but only once the network has compared the frame with every place."""
     sure: float = SURE
     """Stop after this rung if a place is named with at least this probability."""
 
 
 _NAMED = 0.9
 _COARSE = Rung(144, coarse=True, probes=64)
+_NETWORK = Rung(1, screened=8, probes=96, network=True)
 _FINE = Rung(450, vote=True)
 _MIRRORED = Rung(300, places=2, screened=5, mirror=True, trial_keypoints=200)
 _DEEP = Rung(1200, places=4, screened=20, probes=192, sure=_NAMED)
@@ -55,9 +60,10 @@ _TURNED = Rung(500, own_angles=True, sure=1)
 """A pose from a few turning keypoints is rough, so the guided rung always follows."""
 _GUIDED = Rung(600, places=2, guided=True, likely=LIKELY, probes=192, sure=_NAMED)
 _ZOOMED = Rung(1400, zoom=2.5, screened=12, trial_keypoints=1400, sure=_NAMED)
-LADDER = (_COARSE, _FINE, _MIRRORED, _DEEP, _TURNED, _GUIDED, _ZOOMED, _GUIDED)
+LADDER = (_COARSE, _NETWORK, _FINE, _MIRRORED, _DEEP, _TURNED, _GUIDED, _ZOOMED, _GUIDED)
 LEAN_LADDER = (
     _COARSE,
+    _NETWORK,
     _FINE,
     replace(_MIRRORED, keypoints=600, places=3, screened=0, turns=(90, 180, 270)),
     replace(_DEEP, screened=28),
@@ -96,7 +102,7 @@ class Settings:
 
 def never_stopping(rungs: tuple[Rung, ...]) -> tuple[Rung, ...]:
     """Every rung is taken, so that what is measured does not depend on the scorer."""
-    return tuple(replace(rung, likely=0, sure=1) for rung in rungs)
+    return tuple(replace(rung, likely=0, hope=0, sure=1) for rung in rungs)
 
 
 def for_trees_alone(rungs: tuple[Rung, ...]) -> tuple[Rung, ...]:
@@ -107,7 +113,7 @@ def for_trees_alone(rungs: tuple[Rung, ...]) -> tuple[Rung, ...]:
             vote=rung.keypoints != _DEEP.keypoints,
             trial_keypoints=max(rung.trial_keypoints, 400),
         )
-        for rung in rungs
+        for rung in sorted(rungs, key=lambda rung: rung != _FINE)
         if not rung.coarse
     )
 

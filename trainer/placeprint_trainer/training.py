@@ -191,6 +191,8 @@ def _fit(job: _Job) -> tuple[Run, list[float], list[str]]:
             turning_baselines[i][kept],
             study.edge_cells,
             study.edge_counts,
+            study.cells,
+            study.cell_counts,
             marks=study.marks,
         )
         for i, (place, study) in enumerate(zip(job.places, studies, strict=True))
@@ -306,7 +308,9 @@ def _study_places(
         if keeps_details(count):
             details = detail_keypoints(own, groups, background)
         edge_maps = [own[group.photos[0]].edge_map for group in groups]
-        rest = Study(upright, turning, turning_signatures, details, *_end_to_end(edge_maps), marks)
+        cells = [own[group.photos[0]].cells() for group in groups]
+        maps = *_end_to_end(edge_maps), *_end_to_end(cells)
+        rest = Study(upright, turning, turning_signatures, details, *maps, marks)
         for note in notes:
             job.note(note)
         if not notes:  # or the next training would not give them again

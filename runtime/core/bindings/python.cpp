@@ -256,5 +256,6 @@ NB_MODULE(_core, m) {
   bind_decision(m);
   bind_enrolment(m);
   bind_kernels(m);
+  bind_network(m);
   bind_teaching(m);
 }

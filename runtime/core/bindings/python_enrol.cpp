@@ -4,6 +4,7 @@
 #include "data/traits.h"
 #include "enrol/calibration.h"
 #include "enrol/synthetic.h"
+#include "format/network.h"
 #include "taught/file.h"
 
 namespace placeprint {
@@ -166,18 +167,23 @@ Out<float> baselines(const SignatureRows& stored, const Column<int32_t>& places,
   return found;
 }
 
-nb::list read_lessons(const nb::bytes& data) {
+// Each photo has its cells only if this network made them.
+nb::list read_lessons(const In<uint8_t>& data, const nb::bytes& onnx) {
+  Network network;
+  require(read_network({static_cast<const uint8_t*>(onnx.data()), onnx.size()}, network));
   TaughtFile file;
-  const Fault fault = file.open({static_cast<const uint8_t*>(data.data()), data.size()});
+  const Fault fault = file.open({data.data(), data.size()});
   raise_unless_ok(fault.status, fault.cause.c_str());
   nb::list lessons;
   for (const Lesson& lesson : file.lessons) {
     nb::list photos;
     for (const Span<uint8_t> encoded : lesson.photos) {
       const TaughtPhoto photo = decode_photo(encoded);
-      photos.append(nb::make_tuple(
-          std::pair(photo.size[0], photo.size[1]), view_of(photo.keypoints[kUpright]),
-          view_of(photo.keypoints[kOwnAngles]), column_of(photo.edge_map)));
+      const Span<uint16_t> cells = photo.cells_for(network);
+      photos.append(nb::make_tuple(std::pair(photo.size[0], photo.size[1]),
+                                   view_of(photo.keypoints[kUpright]),
+                                   view_of(photo.keypoints[kOwnAngles]), column_of(photo.edge_map),
+                                   copy_of<uint16_t>(cells.data, {cells.size})));
     }
     lessons.append(nb::make_tuple(lesson.name, lesson.info, lesson.twins, lesson.quality, photos));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "data/stored_cells.h"
 #include "data/traits.h"
 
 namespace placeprint {
@@ -15,7 +16,9 @@ std::pair<int, int> run_of(const Stored& place, bool turning) {
 
 }  // namespace
 
-int PackedPlace::add_photo(const int16_t* size, Span<uint16_t> edge_map) {
+int PackedPlace::add_photo(const int16_t* size, Span<uint16_t> edge_map, Span<uint16_t> cells) {
+  cell_words.insert(cell_words.end(), cells.begin(), cells.end());
+  cell_starts.push_back(static_cast<int32_t>(cell_words.size()));
   edge_cells.insert(edge_cells.end(), edge_map.begin(), edge_map.end());
   edge_starts.push_back(static_cast<int32_t>(edge_cells.size()));
   sizes.insert(sizes.end(), size, size + 2);
@@ -84,10 +87,15 @@ Stored PackedPlace::stored() const {
           photo_count(),
           turning_blocks,
           edge_cells.data(),
-          edge_starts.data()};
+          edge_starts.data(),
+          cell_words.data(),
+          cell_starts.data()};
 }
 
-const char* PackedPlace::check() const {
+const char* PackedPlace::check(const Network& network) const {
+  if (const char* cause =
+          StoredCells::check(network, span_of(cell_starts), photo_count(), cell_words.size()))
+    return cause;
   if (traits.size() != poses.size() || sightings.size() != poses.size() || edge_starts.empty())
     return "the keypoints' arrays differ in length";
   const int32_t blocks[] = {0, static_cast<int32_t>(poses.size() / kBlock)},

@@ -7,7 +7,7 @@ namespace placeprint {
 
 struct PackedPlace {
   // Returns the photo's number.
-  int add_photo(const int16_t* size, Span<uint16_t> edge_map = {});
+  int add_photo(const int16_t* size, Span<uint16_t> edge_map = {}, Span<uint16_t> cells = {});
   struct Row {
     uint32_t pose;
     uint8_t photo, traits, sightings;
@@ -24,7 +24,7 @@ struct PackedPlace {
   int photo_count() const { return static_cast<int>(sizes.size() / 2); }
   Stored stored() const;
   // Null, or what is wrong with arrays that were read from a file.
-  const char* check() const;
+  const char* check(const Network& network) const;
 
   std::vector<uint8_t> codes;
   std::vector<int8_t> splits;
@@ -32,8 +32,8 @@ struct PackedPlace {
   std::vector<uint8_t> photos, traits;
   std::vector<uint8_t> sightings;  // 0 for a trained keypoint, and for a repeat that fills a block
   std::vector<int16_t> sizes;
-  std::vector<uint16_t> edge_cells;
-  std::vector<int32_t> edge_starts{0};
+  std::vector<uint16_t> edge_cells, cell_words;
+  std::vector<int32_t> edge_starts{0}, cell_starts{0};
   int32_t turning_blocks = 0;
 };
 

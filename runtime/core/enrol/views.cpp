@@ -7,6 +7,7 @@
 #include "enrol/synthetic.h"
 #include "features/print.h"
 #include "features/queries.h"
+#include "shortlist/cells.h"
 #include "verify/edges.h"
 
 namespace placeprint {
@@ -16,7 +17,7 @@ constexpr int kPhotoKeypoints[kKinds] = {1200, 250, 600}, kViewKeypoints[kKinds]
 constexpr size_t kDetailKeypoints = 1400;
 constexpr float kFinestSigma = 1.8f;  // of the working picture's own keypoints
 constexpr double kEnlargement = 2.5;
-constexpr size_t kTaughtKeypoints[kKinds] = {1400, 320, 600};
+constexpr size_t kTaughtKeypoints[kKinds] = {1300, 300, 600};
 
 void detect_upright(const Kernels& kernels, Workspace& work) {
   kernels.detect(work, Octaves::kCoarse, {});
@@ -82,14 +83,22 @@ PhotoViews::PhotoViews(const Kernels& kernels, Workspace& work, const Frame& fra
 }
 
 TaughtPhoto describe_taught(const Kernels& kernels, Workspace& work, const Frame& frame,
-                            int extractor) {
+                            int extractor, const Network& network) {
   const FramePlan size = working_size(frame.width, frame.height, kTaughtSide, kEnlargement);
   const PhotoViews found(kernels, work, frame, size, kTrainingViews, 0, extractor, false);
   TaughtPhoto photo{
       {static_cast<int16_t>(size.width), static_cast<int16_t>(size.height)}, {}, found.edge_map};
   for (int kind = 0; kind < kKinds; ++kind)
     photo.keypoints[kind] = merged_views(found.views[kind]).best(kTaughtKeypoints[kind]);
+  if (!network) return photo;
+  kernels.shrink(work, frame, size, {});
+  photo.cells = Cells().stored(kernels, network, work.picture), photo.network = network.checksum;
   return photo;
+}
+
+Span<uint16_t> TaughtPhoto::cells_for(const Network& own) const {
+  const bool same = own && own.checksum == network && StoredCells::fits(own, cells.size());
+  return same ? span_of(cells) : Span<uint16_t>{};
 }
 
 }  // namespace placeprint

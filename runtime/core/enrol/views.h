@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 
 #include "enrol/keypoints.h"
 
@@ -33,15 +34,26 @@ struct TaughtPhoto {
   int16_t size[2];
   std::array<KeypointSet, kKinds> keypoints;
   std::vector<uint16_t> edge_map{};  // or none
+  std::vector<uint16_t> cells{};     // as `StoredCells` reads them, or none
+  uint32_t network = 0;              // the checksum of the one that made them
+
+  // None, if they are another network's.
+  Span<uint16_t> cells_for(const Network& own) const;
 
   // Those for a model with this extractor. Extractor 1's are much like the turning ones.
   const KeypointSet& main_keypoints(int extractor) const {
     if (extractor > 1) return keypoints[kUpright];
     return keypoints[keypoints[kExtractor1].size() > 0 ? kExtractor1 : kOwnAngles];
   }
+
+  // The upright picture that it was taught from. Early lessons do not record it, and have 0 x 0.
+  struct Original {
+    int32_t width = 0, height = 0;
+    std::string name{};  // or empty
+  } original{};
 };
 
 TaughtPhoto describe_taught(const Kernels& kernels, Workspace& work, const Frame& frame,
-                            int extractor);
+                            int extractor, const Network& network);
 
 }  // namespace placeprint

@@ -73,12 +73,12 @@ export class Engine {
     return this.drafts.lesson(this.spelled(name), info);
   }
 
-  addPhoto(picture: ImageBitmap | Pixels): void {
+  addPhoto(picture: ImageBitmap | Pixels, name: string): void {
     const [width, height] = [picture.width, picture.height];
     this.drafts.addPhoto((room, side) => {
       const pixels = "data" in picture ? picture : readBitmap(picture, side);
       return this.frameOf(pixels, width, height, room);
-    });
+    }, name);
   }
 
   dropPhotos(): void {

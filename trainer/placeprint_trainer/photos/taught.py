@@ -11,7 +11,7 @@ import numpy as np
 
 from placeprint.errors import ModelError
 from placeprint.taught.file import TaughtFile
-from placeprint_trainer.engine import View, read_lessons
+from placeprint_trainer.engine import NETWORK, View, read_lessons
 from placeprint_trainer.photos.intake import Place
 from placeprint_trainer.views.keypoints import PhotoFeatures
 
@@ -28,20 +28,26 @@ class TaughtPlace:
 def read_taught(paths: Sequence[Path]) -> dict[str, TaughtPlace]:
     places: dict[str, TaughtPlace] = {}
     for path in paths:
-        if (lessons := TaughtFile(path).read(read_lessons)) is None:
+        if (lessons := TaughtFile(path).read(lambda data: read_lessons(data, NETWORK))) is None:
             raise ModelError(f"{path}: is not there. Give a device's MODEL.own.")
         for name, info, twins, quality, photos in lessons:
             place = places.setdefault(name, TaughtPlace())
             place.info |= json.loads(info or "{}")
             place.twins.update(twins)
             place.quality = max(place.quality, quality)
-            for size, upright, turning, edge_map in photos:
+            for size, upright, turning, edge_map, cells in photos:
                 own = View(*upright)
                 no_details = View(
                     own.poses[:0], own.descriptors[:0], own.sightings[:0], own.printed[:0]
                 )
                 place.photos[own.descriptors.tobytes()] = PhotoFeatures(
-                    size, (own,), (View(*turning),), no_details, edge_map, np.empty(0, np.uint8)
+                    size,
+                    (own,),
+                    (View(*turning),),
+                    no_details,
+                    edge_map,
+                    np.empty(0, np.uint8),
+                    taught_cells=cells,
                 )
     return places
 

@@ -16,7 +16,7 @@ from placeprint.pictures.folders import RUN_MARKER
 from placeprint_trainer.run.contents import Run, TrainedPlace
 from placeprint_trainer.run.history import decode_history
 from placeprint_trainer.run.marks import Marks
-from placeprint_trainer.run.tensors import Tensors, read_tensors, write_tensors
+from placeprint_trainer.run.tensors import LITTER, Tensors, read_tensors, write_tensors
 from placeprint_trainer.selection.library import PlaceKeypoints, starts_of
 from placeprint_trainer.settings import LADDER, TWO_PASSES, decode_settings
 from placeprint_trainer.shortlist.ensemble import Ensemble, Tree
@@ -29,7 +29,7 @@ STUDY_FOLDER = "studies"
 UNFINISHED = "unfinished.txt"
 """Stays behind when a training is killed or fails, beside whatever run was there before."""
 _PLACE_ARRAYS = ("signatures", "baselines", "turning_signatures", "turning_baselines",
-                 "edge_cells", "edge_counts", "strangers")  # fmt: skip
+                 "edge_cells", "edge_counts", "cell_words", "cell_counts", "strangers")  # fmt: skip
 _LOCK = ".lock"
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", _LOCK}
 
@@ -59,7 +59,7 @@ def claim(folder: Path) -> Iterator[None]:
     try:
         if not (folder / RUN_MARKER).exists():
             write_atomically(folder / RUN_MARKER, b"A run folder, written by `placeprint train`.\n")
-        for path in (*folder.glob(f".{RUN_FILE}.*{PARTIAL}"), *folder.glob(".tmp??????")):
+        for path in (*folder.glob(f".{RUN_FILE}.*{PARTIAL}"), *folder.glob(LITTER)):
             path.unlink()
         write_atomically(folder / UNFINISHED, b"A training was started and has not finished.\n")
         yield
@@ -82,6 +82,7 @@ def write_run(run: Run, folder: Path) -> None:
     tensors: Tensors = {
         "manifest": np.frombuffer(json.dumps(manifest, sort_keys=True).encode(), np.uint8),
         "references": run.references,
+        "network": np.frombuffer(run.network, np.uint8),
         "profile_edges": run.profile_edges,
         **{f"vocabulary.{name}": array for name, array in vars(run.vocabulary).items()},
     }
@@ -136,7 +137,8 @@ def read_run(folder: Path) -> Run:
             [(a, b) for a, b in manifest["twins"]],
             manifest["extractor"],
             manifest.get("route", ()),
-            history=decode_history(manifest["history"]) if manifest.get("history") else None,
+            tensors["network"].tobytes(),
+            decode_history(manifest["history"]) if manifest.get("history") else None,
         )
     except (LookupError, OSError, TypeError, ValueError) as error:
         raise RunError(f"{folder / RUN_FILE}: is damaged ({cause(error)}). Train again.") from error
@@ -152,7 +154,7 @@ def _from_format_1(manifest: dict[str, Any], tensors: Tensors) -> None:
 
 
 def _from_format_2(manifest: dict[str, Any], tensors: Tensors) -> None:
-    """It has no edge maps and no strangers' evidence. Its bars and its rungs are not of use."""
+    """It has no edge maps, network or strangers' evidence. Its bars and rungs are not of use."""
     manifest["places"] = [row[:3] for row in manifest["places"]]
     rungs = TWO_PASSES if manifest["extractor"] == 1 else LADDER
     manifest["settings"]["rungs"] = [asdict(rung) for rung in rungs]
@@ -160,11 +162,14 @@ def _from_format_2(manifest: dict[str, Any], tensors: Tensors) -> None:
         {
             "edge_cells": np.empty(0, np.uint16),
             "edge_counts": np.zeros(photos, np.int32),
+            "cell_words": np.empty(0, np.uint16),
+            "cell_counts": np.zeros(photos, np.int32),
             "strangers": np.full(3, np.nan, np.float32),
         }
         for photos in np.diff(tensors["starts.keypoints.photo_sizes"])
     ]
     _join(tensors, "places", missing)
+    tensors["network"] = np.empty(0, np.uint8)
 
 
 def _join(tensors: Tensors, group: str, records: Sequence[Tensors]) -> None:

@@ -28,6 +28,8 @@ class Study:
     details: PlaceKeypoints
     edge_cells: NDArray[np.uint16]
     edge_counts: NDArray[np.int32]
+    cells: NDArray[np.uint16]
+    cell_counts: NDArray[np.int32]
     marks: Marks
 
 

@@ -39,9 +39,16 @@ class PhotoFeatures(Generic[Value]):
     source: Source = NO_SOURCE
     """Where it lies in its file, if it has one."""
     path: Path | None = None
+    taught_cells: NDArray[np.uint16] | None = None
 
     def picture(self) -> Pixels:
         return np.asarray(cv2.imdecode(self.jpeg, cv2.IMREAD_GRAYSCALE))
+
+    def cells(self) -> NDArray[np.uint16]:
+        """What a model stores of the network's cells."""
+        if self.taught_cells is not None:
+            return self.taught_cells
+        return engine.find_cells(self.picture(), self.size)
 
 
 def views_per_photo(photos: int) -> int:
