@@ -24,6 +24,11 @@ export class Drafts {
     return this.inUse;
   }
 
+  /** From how many photos a place of a model was taught. */
+  photosOf(model: number, place: number): number {
+    return model === this.trained ? 0 : this.core.c.pp_place_taught_photos(model, place);
+  }
+
   from(file: ArrayBuffer | undefined, store: string): void {
     if (!file) return this.replace(this.trained);
     this.withFile(file, (bytes) => this.draftFrom(bytes, file.byteLength, store));
@@ -52,9 +57,11 @@ export class Drafts {
     });
   }
 
-  addPhoto(write: (room: string) => number, name: string): void {
+  addPhoto(write: (room: string, usefulSide: number) => number, name: string): void {
+    this.checkCanTeach();
     const room = `photo ${this.photos.length}`;
-    this.photos.push({ frame: write(room), name: this.core.copyText(`name of the ${room}`, name) });
+    const frame = write(room, this.core.c.pp_lesson_useful_side());
+    this.photos.push({ frame, name: this.core.copyText(`name of the ${room}`, name) });
   }
 
   dropPhotos(): void {
@@ -112,7 +119,16 @@ export class Drafts {
     this.replace(core.pointerFrom(core.c.pp_model_with_taught, [this.inUse, bytes, size], failure));
   }
 
+  private checkCanTeach(): void {
+    if ("pp_teach" in this.core.c) return;
+    throw new PlaceprintError(
+      "unsupported",
+      "This core.wasm is from a site, and cannot use taught places. Copy the npm package's.",
+    );
+  }
+
   private withFile<T>(file: ArrayBuffer, work: (bytes: number) => T): T {
+    this.checkCanTeach();
     try {
       return work(this.core.copy("taught places", new Uint8Array(file)));
     } finally {
