@@ -46,12 +46,14 @@ class Rung:
     """Take this rung only if some candidate has at least this probability."""
     hope: float = 0.0
     """The same, but only once the network has compared the frame with every place."""
+    contest: float = 0.0
+    """If the first place matches clearly, verify only others with this share of its similarity."""
     sure: float = SURE
     """Stop after this rung if a place is named with at least this probability."""
 
 
 _NAMED = 0.9
-_COARSE = Rung(144, coarse=True, probes=64)
+_COARSE = Rung(144, coarse=True, probes=64, contest=0.2)
 _NETWORK = Rung(1, screened=8, probes=96, network=True)
 _FINE = Rung(450, vote=True)
 _MIRRORED = Rung(300, places=2, screened=5, mirror=True, trial_keypoints=200)

@@ -53,6 +53,8 @@ class Evidence {
 
   // Null, if nothing is known of it.
   const Belief* of(int place) const;
+  // Whether no place has a chance that further frames could build on.
+  bool empty() const { return beliefs_.empty(); }
   bool earned(int place) const;
   bool doubted(int place) const;
   // It was contradicted, and has had time to earn its name again.

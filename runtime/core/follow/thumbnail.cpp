@@ -13,8 +13,16 @@ constexpr float kMovedOn = 0.6f, kSwayed = 0.9f;
 }  // namespace
 
 Thumbnail::Thumbnail(const Workspace& work) {
-  if (static_cast<int>(work.octaves.size()) <= work.first_octave) return;
-  const Plane& layer = work.layer_at(kLevel).second;
+  if (static_cast<int>(work.octaves.size()) > work.first_octave)
+    sample(work.layer_at(kLevel).second);
+}
+
+Thumbnail::Thumbnail(const Kernels& kernels, const Frame& frame, Workspace& spare,
+                     const Stop& stop) {
+  if (kernels.shrink(spare, frame, {kAcross, kDown, kMaxRows / 2}, stop)) sample(spare.picture);
+}
+
+void Thumbnail::sample(const Plane& layer) {
   for (int i = 0; i < kAcross * kDown; ++i)
     greys_[i] = layer.row((2 * (i / kAcross) + 1) * layer.height /
                           (2 * kDown))[(2 * (i % kAcross) + 1) * layer.width / (2 * kAcross)];

@@ -11,6 +11,7 @@ namespace {
 constexpr double kCheckSeconds = 0.45;
 constexpr int kCheckFrames = 12, kPrintCheckFrames = 4;
 constexpr double kUnvouchedSeconds = 0.9;  // that flow alone may carry a place
+constexpr double kWorthClimbing = 0.5;     // the probability from which evidence is kept
 
 bool covers(const Placement& place, pp_point point) {
   return place.edge.holds(place.warp.inverse().apply(point.x, point.y));
@@ -32,6 +33,7 @@ Watch::Watch(Session& session)
       model_(session.model()),
       timer_(session.hooks()),
       route_(model_),
+      pace_(session.kernels()),
       writer_(model_) {}
 
 void Watch::start(double hold_seconds) {
@@ -42,6 +44,7 @@ void Watch::start(double hold_seconds) {
 void Watch::forget() {
   route_.clear();
   evidence_.clear();
+  pace_.hurry();
   searched_ = {};
   for (Track& track : tracks_) track.place.reset();
   now_.seconds = -INFINITY, shown_ = -1;
@@ -64,7 +67,7 @@ const pp_sighting& Watch::see(Request request, double seconds) {
   result_.place = -1;
   const bool tracked = follow(request);
   timer_.lap(PP_VERIFY, 0, true);
-  if (!tracked) recognize(request);
+  if (!tracked) search(request);
   report(request);
   timer_.close();
   result_.timings_ms = timer_.timings_ms.data();
@@ -129,8 +132,24 @@ bool Watch::follow(const Request& request) {
   return any && calm;
 }
 
+// While nothing is in sight, most frames need little of the ladder or none.
+void Watch::search(Request request) {
+  if (!evidence_.empty() || route_.expected().size > 0) pace_.hurry();
+  const Pace::Effort effort = pace_.effort_for(request, narrowing_, now_.seconds, timer_.stop);
+  timer_.lap(PP_SHRINK, 0, true);
+  if (effort == Pace::kRest) {
+    result_.size = sizeof result_, result_.reason = searched_reason_;
+    return;
+  }
+  request.hope = effort == Pace::kFirstRung ? kWorthClimbing : 0;
+  recognize(request);
+  searched_reason_ = result_.place < 0 ? result_.reason : PP_UNKNOWN;
+  // A search that had no time to look at any place has shown nothing.
+  if (result_.cut != 0 && session_.candidates().empty()) pace_.hurry();
+}
+
 void Watch::recognize(Request request) {
-  request.budget_ms = std::max(request.budget_ms - timer_.timings_ms[PP_VERIFY], 0.0);
+  request.budget_ms = std::max(request.budget_ms - timer_.timings_ms[PP_VERIFY] - timer_.timings_ms[PP_SHRINK], 0.0);
   request.precise |= std::none_of(tracks_.begin(), tracks_.end(), [](const Track& track) {
     return track.place && track.place->exact;
   });

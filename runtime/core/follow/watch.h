@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "follow/evidence.h"
-#include "follow/thumbnail.h"
+#include "follow/pace.h"
 #include "follow/track.h"
 #include "session/session.h"
 
@@ -24,6 +24,7 @@ class Watch {
   void forget();
   void begin(double seconds);
   bool follow(const Request& request);
+  void search(Request request);
   void recognize(Request request);
   void weigh(float sameness, double least);
   bool survives(const Track& track) const;
@@ -39,10 +40,12 @@ class Watch {
   Narrowing narrowing_;
   Route route_;
   Evidence evidence_;
+  Pace pace_;
   Thumbnail searched_;  // of the last frame that was searched
   MatchWriter writer_;
   std::deque<Track> tracks_;  // those without a place are spare
   Moment now_{-INFINITY, 0};
+  int32_t searched_reason_ = PP_UNKNOWN;
   int shown_ = -1;
   double hold_ = 2, shown_seen_ = 0, recognized_ = 0;
   int width_ = 0, height_ = 0, tracked_frames_ = 0, leader_ = -1;

@@ -51,6 +51,7 @@ Rung read_rung(const Reader& own, int format) {
   rung.network = own.json["network"].is_true();
   rung.likely = own.real("likely", 0, 1);
   if (own.json["hope"]) rung.hope = own.real("hope", 0, 1);
+  if (own.json["contest"]) rung.contest = own.real("contest", 0, 1);
   rung.sure = own.real("sure", 0, 1);
   return rung;
 }

@@ -118,7 +118,10 @@ std::optional<Session::Target> Session::aim(const Rung& rung) {
   double likeliest = 0;
   for (const Candidate& one : verifier_.candidates)
     likeliest = std::max(likeliest, one.probability);
-  if (likeliest < std::max(rung.likely, verifier_.cells.saw_all() ? rung.hope : 0)) return std::nullopt;
+  const bool first = &rung == model_.settings.rungs.data();
+  if (likeliest < std::max({rung.likely, verifier_.cells.saw_all() ? rung.hope : 0,
+                            first ? 0 : request_.hope}))
+    return std::nullopt;
 
   if (rung.network)
     return model_.network && !level_.work.rival.empty() ? std::optional<Target>({level_, whole})

@@ -17,6 +17,7 @@ struct Request {
   Camera camera{};
   bool precise = false;
   Span<int32_t> expected{};  // are checked too, if no place is named
+  double hope = 0;           // the probability that some place needs for a second rung
 
   Crop whole() const {
     return {frame, Warp::resizing(frame.width, frame.height, full_width, full_height)};

@@ -5,6 +5,14 @@
 #include "verify/fit_measurements.h"
 
 namespace placeprint {
+namespace {
+
+// A place with this much is seldom beaten by one whose signature is far less like the frame's. The
+// scorer is fitted with those left unchecked.
+constexpr float kClearEvidence = 20;
+
+}  // namespace
+
 void Verifier::clear(pp_point frame_size) {
   frame_size_ = frame_size;
   cells.clear();
@@ -46,7 +54,18 @@ bool Verifier::verify(const Rung& rung, const Step& step, Pass& pass, int leader
     for (const CellFit* proposed : cells.leading(1)) enter(proposed->place);
   for (const auto& [_, place] : screened_) enter(place);
   for (size_t i = 0; i < std::min<size_t>(step.places, listed.size()); ++i) enter(listed[i]);
-  return check(rung, pass, span_of(finalists_), stop);
+  if (finalists_.empty()) return true;
+
+  const int first = finalists_[0];
+  if (!check_one(rung, pass, first, stop)) return false;
+  const std::vector<float>& similarity = pass.cues.similarity;
+  const auto outclassed = [&](int place) {
+    return similarity[place] < rung.contest * similarity[first];
+  };
+  if (rung.contest > 0 && candidates.size() == 1 && candidates[0].evidence >= kClearEvidence)
+    finalists_.erase(std::remove_if(finalists_.begin() + 1, finalists_.end(), outclassed),
+                     finalists_.end());
+  return check(rung, pass, {finalists_.data() + 1, finalists_.size() - 1}, stop);
 }
 
 bool Verifier::check(const Rung& rung, Pass& pass, Span<int32_t> places, const Stop& stop) {
