@@ -46,10 +46,10 @@ typedef struct pp_error {
 
 typedef struct pp_model pp_model;
 
-/* Checks the bytes and uses them where they lie. They must start on a multiple of 8, as malloc's
- * do, and stay unchanged until the model is closed. */
+/* Checks the bytes and uses them in place. They must be aligned to 8 bytes, as malloc's are, and
+ * stay unchanged until the model is closed. */
 PP_API pp_status pp_model_open(const void* bytes, size_t size, pp_model** model, pp_error* error);
-/* After its sessions. */
+/* Close its sessions first. */
 PP_API void pp_model_close(pp_model* model);
 
 /* Places are numbered from 0. Their strings are UTF-8, and NULL for a number out of range. */
@@ -72,12 +72,12 @@ typedef struct pp_hooks {
   void* context; /* passed to each hook */
   /* Milliseconds that never go back. Without a clock there are no deadlines and no timings. */
   double (*clock)(void* context);
-  /* Runs the trees in the library's place, and returns 0. Optional. */
+  /* Optional: runs the trees instead of the library, and returns 0. */
   int (*vote)(void* context, const float* profiles, size_t profile_count, float* votes,
               size_t place_count);
 } pp_hooks;
 
-/* With a clock, this times a small made-up frame. `hooks` may be NULL. */
+/* With a clock, this runs a small synthetic frame to measure its speed. `hooks` may be NULL. */
 PP_API pp_status pp_session_open(const pp_model* model, const pp_hooks* hooks, pp_session** session,
                                  pp_error* error);
 PP_API void pp_session_close(pp_session* session);
@@ -91,7 +91,7 @@ typedef struct pp_frame {
   const uint8_t* pixels;
   int32_t width, height; /* 1 to 65,536 */
   int32_t channels;      /* 1 for grey, 3 for red, green and blue */
-  /* In bytes, and negative too. If all three are 0, the pixels are packed. */
+  /* In bytes. They may be negative. If all three are 0, the pixels are packed. */
   ptrdiff_t row_stride, pixel_stride, channel_stride;
   /* If the pixels were shrunk from a larger picture, its size. Positions then refer to it. */
   int32_t full_width, full_height;
@@ -108,14 +108,15 @@ typedef struct pp_vicinity {
 typedef struct pp_options {
   size_t size;
   double budget_ms;      /* from the call to its return: 0 or more, or INFINITY */
-  double min_confidence; /* from which a place is named: 0 to 1 */
+  double min_confidence; /* the least that names a place: 0 to 1 */
   /* If not NULL, only these places can be named. */
   const int32_t* only;
   int32_t only_count;
   /* If not NULL, a place whose info has a `location` outside it cannot be named. */
   const pp_vicinity* vicinity;
-  /* A place that is left out is still looked at, so that its frames go to no look-alike. With 1,
-   * it is as if the model lacked it. That is for measuring how a model treats strangers. */
+  /* By default, a place that is left out is still verified, so that its frames do not get a
+   * look-alike's name. With 1, it is as if the model lacked it, which is useful for measuring how a
+   * model treats unknown places. */
   int32_t no_rivals;
   /* The camera, in the frame's pixels, for poses. With no focal length there are none. Without
    * `focal_y` pixels are square, and with a centre of (0, 0) the frame's middle is taken. */
@@ -126,7 +127,7 @@ typedef struct pp_options {
   int32_t precise;
 } pp_options;
 
-/* Fills `options`, whose `size` is set, with the model's own. Start from these. */
+/* Fills `options`, whose `size` must be set, with the model's defaults. Start from these. */
 PP_API void pp_default_options(const pp_model* model, pp_options* options);
 
 /* ---- A result out ---- */
@@ -228,8 +229,8 @@ typedef struct pp_sighting {
   const pp_result* result; /* what was recognized or tracked in this very frame */
 } pp_sighting;
 
-/* Forgets all earlier frames. A place is then held for so many seconds after it was last seen,
- * which are 2 until this is called. */
+/* Forgets all earlier frames. A place then stays shown for `hold_seconds` after it was last seen.
+ * Until this is called, that is 2. */
 PP_API pp_status pp_watch_start(pp_session* session, double hold_seconds, pp_error* error);
 /* Takes the next frame. If `seconds` go back, another video has begun. The sighting belongs to the
  * session, and lasts until its next call. */
@@ -249,8 +250,9 @@ PP_API pp_status pp_watch_min_confidence(pp_session* session, double min_confide
  * ones. Open sessions on it, and close the old one when its sessions are done. Only the model that
  * `pp_model_open` gave must stay open for as long as those made from it. */
 
-/* The trained places of `model`, with those of a file instead of any that it was taught. The
- * bytes are not kept. Lessons that `model` has already taken cost little. */
+/* A model with the trained places of `model` and the taught places in a file's bytes. Any that
+ * `model` was taught before are replaced, but lessons that it has already learned load quickly. The
+ * bytes are not kept. */
 PP_API pp_status pp_model_with_taught(const pp_model* model, const void* bytes, size_t size,
                                       pp_model** taught, pp_error* error);
 
@@ -273,7 +275,7 @@ PP_API int32_t pp_lesson_useful_side(void);
 typedef struct pp_learned {
   size_t size;
   int32_t place;
-  float quality;        /* the score of a careless view of it */
+  float quality;        /* its score in off-centre, tilted synthetic views */
   int32_t plain;        /* 1 if that is too little for it to be named reliably */
   const int32_t* alike; /* places that it can be confused with */
   int32_t alike_count;
@@ -287,7 +289,7 @@ typedef struct pp_learned {
   const void* header;
 } pp_learned;
 
-/* `model` with one more lesson. What was learned belongs to the new model. */
+/* Makes a model with one more lesson than `model`. `*learned` belongs to that new model. */
 PP_API pp_status pp_teach(const pp_model* model, const pp_lesson* lesson, pp_model** taught,
                           const pp_learned** learned, pp_error* error);
 /* Drops a name's lessons from a file's bytes, in place, and lowers `size`. Delete any cache too,
@@ -303,7 +305,7 @@ PP_API pp_status pp_model_with_cache(const pp_model* model, const void* bytes, s
 typedef void (*pp_writer)(void* context, const void* bytes, size_t size);
 PP_API pp_status pp_model_save_cache(const pp_model* model, pp_writer write, void* context,
                                      pp_error* error);
-/* The photos that were learned or dropped since its cache was loaded, or ever if none was. */
+/* How many photos were learned or dropped since its cache was loaded, or in all if none was. */
 PP_API int32_t pp_model_uncached_photos(const pp_model* model);
 
 /* A place's number, or -1; and how many photos it has been taught. */

@@ -1,4 +1,4 @@
-// A caller's pixels, and the plan of counts that bounds the work on them.
+// A caller's pixels, how they lie in memory, and the size that they are shrunk to.
 #pragma once
 
 #include <algorithm>
@@ -27,8 +27,8 @@ struct Frame {
   }
 };
 
-// Where a row's bytes lie once they are read: `pixel` apart, with channel c at `channel[c]`. Or
-// each channel has a plane of its own, as PyTorch keeps them.
+// The layout of one row as the kernels read it. Pixels are `pixel` bytes apart, with channel c at
+// offset `channel[c]`, unless each channel has a plane of its own, as in PyTorch.
 struct RowLayout {
   bool in_place;
   int planes, pixel, bytes, channel[3] = {};
@@ -49,8 +49,8 @@ struct RowLayout {
   bool grey() const { return pixel == 1 && planes == 1; }
 };
 
-// A turned or mirrored view, such as NumPy makes, is read the way it lies in memory, and the small
-// picture is put right afterwards.
+// A transposed or flipped view, such as NumPy makes, is shrunk in the order in which it lies in
+// memory. The small result is then transposed or flipped.
 struct AsStored {
   Frame frame;
   bool transposed, reversed;  // first rows and columns are swapped, and then each row is reversed

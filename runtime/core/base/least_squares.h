@@ -37,8 +37,8 @@ struct LeastSquares {
     }
     return true;
   }
-  // Of one unknown, if each equation's target has a variance of 1. Infinite if it is not pinned
-  // down.
+  // The variance of one unknown, if each equation's target has a variance of 1. Infinite if the
+  // equations do not determine it.
   double variance(int unknown) const {
     LeastSquares unit = *this;
     for (int i = 0; i < size; ++i) unit.rows[i][8] = i == unknown;

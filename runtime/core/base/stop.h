@@ -1,4 +1,4 @@
-// The way to stop a kernel part-way.
+// A deadline, by which a kernel can be stopped part-way.
 #pragma once
 
 namespace placeprint {

@@ -9,8 +9,8 @@ namespace {
 
 constexpr double kUnit = 100;  // pixels; keeps the equations well scaled
 constexpr double kPoseWeight =
-    0.01;  // a match's scale and angle count like points 10 pixels off it
-constexpr double kFlatWeight = 0.05;  // the pull towards no perspective
+    0.01;  // a match's scale and angle weigh as much as a point 10 pixels away
+constexpr double kFlatWeight = 0.05;  // regularizes the perspective terms towards 0
 
 // Not mirrored, not squeezed past about 4 to 1, and not seen from nearly edge on.
 bool plausible(const double* p) {

@@ -1,4 +1,4 @@
-// Maps from a stored photo to a frame, fitted to matches by least squares.
+// Homographies ("maps") from a stored photo to a frame, fitted to matches by least squares.
 #pragma once
 
 #include <cmath>
@@ -23,7 +23,7 @@ struct Matches {
   }
 };
 
-// How x and y move with x and with y.
+// The Jacobian of a map at one point.
 struct Slope {
   float xx, xy, yx, yy;
 
@@ -47,7 +47,7 @@ struct Warp {
   float volume() const;  // the determinant
   bool mirrors() const { return volume() < 0; }
   Warp inverse() const;
-  // The same map, with a depth of 1 at a point.
+  // The same map, scaled so that its homogeneous coordinate (`depth`) is 1 at a point.
   Warp with_unit_depth(pp_point at) const;
   // `first`, and then this.
   Warp operator*(const Warp& first) const;

@@ -6,14 +6,15 @@
 namespace placeprint {
 namespace {
 
-// A plan must fit this many times over, since one that is stopped part-way gives nothing.
+// The safety factor on a plan's expected time. A rung that is stopped part-way gives nothing.
 constexpr double kHeadroom = 1.15;
 
 // The network, and matching one photo's cells, run on the same products as the shortlist does. They
 // take as long as so many of its units.
 constexpr double kNetworkUnits = 4000, kMatchingUnits = 250;
 
-// Shares of the picture's side and of the rung's counts, and rows read for each; best first.
+// The reductions that are tried, mildest first: the share of the picture's side, the share of the
+// rung's keypoints and places, and the frame rows that are read for each row of the picture.
 constexpr struct {
   double side, work;
   int rows;

@@ -1,4 +1,5 @@
-// Planning a rung: the counts that bound its work, cut to fit the time that there is.
+// Planning a rung: its picture size and its numbers of keypoints and places, reduced to fit the
+// time that is left.
 #pragma once
 
 #include <optional>
@@ -9,11 +10,12 @@
 
 namespace placeprint {
 
-// A large picture shrinks to `side`. A small one goes halfway there by ratio, and to at least 5/8
-// of it: enlarging finds its finest keypoints, but each step finds fewer and costs more.
+// A large picture shrinks to `side`. A small one is enlarged to the geometric mean of its size and
+// `side`, or to 5/8 of `side` if that is more. Enlarging reveals its finest keypoints, but with
+// diminishing returns.
 FramePlan working_size(int width, int height, double side, double enlargement);
 
-// What a rung can build on.
+// The work that earlier rungs have already done on a picture.
 struct Progress {
   FramePlan picture{};  // of no size, if it has yet to be made
   bool fine = false;    // its finest octave is there
@@ -26,7 +28,7 @@ struct Step {
   uint32_t cut;
 };
 
-// Each stage's units of work.
+// How much work each stage has to do, in units that its time is proportional to.
 double shrink_units(const Frame& frame, const FramePlan& picture);
 double detect_units(const FramePlan& picture, Octaves octaves);
 double shortlist_units(int new_keypoints, int places);

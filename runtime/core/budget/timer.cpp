@@ -8,9 +8,10 @@ namespace {
 
 constexpr double kLearningRate = 0.15;  // follows a board that heats up within some twenty frames
 constexpr double kSurprise = 2;         // a stage counts as at most this much slower than expected
-constexpr double kDoubt = 0.25;         // ten frames of it undo a millionfold error
+constexpr double kDoubt = 0.25;         // applied ten times, it undoes a millionfold overestimate
 constexpr double kSlack = 0.06;  // the share of a budget left for the system's own interruptions
-// Noticing a stop, deciding and handing back the result take as long as describing so many.
+// Time is reserved for noticing the deadline, deciding and returning the result: as much as it
+// takes to describe this many keypoints, plus a little for each shortlisted place.
 constexpr double kClosingKeypoints = 130, kClosingPerPlace = 0.02;
 
 }  // namespace

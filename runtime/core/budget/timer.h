@@ -11,12 +11,13 @@ namespace placeprint {
 // One number for each stage up to verifying: its units of work, or the milliseconds of one unit.
 using Stages = std::array<double, PP_DECIDE>;
 
-// No estimate is beyond correction. A stall can only make a stage look slow, so a fast run is
-// believed at once, and a stage that is too dear to be tried is doubted until it is.
+// Running estimates of each stage's speed. A stall of the process can only make a stage look slow,
+// so a much faster run replaces the estimate at once. A stage that was skipped as too slow has its
+// estimate lowered with each frame, until it is tried and measured again.
 class Costs {
  public:
   void learn(pp_stage stage, double ms, double units, bool finished);
-  // After a frame that was cut.
+  // After a frame that was cut short: lowers the estimates of the stages that did not run.
   void doubt_unmeasured();
   void start_frame() { measured_ = {}; }
   Stages expected() const;
@@ -33,9 +34,9 @@ class Timer {
   // `listed` places will be handed back, which takes time too.
   void start(double budget_ms, size_t listed);
   double left_ms() const;
-  // Books the time since the last lap to `stage`, and passes `finished` on.
+  // Adds the time since the last lap to `stage`, and returns `finished`.
   bool lap(pp_stage stage, double units, bool finished);
-  // Books the time since the last lap as another timer has divided it among the stages.
+  // Adds another timer's stage times to this one's.
   void book(const double* stages_ms);
   void close();
 

@@ -24,7 +24,7 @@ struct EdgeGrid {
 };
 
 // A stored cell is 16 bits: the four values of its direction in 3 bits each, from the lowest bit,
-// and then its strength in half octaves.
+// and then its strength on a log scale, in steps of the square root of 2.
 uint16_t pack_cell(const EdgeCell& cell);
 
 // Closer together near 0, where the values of textured cells lie.

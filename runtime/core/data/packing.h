@@ -33,7 +33,7 @@ struct Pose {
 constexpr int code_of(int value) { return value < -64 ? 0 : value > 63 ? 15 : (value + 64) >> 3; }
 constexpr int value_of(int code) { return 8 * code - 60; }
 
-// Where a keypoint's first pair of bytes lies among blocks. Each further pair is a row on.
+// The offset of a keypoint's first two bytes in a run of blocks. Its next two are kRowBytes on.
 constexpr size_t slot_of(size_t keypoint) {
   return keypoint / kBlock * kBlockBytes + keypoint % kBlock * 2;
 }

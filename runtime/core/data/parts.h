@@ -55,7 +55,7 @@ struct References {
   int words = 0;
 
   int count() const { return static_cast<int>(codes.size / kBlockBytes) * kBlock; }
-  int chosen() const { return count() - words; }  // by boosting, to have profiles
+  int chosen() const { return count() - words; }  // those that boosting chose for the profiles
   References words_alone() const {
     return {{codes.data, static_cast<size_t>(words) / kBlock * kBlockBytes}, {}, words};
   }
@@ -69,7 +69,7 @@ struct Stored {
   const int16_t* photo_sizes;
   const uint8_t* traits;  // or null
   int photo_count = 1;
-  int turning_blocks = 0;  // the last ones are a kd-tree apart, of keypoints at their own angles
+  int turning_blocks = 0;  // the last blocks are a second kd-tree, of keypoints at their own angles
   const uint16_t* edge_cells = nullptr;
   const int32_t* edge_starts = nullptr;  // [photo_count + 1], into those; or null
   const uint16_t* cell_words = nullptr;
@@ -134,8 +134,8 @@ struct Signatures {
   }
 };
 
-// An inverted file: for each word, 15 of its signs in every signature, and whether that holds it.
-// A frame reads only its own words.
+// An inverted file. For each word, it has 15 of the word's signs from every signature, and a bit
+// for whether the signature has that word. A frame reads only the words that it has itself.
 struct SignatureIndex {
   std::vector<int16_t> lanes;  // [words][pitch]
   size_t pitch = 0;            // the signatures, in whole vectors

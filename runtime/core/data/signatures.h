@@ -9,10 +9,10 @@ namespace placeprint {
 std::vector<int16_t> signatures_by_part(Span<int16_t> rows, int words);
 
 void order_by_part(const int16_t* row, int words, int16_t* lanes);
-// Of one in that order.
+// How many words have a keypoint assigned to them, in a signature that is ordered by part.
 int words_held(const int16_t* lanes, int words);
-// What a word adds to a similarity when all its signs agree, and each signature's side of the
-// similarity's normalization.
+// What a word adds to a similarity when all its signs agree. `scale_of` is the factor by which a
+// stored signature's similarities are normalized.
 constexpr double kFullWord = 47 * 47 * 47;
 double scale_of(const int16_t* lanes, int words);
 std::vector<double> scales_of(const Signatures& signatures);

@@ -1,4 +1,4 @@
-// What a stored keypoint's match proves: how rare its like is in its photo, and whether it is
+// One byte for each stored keypoint: how unique it is within its photo, and whether it lies on
 // print.
 #pragma once
 
@@ -10,7 +10,7 @@ struct Traits {
   static constexpr int kPrinted = 128;
   uint8_t bits;
 
-  // From 0, for one of many like windows, to 1 for a thing that the photo shows once.
+  // From 0, for one of many identical windows, to 1 for something that the photo shows once.
   float rarity() const { return static_cast<float>(bits & 127) / 127; }
   bool printed() const { return bits & kPrinted; }
 };

@@ -58,7 +58,7 @@ struct Octave {
 struct Extremum {
   float x, y, sigma;
   int16_t octave, layer;
-  int16_t strength, priority;  // by itself, and after giving way to its neighbours
+  int16_t strength, priority;  // before and after the penalty for better extrema nearby
 };
 
 // Which octaves are searched. The coarse ones cost a quarter of the finest, which can follow.
@@ -68,7 +68,8 @@ enum class Octaves {
   kFinest,   // the one that kCoarse left out
 };
 
-// How the place is taken to lie in the frame. Descriptors are turned and flipped to undo it.
+// The rotation and mirroring that the place is assumed to have in the frame. Descriptors are turned
+// and flipped to undo it.
 struct Aspect {
   static constexpr int kOwnAngle = -1;  // each keypoint's dominant gradient
 
@@ -77,8 +78,8 @@ struct Aspect {
   bool mirrored = false;
 };
 
-// A square of the stored photo as it lies in the picture: its centre, and one sigma along each
-// side.
+// A square of the stored photo, mapped into the picture: its centre, and the vectors that one sigma
+// along each of its sides maps to.
 struct Patch {
   float x, y, across_x, across_y, down_x, down_y;
 };
@@ -100,7 +101,7 @@ struct Query {
   int value(int dimension) const { return weights[dimension / 2 * 4 + dimension % 2]; }
 };
 
-// A query on its way down a kd-tree.
+// A query during a kd-tree search, with the distance across splits that it may still spend.
 struct Descending {
   int32_t bits;  // what is left of its allowance, times kMaxQueries, plus its index
 
@@ -111,7 +112,7 @@ struct Descending {
 
 // The best map from one of a place's photos to the picture.
 struct Fit {
-  float evidence = 0;  // the worth of the matches that agree with it
+  float evidence = 0;  // the summed weight of its inliers
   int photo = 0;
   Warp warp{}, affine{};
 };
@@ -132,7 +133,7 @@ struct Workspace {
   std::vector<uint8_t> descriptors;  // [keypoints][kSiftSize]
   std::vector<Query> queries;
 
-  // What the references make of the first `measured` queries.
+  // The distances to the references, and their sums, for the first `measured` queries.
   int measured = 0;
   std::vector<int16_t> distances;  // [queries of the last batch][references]
   std::vector<int16_t> tallies;    // [kProfileSize][chosen references]
@@ -143,8 +144,9 @@ struct Workspace {
   std::vector<int16_t> rival;  // each query's distance to the background
   std::vector<int16_t> nearest_distance;
   std::vector<int32_t> nearest;
-  std::vector<float> likeness;  // of each query's match
-  std::vector<float> claims;    // on each stored keypoint; zero between uses
+  std::vector<float> likeness;  // of each query's match: from 0 at the ratio test's limit to 2
+  // The summed likeness of the matches to each stored keypoint; 0 between uses.
+  std::vector<float> claims;
   std::vector<Descending> routes;
   Matches matches;
   std::vector<uint64_t> order, spare_order;
@@ -152,8 +154,7 @@ struct Workspace {
   std::vector<uint8_t> taken;
   std::vector<int32_t> trial, kept;  // inliers, as indexes of matches
 
-  // The layer that is so many steps of blur above the pyramid's first, or the nearest that is
-  // built.
+  // The pyramid's layer number `level`, counted through all octaves, or the nearest that is built.
   std::pair<const Octave&, const Plane&> layer_at(int level) const {
     const int index =
         std::clamp(level / kIntervals, first_octave, static_cast<int>(octaves.size()) - 1);

@@ -8,8 +8,9 @@ namespace {
 
 using namespace measured;
 
-// Of the sum of two candidates' standard deviations. Inliers that are spread evenly over two
-// places that touch lie 1.7 apart, and those of one place seen by two candidates lie near 0.
+// Two candidates are side by side if their inliers' centres are this far apart, in units of their
+// summed standard deviations. Two places that touch give 1.7, and two candidates for the same part
+// of the frame about 0.
 constexpr float kApart = 1.2f;
 constexpr float kMostLogOdds = 20;      // beyond it, a probability could round to 0 or 1
 constexpr double kOddsAtThreshold = 9;  // a probability of 0.9
@@ -110,7 +111,7 @@ pp_reason reason_for(const Model& model, const std::vector<Candidate>& candidate
   return tied ? PP_AMBIGUOUS : PP_UNKNOWN;
 }
 
-// Of the places that are named or tied side by side, the most central stands for the frame.
+// If several places are named or tied side by side, the most central one is the frame's result.
 size_t most_central(const Model& model, const std::vector<Candidate>& candidates, pp_point middle,
                     double least) {
   size_t best = 0;

@@ -1,4 +1,4 @@
-// From a frame's candidates to one place, or none and why. The scorer's probability decides.
+// Chooses one of a frame's candidates by the scorer's probability, or gives the reason for none.
 #pragma once
 
 #include <vector>

@@ -1,8 +1,9 @@
-// Saying where to look: which places may be named, and which are looked at to that end.
+// Narrowing: restricting which places may be named, by a list or by a location.
 //
-// A place that is left out stays a rival, or its frames would go to a look-alike that stays in.
-// Only its twins cannot win against it, so it is dropped altogether if one of them stays in.
-// Copies that were photographed separately are no twins, and show as a tie.
+// An excluded place is still verified, or its frames would get the name of an allowed look-alike.
+// The exception is an excluded place with an allowed twin: the two would always tie, so it is
+// dropped altogether. Copies that were photographed separately are not listed as twins, and are
+// found by their tie on a frame.
 #pragma once
 
 #include <optional>
@@ -23,7 +24,7 @@ struct Scope {
 // Null, or what is wrong with it.
 const char* check(const Scope& scope, const Model& model);
 
-// The latitude and the longitude of a place's `location`. Any other form is the owner's own text.
+// The latitude and the longitude in a place's `location`, or nothing if that holds other data.
 std::optional<std::pair<double, double>> location_of(Json location);
 
 class Narrowing {
@@ -31,16 +32,17 @@ class Narrowing {
   void set(const Model& model, const Scope& scope);
 
   bool keeps(int place) const { return kept.empty() || kept[place]; }
-  // Whether places that are left out are looked at too, and may crowd out those that stay in.
+  // Whether excluded places are verified too, and so may push allowed ones off the shortlist.
   bool has_rivals() const { return has_rivals_; }
-  // Takes the places that are left out from a result, whose lists are these two.
+  // Removes the excluded places from a result, and from the two lists that it points to.
   void apply(pp_result& result, std::vector<pp_candidate>& candidates,
              std::vector<int32_t>& shortlist) const;
 
-  // A twin that is left out must not count as a strong stranger against the one that stays in.
+  // For a place whose twin is excluded, drops the measurements that compare it with other places,
+  // since the twin would make it look doubtful.
   void forget_twins(std::vector<Candidate>& candidates) const;
-  // After a frame that two places fit alike: drops those that are far away, if there are any and
-  // one that stays in, since where the camera is tells them apart. True if it dropped one.
+  // For an ambiguous frame in which only one of the two leading places is allowed: drops the
+  // candidates that are too far from the camera's location. True if it dropped any.
   bool drop_distant(std::vector<Candidate>& candidates) const;
 
   PlaceSet kept, considered;
@@ -54,7 +56,7 @@ class Narrowing {
   void read_locations(const Model& model);
 
   std::vector<uint8_t> distant_;  // for each place, or empty for none
-  std::vector<int> twinned_;      // the places that stay in, and have a twin that does not
+  std::vector<int> twinned_;      // the allowed places that have an excluded twin
   bool has_rivals_ = false, located_ = false;
   std::vector<std::pair<int, Direction>> locations_;  // read when first asked for
 };

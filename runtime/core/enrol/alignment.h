@@ -1,7 +1,7 @@
 // Whether two photos of a place show the same view, so that one can be mapped into the other.
 //
-// A homography holds only within one photo. Three like photos, kept apart, would each keep a third
-// of the place's keypoints, and a frame could agree with only one of the thirds.
+// A fit uses the keypoints of one stored photo. If three photos of the same view were stored
+// separately, each would get a third of the place's keypoints, and a fit could use only that third.
 #pragma once
 
 #include <optional>

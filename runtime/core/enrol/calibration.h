@@ -1,7 +1,7 @@
 // Calibration: how a new place compares with the rest of its model, in training and in teaching.
 //
 // A place's strangers are pictures that do not show it: its mirror image, and photos of other
-// places. They are measured on keypoints alone, since a file of taught places holds no pixels.
+// places. They are matched from keypoints alone, since a taught file holds no pixels.
 #pragma once
 
 #include <vector>
@@ -33,20 +33,22 @@ void show_as_stranger(OfflineMatcher& matcher, const KeypointSet& projected, con
 struct OtherPlace {
   int number;
   Stored stored;
-  float score;  // given as its signature's similarity to the shown photo, and returned as evidence
+  float score;  // on input, its signature's similarity to the photo; on output, its evidence
 };
-// Ranks, screens and matches places as a frame's deepest rung does. Returns the last few.
+// Ranks, screens and matches places as a frame's deepest rung does. Returns the few that were
+// matched in full.
 std::vector<OtherPlace> match_others(OfflineMatcher& matcher, std::vector<OtherPlace> others);
-// That, for all of the matcher's model but place `own`.
+// The same for all places of the matcher's model except `own`.
 std::vector<OtherPlace> match_other_trained(OfflineMatcher& matcher, int own);
 
-// What the whole engine makes of up to three of a place's photos, with the place in and left out.
+// Runs the whole engine on up to three of a place's photos, both with the place and with it left
+// out, to find its look-alikes and twins. Also rates the place on synthetic views.
 struct Trial {
   Trial(Session& session, int32_t place, const std::vector<Frame>& photos, uint64_t seed);
 
   float quality = 0;           // the place's median score in careless views
   std::vector<int32_t> alike;  // the places that a photo was taken for
-  std::vector<int32_t> twins;  // those of them that no photo was told from
+  std::vector<int32_t> twins;  // those of them that tied with the place on every photo
 };
 
 }  // namespace placeprint

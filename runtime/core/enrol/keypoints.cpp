@@ -13,8 +13,8 @@ namespace {
 constexpr int kSampledTwins = 45000, kProjectedTwins = 7200;
 constexpr float kZoomTolerance = 1.57f;
 constexpr float kAngleTolerance = 0.55f;  // radians
-constexpr float kLeastRarity = 0.5f;      // one of many like windows still pins the pose
-constexpr float kParallax = 12;  // pixels by which one thing may land apart from two photos
+constexpr float kLeastRarity = 0.5f;      // a repeated pattern still helps to fit the pose
+constexpr float kParallax = 12;  // pixels by which one point may differ between two aligned photos
 constexpr int kMostSightings = 1 << 12;
 
 bool same_pose(const Keypoint& a, const Keypoint& b, float reach) {
@@ -32,10 +32,10 @@ int squared_distance(const uint8_t* a, const uint8_t* b, int length) {
 
 }  // namespace
 
-// Gao and Lim's PageRank (their equation 2, with d = 0.85) on a graph that links the sightings of
-// each thing to each other has a closed form: a lone sighting ranks 1 - d times as high as a linked
-// one. Far views miss fine keypoints, so the count alone would favour coarse ones, which are the
-// likelier to match by chance.
+// Gao and Lim's PageRank (their equation 2, with d = 0.85), on a graph that links all sightings of
+// the same point, has a closed form: a lone sighting ranks 1 - d times as high as a linked one.
+// Distant views miss small keypoints, so the count alone would favour large ones, which match by
+// chance more often. Hence the division by the scale.
 float Sighted::importance() const {
   return (sightings > 1 ? static_cast<float>(sightings) : 0.15f) / std::sqrt(at.sigma);
 }
@@ -125,7 +125,7 @@ KeypointSet KeypointSet::best(size_t count) const {
   return kept;
 }
 
-// A descriptor at its own angle turns half round with it.
+// Mirroring also turns a keypoint's own angle by half a turn, so its descriptor is turned too.
 KeypointSet KeypointSet::mirrored(int width, bool upright) const {
   const auto order = reordering({0, upright ? 0 : 2, true});
   KeypointSet set = *this;

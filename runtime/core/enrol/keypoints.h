@@ -12,25 +12,25 @@ struct Sighted {
   int sightings;   // the views that it was found in
   uint8_t traits;  // the bits of a Traits
 
-  // How much it is worth keeping, from how often it was found again.
+  // Its priority for being stored, from how often it was detected and from its scale.
   float importance() const;
 };
 
-// A keypoint as a map carries it into another picture.
+// A keypoint's position, scale and angle after a homography.
 Keypoint carried(const Keypoint& keypoint, const Warp& warp);
 
 struct KeypointSet {
   int length = kSiftSize;  // of a descriptor: as sampled, or kDimensions once projected
   std::vector<Sighted> points;
-  std::vector<uint8_t> descriptors;  // projected values lie 128 higher
+  std::vector<uint8_t> descriptors;  // projected values are stored plus 128
 
   size_t size() const { return points.size(); }
   const uint8_t* descriptor(size_t i) const { return descriptors.data() + i * length; }
   void add(const Sighted& point, const uint8_t* descriptor);
 
-  // Takes in the keypoints of another view of the same photo. Two sightings of one thing become
-  // one keypoint, with their mean position and descriptor. They may lie `slack` pixels further
-  // apart than the detector errs.
+  // Merges in the keypoints of another view of the same photo. Two detections ("sightings") of one
+  // point become one keypoint, with their mean position and descriptor. `slack` is the distance in
+  // pixels that is allowed between them beyond the detector's own error.
   void merge(const KeypointSet& other, float slack = 0);
   // The same for another photo of the same view, through the map from that photo into this one.
   void merge_photo(const KeypointSet& photo, const Warp& to_this);
@@ -44,7 +44,7 @@ struct KeypointSet {
   std::vector<int8_t> values() const;
 };
 
-// One keypoint for each thing that the views of one photo show.
+// Merges all the views of one photo.
 KeypointSet merged_views(const std::vector<KeypointSet>& views);
 
 }  // namespace placeprint

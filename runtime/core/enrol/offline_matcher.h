@@ -18,9 +18,10 @@ struct OfflineMatcher {
   void show(const KeypointSet& set, size_t count, const int16_t* size);
   // Likewise, an even sample of a library's place. They have no positions, and so cannot `match`.
   void show(const Stored& place, int count);
-  // Of the queries. A stored signature has one assignment, and a frame's the model's own number.
+  // The signature of the queries, each assigned to its `assignments` nearest words. That is 1 for a
+  // stored signature, and the model's setting for a frame's.
   Signature sign(int assignments);
-  // Of a whole set, in which a keypoint counts once for each sighting, as it does in training.
+  // The signature of a whole set. A keypoint counts once for each sighting, as it does in training.
   Signature sign(const KeypointSet& set);
   Fit match(const Stored& place);
   // The evidence of a quick match on the first queries.

@@ -27,7 +27,7 @@ class ViewMaker {
   // Each returns grey pixels that stay valid until the next call.
   // The next of kTrainingViews, which are spread over distances and angles.
   Frame training_view();
-  // A visitor's careless shot: off-centre, near or far, often from one side, and among clutter.
+  // A casual snapshot: off-centre, near or far, often from one side, and surrounded by clutter.
   Frame careless_view();
 
   Warp to_photo{};  // from the last view to the photo at its working size

@@ -40,7 +40,8 @@ struct TaughtPhoto {
   // None, if they are another network's.
   Span<uint16_t> cells_for(const Network& own) const;
 
-  // Those for a model with this extractor. Extractor 1's are much like the turning ones.
+  // The keypoints for a model with this extractor. If extractor 1's are missing, those of extractor
+  // 2 at their own angles are similar enough to stand in.
   const KeypointSet& main_keypoints(int extractor) const {
     if (extractor > 1) return keypoints[kUpright];
     return keypoints[keypoints[kExtractor1].size() > 0 ? kExtractor1 : kOwnAngles];

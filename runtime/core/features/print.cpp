@@ -9,7 +9,8 @@ namespace {
 constexpr int kTones = 64;
 constexpr int kLeastContrast = 20;       // in those tones
 constexpr float kLeastFlat = 0.66f;      // the share of the pixels that are ink or paper
-constexpr float kLeastCrossings = 1.2f;  // between the two, along a row and along a column
+// Changes between ink and paper, along a row and along a column.
+constexpr float kLeastCrossings = 1.2f;
 
 int tone_at(const Plane& picture, int x, int y) { return picture.row(y)[x] >> (kPixelBits + 2); }
 
@@ -28,7 +29,8 @@ bool is_print(const Plane& picture, int left, int top, int right, int bottom) {
   const int flat = below[dark + near + 1] + count - below[light - near];
   if (static_cast<float>(flat) < kLeastFlat * static_cast<float>(count)) return false;
 
-  // The large cells of a code cross less often, and are all the flatter.
+  // A QR code has large cells, so it gives fewer changes. Half as many will do if nearly all pixels
+  // are ink or paper.
   const auto inked = [&](int x, int y) { return 2 * tone_at(picture, x, y) < dark + light; };
   int across = 0, down = 0;
   for (int y = top + 2; y < bottom; y += 2)

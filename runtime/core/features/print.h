@@ -7,8 +7,9 @@
 
 namespace placeprint {
 
-// Which cells of a picture hold print: fine marks of one tone on a ground of another, such as text
-// or a code. Signs of one series share all but some of it, so it has to agree throughout.
+// Which cells of a picture hold print: fine marks of one tone on a background of another, such as
+// text or a bar code. Signs of one series differ in only a little of their print, so a mismatch
+// there counts for more than elsewhere.
 struct PrintMap {
   static constexpr int kCell = 16;
   explicit PrintMap(const Plane& picture);

@@ -13,7 +13,7 @@ Query query_of(const int8_t* projected);
 // Appends projected descriptors, [count][kDimensions], to the workspace's queries.
 void add_queries(Workspace& work, const int8_t* projected, size_t count);
 
-// Forgets the queries, and the descriptors too unless they serve the new aspect.
+// Drops the queries. The descriptors are kept if the new aspect only reorders them.
 void set_aspect(Workspace& work, const Aspect& aspect);
 
 // Describes and projects further keypoints until there are `count` or no more. False if stopped.

@@ -1,4 +1,4 @@
-// A few dozen numbers that tell whether two frames show the same view.
+// A tiny picture, by which to tell whether two frames show the same view.
 #pragma once
 
 #include <array>

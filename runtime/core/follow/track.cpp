@@ -108,7 +108,8 @@ void Track::fit(const Levels& now, int level) {
   ties_.clear();
 }
 
-// From the key frame while that still serves, and otherwise from the last one.
+// Fine flow: from the key frame if enough of its patches still fit, and otherwise from the last
+// frame.
 bool Track::place_finely(const Levels& now, bool& keyed, const Stop& stop) {
   const Placement rough = *place;
   const auto flow = [&](const Shot& from) {
@@ -197,15 +198,15 @@ void Track::follow(const Crop& whole, double seconds, const Stop& stop) {
   catch_up();
 }
 
-// The map has been corrected within the photo since it was last_'s. That holds for the key too.
+// Applies the corrections that the blobs made to the current map to the key frame's map too.
 void Track::catch_up() {
   const Warp key = key_.warp * last_.warp.inverse() * place->warp;
   key_.warp = key.with_unit_depth(place->seen);
   last_.warp = place->warp;
 }
 
-// Where a place has depth, each recognition fits another part of it. The outline would jump from
-// one to the next, so the track only leans towards them.
+// If a place is not flat, each recognition fits a different part of it. To keep the outline from
+// jumping, the track moves only part of the way towards each.
 void Track::renew(const Placement& found, const Crop& whole, double seconds, const Stop& stop) {
   other_photos_ = found.photo == place->photo ? 0 : other_photos_ + 1;
   const Warp correction = place->warp.inverse() * found.warp;

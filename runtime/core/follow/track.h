@@ -1,6 +1,7 @@
-// One place from frame to frame. Coarse optical flow from the last frame finds it. Fine flow from
-// a key frame then places it, smoothly and without adding up errors. And the model's blobs correct
-// where it lies in the key frame, so that nothing drifts when that is replaced.
+// Tracks one place. Coarse optical flow from the last frame gives its rough position. Fine flow
+// from a key frame then gives the exact one, without accumulating errors. The model's blobs correct
+// the place's position in the key frame, so that the track does not drift when the key frame is
+// replaced.
 #pragma once
 
 #include <optional>
@@ -16,16 +17,16 @@ class Track {
   // Each leaves the track without a place if it is lost, or if the deadline comes first.
   void start(const Placement& found, const Crop& whole, double seconds, const Stop& stop);
   void follow(const Crop& whole, double seconds, const Stop& stop);
-  // Takes in that the frame in hand was recognized as this place.
+  // Updates the track when the current frame has been recognized as this place.
   void renew(const Placement& found, const Crop& whole, double seconds, const Stop& stop);
-  // Starts on a place that was not named, but only if the blobs bear its map out.
+  // Starts on a place that was not named, but only if the blobs confirm its map.
   void start_if_exact(const Placement& guess, const Crop& whole, double seconds, const Stop& stop);
 
   std::optional<Placement> place;
   bool disturbed = false;        // part of it has just changed
   bool replaced = false;         // it has just changed, while all around it stayed as it was
   double vouched = 0;            // when it was last recognized, or exact
-  std::vector<pp_point> points;  // of the frame, that moved with it
+  std::vector<pp_point> points;  // the frame's points that moved with it
 
  private:
   // A frame's picture, and the map from the photo into that frame.

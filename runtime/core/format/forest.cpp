@@ -146,7 +146,7 @@ const char* Forest::open(Span<uint8_t> packed, int targets) {
   return votes_.size() == votes ? nullptr : tangled;
 }
 
-// Several trees take a step in turn, with no branch, so that none waits for another's memory.
+// Several trees are walked in step, without branches, so that their memory loads overlap.
 bool Forest::vote(const float* values, float* votes, const Stop& stop) const {
   constexpr size_t kAtOnce = 64;
   for (size_t first = 0; first < roots_.size(); first += kAtOnce) {

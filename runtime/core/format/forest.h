@@ -11,12 +11,12 @@ namespace placeprint {
 
 class Forest {
  public:
-  // Null, or what is wrong. Only one TreeEnsembleRegressor passes, since whoever is handed `onnx`
-  // would run any other graph too, such as one that loops for ever or reads a file.
+  // Null, or what is wrong. It accepts only a graph of one TreeEnsembleRegressor, because `onnx` is
+  // handed to onnxruntime, which would also run a graph that loops for ever or reads a file.
   const char* open(Span<uint8_t> packed, int targets);
 
-  // Chin and Suter's equation 13, added to `votes`. Weights are whole numbers, so the order of the
-  // sum is free.
+  // Chin and Suter's equation 13, added to `votes`. Weights are whole numbers, so the sum does not
+  // depend on its order.
   bool vote(const float* values, float* votes, const Stop& stop) const;
 
   const std::vector<uint8_t>& onnx() const { return onnx_; }
@@ -29,7 +29,7 @@ class Forest {
     int32_t feature;
     float threshold;
     bool missing_over;  // the side that NaN takes
-    int32_t next[2];    // for at most it and for over it: a split's number, or ~ a leaf's
+    int32_t next[2];    // for <= and > the threshold: a split's index, or a leaf's index inverted
   };
   struct Vote {
     int32_t place;

@@ -1,4 +1,4 @@
-// JSON, read where it lies. The engine links no library, so that it builds for any device.
+// A JSON reader that works in place. The engine links no library, so that it builds for any device.
 #pragma once
 
 #include <string>
@@ -6,7 +6,7 @@
 
 namespace placeprint {
 
-// One well-formed value, or nothing. Asking for what a value is not gives nothing.
+// One well-formed value, or an empty one. Reading it as the wrong type gives an empty result.
 class Json {
  public:
   Json() = default;

@@ -1,5 +1,5 @@
-// What ties a model's photos to the files that they came from, and to what is marked on them; and
-// the order of a route. A model may lack any of it (docs/format.md).
+// A model's optional data about its photos: their file names, the maps from the files' pixels,
+// their spots and their planes. Also the order of a route (docs/format.md).
 #pragma once
 
 #include <map>

@@ -7,9 +7,9 @@
 
 namespace placeprint {
 
-// Each has a name, by which a scorer asks for it, and a trend: 1 if more of it may only raise the
-// probability, -1 if it may only lower it, and 0 if the fit is free. A name keeps its meaning for
-// good, since stored models carry scorers. A new meaning takes a new name.
+// Each has a name, by which a scorer asks for it, and a monotonic constraint for the fit: 1 if a
+// higher value may only raise the probability, -1 if it may only lower it, and 0 for none. A name
+// never changes its meaning, since stored models carry scorers. A new meaning takes a new name.
 // clang-format off
 #define PP_MEASUREMENTS(X)                                                                         \
   /* The matches that fit the pose. */                                                             \
@@ -130,11 +130,12 @@ inline constexpr Meaning kMeanings[] = {PP_MEASUREMENTS(PP_MEANING)};
 #undef PP_MEANING
 }  // namespace measured
 
-// Of the inliers between two real photos of a place. Matches that are more alike are sharp.
+// The usual likeness of inliers between two real photos of a place. "Sharpness" is how far a fit's
+// likeness exceeds it: near-identical matches mean a flat print, whose every part should agree.
 constexpr float kUsualLikeness = 1.1f;
 
-// One that is missing is NaN: the model lacks what it needs, or the fit was too weak to be worth
-// it.
+// A missing measurement is NaN: the model lacks the data for it, or the fit was too weak to
+// inspect.
 struct Measurements : std::array<float, measured::kCount> {
   Measurements() { fill(NAN); }
 

@@ -1,5 +1,5 @@
-// What a place's strangers gathered from it, in training or in teaching. It tells the scorer how
-// much evidence chance and look-alikes give this place.
+// The evidence for a place in pictures that do not show it, as measured in training or in teaching.
+// It tells the scorer how much evidence this place gets from chance and from look-alikes.
 #pragma once
 
 #include <cmath>
@@ -11,12 +11,12 @@ namespace placeprint {
 
 // The evidence for a place in pictures that do not show it, or NaN if there were none to try.
 struct Strangers {
-  float mirrored = NAN;  // its own mirror image, which is built as the place is
-  float first = NAN;     // the other place that gathered most
-  float third = NAN;     // and third most: the two before it may be true neighbours on a path
+  float mirrored = NAN;  // in its own mirror image, which has the same kind of structure
+  float first = NAN;     // in the other place that gave most
+  float third = NAN;     // and third most, since the first two may be real neighbours on a path
 };
 
-// `gathered` has the most that each other place's photos gathered.
+// `gathered` has, for each other place, the highest evidence in any of its photos.
 Strangers strangers_of(float mirrored, std::vector<float> gathered);
 
 // The larger of each.

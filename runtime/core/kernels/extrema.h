@@ -1,11 +1,11 @@
 // Extrema of the difference of Gaussians, refined and cleared of edges (Lowe 2004, section 4).
 
 constexpr int kBorder = 4;
-// In 64ths of a grey level. It only keeps out rounding noise: priority does the choosing, so a dim
-// picture yields as many keypoints as a bright one.
+// The least contrast, in 64ths of a grey level. It only rejects rounding noise. Keypoints are
+// chosen by priority, so a dim picture yields as many as a bright one.
 constexpr int kLeastContrast = 16;
-// Lowe's bound on the ratio of curvatures. An upright descriptor needs no sure angle, so there
-// longer blobs serve too.
+// Lowe's bound on the ratio of principal curvatures. Upright descriptors need no reliable
+// orientation, so for them more elongated blobs are accepted.
 constexpr float kEdgeRatio = 10, kUprightEdgeRatio = 20;
 
 // The differences around one sample, as [layer][row][column].

@@ -60,7 +60,8 @@ Flow follow_patch(const Plane& before, const Patch& at, const Plane& now, float 
     x += step_x, y += step_y;
     if (step_x * step_x + step_y * step_y < 0.03f) break;
   }
-  // Neighbouring pixels err together, so a patch counts as a fifth as many.
+  // The errors of neighbouring pixels are correlated, so the patch counts as a fifth as many
+  // samples.
   const float misfit = 2 * std::max(1 - correlation, 0.0f) * power / kFlowArea + noise * noise;
   const float firm = 1 / (4 * 5 * misfit + kFinestFlow * kFinestFlow * (xx + yy));
   return {x, y, xx * firm, xy * firm, yy * firm, correlation};

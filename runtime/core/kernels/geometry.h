@@ -5,7 +5,7 @@ constexpr int kSeeds = 32;
 constexpr int kRefined = 3;
 constexpr size_t kPerspectiveInliers = 8;
 constexpr float kTolerance = 0.03f;  // of the frame's long side: wide, since places have depth
-constexpr float kSeedDrift = 0.25f;  // how far a seed's similarity errs, per pixel from the seed
+constexpr float kSeedDrift = 0.25f;  // the error of a seed's similarity, per pixel from the seed
 constexpr float kLeastAlignment = 0.8f;  // the squared cosine of 27 degrees
 constexpr float kZoomTolerance = 2.5f;   // the square of 1.6
 constexpr int kGrid = 160;  // cells along the frame's long side: one inlier counts in each
@@ -25,8 +25,9 @@ inline F32 in_photo(const Matches& m, int i, float photo) {
   return if_less(abs(load(&m.photo[i]) - f32(photo)), f32(0.5f), load(&m.weight[i]), f32(0));
 }
 
-// Fills `support` with the worth of each match under a seed's similarity, and returns the sum. The
-// tolerance widens with distance from the seed, as the error of its scale and angle does.
+// Fills `support` with each match's weight under the similarity transform of one match, the seed,
+// and returns the sum. The tolerance grows with the distance from the seed, as the error from its
+// scale and angle does.
 inline float support_seed(Workspace& work, int seed, float tolerance) {
   const Matches& m = work.matches;
   const F32 cos = f32(m.zoom[seed] * m.turn_cos[seed]), sin = f32(m.zoom[seed] * m.turn_sin[seed]);
@@ -66,8 +67,9 @@ inline void support_warp(Workspace& work, const Warp& warp, float photo, float t
   }
 }
 
-// Lists the supported matches in `trial`, each library keypoint and each position in the frame
-// once, and returns their worth. Crowded inliers count less: they see the same few pixels.
+// Lists the supported matches in `trial`, with each stored keypoint and each position in the frame
+// at most once, and returns their summed weight. Inliers that are close together count less, since
+// they describe the same pixels.
 inline float take_inliers(Workspace& work, float side) {
   const Matches& m = work.matches;
   constexpr int kCoarse = 16;
@@ -137,7 +139,7 @@ bool fit(Workspace& work, int keypoints, Fit& best, const Stop& stop) {
     if (supports[seed] <= 0.5f * best.evidence) break;
     supports[seed] = 0;
     refine_seed(work, seed, side, tolerance, best);
-    // A seed that is already explained would only lead to the same map.
+    // A seed that is an inlier of the best map so far would only lead to that map again.
     for (const int i : work.trial)
       if (i < seeds) supports[i] = 0;
   }

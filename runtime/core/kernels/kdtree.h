@@ -1,8 +1,10 @@
 // Nearest neighbours in a kd-tree. All queries descend together, so each leaf is unpacked once and
-// scanned as a block. A query has an allowance for crossing cuts, and each one takes its distance
-// off that. So a keypoint is always found if its gaps on the cut dimensions add up to no more.
+// scanned as a block. Each query has an allowance: visiting the far side of a split uses up its
+// distance from that split. So a stored keypoint is always found if its differences from the query,
+// in the split dimensions, add up to no more than the allowance.
 
-// Of the margin. It finds as many neighbours as allowing the margin at every cut, in fewer leaves.
+// The allowance, in tenths of the margin. It finds as many neighbours as allowing the whole margin
+// at every split would, and visits fewer leaves.
 constexpr int kAllowanceTenths = 13;
 
 struct Descent {
@@ -49,7 +51,7 @@ struct Descent {
     Descending* left = route + count;
     int going_left = 0, going_right = 0;
     for (int n = 0; n < count; ++n) {
-      // With no branch, which would be guessed wrong half the time.
+      // Branch-free, since a branch here would be mispredicted half the time.
       const Descending one = route[n];
       const int gap = queries[one.query()].value(dimension) - value, below = gap & gap >> 31;
       const Descending leftwards = one.less(gap - below), rightwards = one.less(-below);

@@ -43,8 +43,8 @@ struct Kernels {
   void (*project)(const Projection&, const uint8_t* descriptors, size_t count, int8_t* projected);
   // [count][stored] distances from queries to blocks of keypoints that fill whole leaves.
   void (*distances)(const Query*, int count, const uint8_t* codes, int stored, int16_t* out);
-  // Takes the queries that are new since the last call into the profiles and the residuals, each
-  // query into its `assignments` nearest words.
+  // Adds the queries that are new since the last call to the profiles and the residuals. Each query
+  // is assigned to its `assignments` nearest words.
   bool (*measure)(Workspace&, const References&, int assignments, const Stop&);
   // The similarity of two signatures, [kWordParts][words] each.
   int32_t (*compare)(const int16_t*, const int16_t*, int words);
@@ -60,7 +60,8 @@ struct Kernels {
   void (*halve)(const Plane& source, const Plane& target);
   // The slope and curvature of the difference of Gaussians at a patch whose sides are one sigma.
   Blob (*blob_at)(const Plane&, const Patch&);
-  // Seeks a patch of one picture in another, from (x, y). Its sides are one pixel of the second.
+  // Finds a patch of one picture in another, starting from (x, y). The patch's side vectors are
+  // those of one pixel of the second picture.
   Flow (*follow_patch)(const Plane& before, const Patch&, const Plane& now, float x, float y);
   // The cells of an edge map, row by row, from a picture that has been resampled to its grid.
   void (*pool_edges)(const Plane&, int columns, int rows, EdgeCell* cells);

@@ -6,7 +6,7 @@ struct Leaf {
   Codes codes[kDimensions / 4][kLeafBlocks];
   I16 squares[kLeafBlocks];
 
-  // A short leaf repeats its last block, which loses every tie to the original.
+  // A short leaf is padded with copies of its last block. A copy loses every tie to the original.
   Leaf(const uint8_t* packed, int blocks) {
     for (int b = 0; b < kLeafBlocks; ++b) {
       const uint8_t* block = packed + std::min(b, blocks - 1) * kBlockBytes;

@@ -2,7 +2,8 @@
 
 constexpr int kPriorities = 2048;
 
-// contrast * sigma^(1/4) / brightness^(3/8): the last so that shade can compete with sun.
+// contrast * sigma^(1/4) / brightness^(3/8). The division lets shaded parts compete with sunlit
+// ones.
 inline int16_t strength_of(float contrast, float sigma, int brightness) {
   const int light = log_steps(static_cast<float>(brightness + (16 << kPixelBits)));
   const int steps = log_steps(contrast) + log_steps(sigma) / 4 - light * 3 / 8;
@@ -26,7 +27,7 @@ inline void sort_extrema(Workspace& work, int16_t Extremum::* key) {
   work.extrema.swap(work.reordered);
 }
 
-// Each extremum gives way a little for every better one in its cell of a grid.
+// Lowers each extremum's priority a little for every better one in the same cell of a grid.
 inline void spread_out(Workspace& work) {
   constexpr int kCells = 8;
   std::array<int, kCells * kCells> ahead{};

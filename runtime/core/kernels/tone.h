@@ -2,7 +2,7 @@
 
 constexpr int kWhite = 255 << kPixelBits;
 constexpr int kFairMean = 96 << kPixelBits;  // a picture with a lower mean is raised towards this
-constexpr int kKnee = 176 << kPixelBits;     // above it, lamps and sky share what is left
+constexpr int kKnee = 176 << kPixelBits;  // brighter tones are compressed into the range above it
 constexpr int kMostGain = 24;
 
 inline int mean_of(const Plane& picture) {

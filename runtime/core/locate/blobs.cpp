@@ -10,11 +10,12 @@ constexpr int kCells = 6;  // along each side of the part in view
 constexpr int kQuickBlobs = 64, kTrackingBlobs = 80, kThoroughBlobs = 400, kAllBlobs = 2000;
 constexpr int kMostRounds = 6;
 constexpr float kLeastSigma = 1.3f;  // in the picture's pixels
-constexpr float kInset = 3.2f;       // sigmas from the photo's edge, beyond which anything may lie
-constexpr float kLeastRoundness = 0.05f, kStiffness = 0.2f;  // a long blob is not slid along far
+constexpr float kInset = 3.2f;  // blobs within this many sigmas of the photo's edge are skipped
+// These keep a step from sliding along an elongated blob.
+constexpr float kLeastRoundness = 0.05f, kStiffness = 0.2f;
 constexpr float kLongestStep = 0.6f;  // in sigmas: Newton's method overshoots beyond it
-// What a peak's position errs by: the stored one's rounding, a share of its sigma, and noise in
-// grey levels.
+// The sources of error in a peak's position: the rounding of the stored position, a share of its
+// sigma, and noise in grey levels.
 constexpr float kStoredVariance = 0.17f, kPeakError = 0.06f, kNoise = 4;
 constexpr float kExactShare = 0.36f;  // of the blobs; by chance, about one in six agrees
 constexpr float kGive = 0.05f, kSlack = 2;
@@ -34,8 +35,9 @@ float largest_move(const Warp& correction, const Box& box) {
 
 bool BlobFitter::Outcome::exact() const { return agreeing >= 5 + kExactShare * worth; }
 
-// Climbs to the peak, and ties the keypoint to it. A long blob ties firmly only across itself.
-// Returns what the tie is worth, from 0 to 1: a faint blob's is so loose that any map would agree.
+// Finds the peak by Newton's method, and adds a tie from the keypoint to it. An elongated blob
+// constrains only the direction across it. Returns the tie's worth, from 0 to 1. It is low for a
+// faint blob, whose position is so uncertain that any map would agree with it.
 float BlobFitter::seek(const Plane& plane, Patch patch, pp_point stored, float sigma,
                        float pixels) {
   pp_point to = stored;
@@ -78,7 +80,8 @@ bool BlobFitter::measure(const Levels& levels, const Placement& place, int wante
   ties_.clear(), worths_.clear();
   int sought = 0;
   float gathered = 0;
-  // A kd-tree's neighbours are alike, so they are visited in a scattered order.
+  // Neighbours in a kd-tree have similar descriptors, so keypoints are visited in a scattered
+  // order.
   const int count = view.width() > 0 ? stored.keypoints() : 0,
             stride = count % 7919 == 0 ? 1 : 7919 % count;
   int keypoint = count > 0 ? static_cast<int>(int64_t{turn} * 613 % count) : 0;
@@ -131,7 +134,8 @@ bool BlobFitter::measure(const Levels& levels, const Placement& place, int wante
   return true;
 }
 
-// A map that is far off is drawn in from where it fits, a round at a time.
+// Each round refits the map to the blobs that agree, so the part that fits grows from round to
+// round.
 bool BlobFitter::refine(const Levels& levels, Placement& place, Effort effort, const Stop& stop) {
   Placement trial = place;
   Outcome outcome;
@@ -163,7 +167,7 @@ bool BlobFitter::refine(const Levels& levels, Placement& place, Effort effort, c
 bool BlobFitter::correct(const Levels& levels, Placement& place, int turn, const Stop& stop) {
   Outcome outcome;
   if (!measure(levels, place, kTrackingBlobs, turn, outcome, stop)) return false;
-  if (place.exact) outcome.agreeing *= 1.2f;  // so that it does not come and go
+  if (place.exact) outcome.agreeing *= 1.2f;  // hysteresis
   place.exact = outcome.exact();
   if (!place.exact) return true;
   place.pinned = outcome.pinned;

@@ -1,8 +1,8 @@
 // Refining a map against the model, which holds no pixels.
 //
-// Each stored keypoint is a peak of the difference of Gaussians. So the picture is sampled as the
-// map says that the photo lies in it, and the peak is sought right there. No detector runs, and a
-// slanted view shifts nothing.
+// Each stored keypoint is a blob: a peak of the difference of Gaussians. So the frame is sampled
+// around the point that the map predicts, with the map's local distortion undone, and the peak is
+// located there. No detector has to run, and a slanted view does not shift the peaks.
 #pragma once
 
 #include "locate/correction.h"
@@ -21,18 +21,18 @@ class BlobFitter {
  public:
   BlobFitter(const Model& model, const Kernels& kernels) : model_(model), kernels_(kernels) {}
 
-  // From a map that may be some pixels off. The place stays as it is unless it comes out exact.
+  // Refines a map that may be some pixels off. `place` is changed only if the result is exact.
   bool refine(const Levels& levels, Placement& place, Effort effort, const Stop& stop);
-  // From one that is close: moves it as far as its firmness lets, and says in the place whether it
-  // is exact. Each `turn` takes other keypoints.
+  // Corrects a map that is already close, the less the firmer it is, and updates `place.exact`.
+  // Each value of `turn` uses different keypoints.
   bool correct(const Levels& levels, Placement& place, int turn, const Stop& stop);
 
  private:
   struct Outcome {
     Warp correction;        // within the photo
-    float worth, agreeing;  // of all ties, and of those that agree with it
-    float firmness;         // of the latter
-    Box pinned;             // over which they are spread
+    float worth, agreeing;  // the summed worth of all ties, and of those that agree with it
+    float firmness;         // the summed weight of the agreeing ties
+    Box pinned;             // the part of the photo that they cover
 
     bool exact() const;
   };

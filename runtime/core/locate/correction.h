@@ -1,4 +1,4 @@
-// The small homography that takes points to where they were found, though some were found wrongly.
+// A robust fit of a small correcting homography to point correspondences ("ties").
 #pragma once
 
 #include <vector>
@@ -16,12 +16,12 @@ struct Tie {
   bool agrees(const Warp& warp) const { return error(warp) < 6; }
 };
 
-// `give` is how far the ties' outer parts are expected to move against their middle, as a share of
-// their spread: it keeps a few ties, or some along one line, from bending the map. `slack` is how
-// many times their own error the ties are off at first.
+// `give` sets the regularization: the expected deformation, as a share of the ties' spread. It
+// keeps a few ties, or collinear ones, from bending the map. `slack` is the ties' initial error, in
+// standard deviations.
 Warp correction_for(const std::vector<Tie>& ties, float give, float slack);
 
-// So much of the way from no change to a correction, which has a depth near 1 at `middle`.
+// Interpolates between the identity and a correction, whose depth must be near 1 at `middle`.
 Warp part_of(const Warp& correction, pp_point middle, float share);
 
 }  // namespace placeprint

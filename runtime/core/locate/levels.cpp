@@ -6,7 +6,7 @@ namespace placeprint {
 namespace {
 
 constexpr int kLeastSide = 12, kBand = 32;
-constexpr float kMargin = 0.14f;  // of the place's longer side, for it to move in
+constexpr float kMargin = 0.14f;  // room for the place to move, as a share of its longer side
 constexpr int kRows = 4;          // of a large frame, for each row of the picture
 
 }  // namespace

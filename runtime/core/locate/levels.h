@@ -1,4 +1,4 @@
-// A grey picture of some part of a frame, and its halves, quarters and so on.
+// An image pyramid of some part of a frame, in which each level is half the size of the last.
 #pragma once
 
 #include "locate/placement.h"
@@ -11,10 +11,10 @@ class Levels {
  public:
   static constexpr int kMost = 5;
 
-  // On a picture that is there already, and that outlasts their use.
+  // Builds it on an existing picture, which must outlive its use.
   bool build(const Kernels& kernels, const Plane& picture, const Warp& picture_to_frame,
              const Stop& stop);
-  // On the surroundings of a place, shrunk to at most `side` pixels.
+  // Builds it on the part of the frame around a place, shrunk to at most `side` pixels.
   bool build_around(const Kernels& kernels, const Crop& whole, const Placement& place, int side,
                     const Stop& stop);
 

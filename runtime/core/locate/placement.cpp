@@ -40,7 +40,8 @@ bool Placement::move_to(const Warp& other) {
 }
 
 void Placement::outline(Box box, pp_point* corners) const {
-  // Depth is linear, so one corner is the nearest. Its sides draw in, the more harmful first.
+  // Depth is linear in x and y, so it is lowest at one corner. The two sides that meet there are
+  // moved inwards until that corner's depth is kLeastDepth.
   float& x = warp.h[6] > 0 ? box.left : box.right;
   float& y = warp.h[7] > 0 ? box.top : box.bottom;
   const float by_x = warp.h[6] * (seen.x - x), by_y = warp.h[7] * (seen.y - y),

@@ -33,12 +33,13 @@ constexpr float kFirmMap = 400;
 struct Placement {
   Placement(const Model& model, const Candidate& candidate);
 
-  // Takes another map, unless no camera would see the photo that way.
+  // Replaces the map, and returns true, unless no camera would see the photo that way.
   bool move_to(const Warp& other);
   // The corners of a box of the photo, in the frame. What lies near or behind the camera is cut
   // off.
   void outline(Box box, pp_point* corners) const;
-  // The part of a picture that the photo reaches into. It has no width or height if there is none.
+  // The bounding box of the photo in a picture, clipped to that. It is empty if they do not
+  // overlap.
   Box reach(const Warp& frame_to_picture, const Box& picture) const;
 
   int place, photo;

@@ -7,7 +7,7 @@
 namespace placeprint {
 namespace {
 
-// A pose is given only if its turn is this sure, as a standard deviation in radians: 1.5°.
+// A pose is given only if its rotation's standard deviation is below this, in radians: 1.5°.
 constexpr double kSureTurn = 0.026;
 // The share of the squared residual that is taken as the points' variance. A homography has two
 // more degrees of freedom than a pose, hence a half. For a well-supported one, the residual mostly
@@ -41,7 +41,7 @@ void square_up(Vector& across, Vector& down) {
 // The place's axes and its origin, before the camera.
 struct Placing {
   Vector across, down, origin;
-  double misfit = 0, turn_variance = 0;  // in squared pixels; if each point is off by one
+  double misfit = 0, turn_variance = 0;  // in squared pixels; for points with an error of one pixel
 
   Vector at(pp_point point) const { return across * point.x + down * point.y + origin; }
   Vector normal() const { return across.cross(down); }
@@ -80,7 +80,7 @@ std::optional<Placing> settled(Placing own, Span<pp_point> points, double focal,
   }
 }
 
-// Tilted the other way about a point, which looks much the same from afar.
+// The pose that is tilted the opposite way about a point. From afar, the two look much the same.
 Placing tilted_back(const Placing& own, pp_point about) {
   const Vector anchor = own.at(about), sight = anchor.unit();
   const auto mirrored = [&](const Vector& axis) { return axis + sight * (-2 * axis.dot(sight)); };
@@ -124,7 +124,7 @@ bool pose_from(const Warp& warp, Span<pp_point> points, double error, bool firm,
   const double variance = error * error;
   const bool rivalled = other && other->normal().dot(best->normal()) < kAlikeCosine &&
                         other->misfit < kWorseFactor * best->misfit + kWorseBy * variance;
-  // What no pose explains shows how far the homography is off.
+  // The part of the homography that no pose explains is an estimate of its error.
   const double shown = std::max(variance, (firm ? kFirmMisfitShare : kMisfitShare) * best->misfit);
   if (rivalled || !(best->turn_variance * shown < kSureTurn * kSureTurn)) return false;
   const Vector x = best->across, y = best->down, z = best->normal(), origin = best->origin;

@@ -19,8 +19,9 @@ struct Camera {
   Camera for_frame(int width, int height) const;
 };
 
-// The pose that best puts `points`, in metres, where a homography does. Each is right there to
-// about `error` pixels. `firm`: it rests on many blobs. False if that leaves the pose in doubt.
+// The pose whose projection of `points`, given in metres, best agrees with a homography. `error` is
+// the homography's error at those points, in pixels, and `firm` says that it was fitted to many
+// blobs. False if the pose is uncertain.
 bool pose_from(const Warp& metres_to_frame, Span<pp_point> points, double error, bool firm,
                const Camera& camera, pp_pose& pose);
 

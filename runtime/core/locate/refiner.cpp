@@ -7,15 +7,17 @@
 namespace placeprint {
 namespace {
 
-// A place within this share of the pass's picture gets one of its own, if the frame holds more.
+// A place that spans less than this share of the pass's picture is refined on a crop of its own, if
+// the frame has more detail to give.
 constexpr float kSmall = 0.4f;
 constexpr size_t kEnoughInliers = 40;
 constexpr size_t kTied = 64;  // inliers, which come best first
 
 }  // namespace
 
-// A candidate's map is fitted loosely, since places have depth. If this one has none, most inliers
-// agree with a tight fit. `pixel` is one of the picture's, in the frame.
+// A candidate's map is fitted with a wide tolerance, since places are seldom flat. This refits it
+// tightly, and keeps the result if enough inliers agree. `pixel` is the size of one of the
+// picture's pixels in the frame.
 void Refiner::tighten(const Verifier& verifier, const Candidate& candidate, float pixel,
                       Placement& place) {
   const Warp to_photo = place.warp.inverse();
@@ -33,7 +35,8 @@ void Refiner::tighten(const Verifier& verifier, const Candidate& candidate, floa
   if (agreeing >= 6 + ties_.size() * 0.35f) place.move_to(place.warp * correction);
 }
 
-// A map from few inliers may be right in one part of the photo only, and yet pass for exact there.
+// A map from few inliers may be right in only one part of the photo, and still count as exact. So
+// in that case the place is matched again from closer up.
 void Refiner::refine(const Candidate& candidate, Effort effort, Workspace& spare, Placement& place,
                      const Stop& stop) {
   Placement other = place;

@@ -13,8 +13,8 @@ class Refiner {
   Refiner(const Model& model, const Kernels& kernels)
       : model_(model), kernels_(kernels), fitter_(model, kernels) {}
 
-  // The first candidate is named. Others that lie beside it need a probability of `least`. Once the
-  // deadline has come, maps stay as the candidates have them. `spare` is overwritten.
+  // The first candidate is always placed. Others are if they lie beside it and have a probability
+  // of `least`. Past the deadline, maps are left unrefined. `spare` is overwritten.
   void locate(const Verifier& verifier, double least, const Pass& pass, const Crop& whole,
               bool precise, Workspace& spare, std::vector<Placement>& places, const Stop& stop);
 

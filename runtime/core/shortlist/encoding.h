@@ -1,4 +1,4 @@
-// What the references have measured of a frame, in the forms that the shortlist takes.
+// A frame's distance profiles and signature, from the sums that `Kernels::measure` has gathered.
 #pragma once
 
 #include "data/workspace.h"

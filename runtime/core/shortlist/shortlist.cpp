@@ -49,8 +49,8 @@ bool Shortlister::gather(Workspace& work, bool vote, const PlaceSet& considered,
   return true;
 }
 
-// The trees know no taught place. So that neither kind crowds the other out, the likeliest taught
-// place gets the highest trained one's votes, the next the second's, and so on.
+// The trees were not trained on taught places. To keep the ranking fair, the most similar taught
+// place gets the votes of the best-voted trained place, the next those of the second, and so on.
 void Shortlister::lend_votes(Cues& cues) {
   const int trained = model_.library.trained_places(), taught = model_.places() - trained;
   if (taught == 0) return;

@@ -7,7 +7,7 @@
 
 namespace placeprint {
 
-// What the references have made of one workspace's queries so far. [places] each.
+// Each place's signature similarity and tree vote, from one workspace's queries so far.
 struct Cues {
   std::vector<float> similarity, votes;
   int passes = 0;
@@ -22,8 +22,9 @@ class Shortlister {
  public:
   Shortlister(const Model& model, const Kernels& kernels, const pp_hooks& hooks);
 
-  // Takes in the workspace's new queries. The similarity is the mean of this pass's and the earlier
-  // ones': the strongest keypoints alone, and all of them, miss different places.
+  // Updates the cues with the workspace's new queries. The similarity is the mean of this pass's
+  // and the earlier one's, because ranking by the strongest keypoints and by all of them makes
+  // different mistakes.
   bool gather(Workspace& work, bool vote, const PlaceSet& considered, const PlaceSet& kept,
               Cues& cues, const Stop& stop);
   // The leading `length` of the places that are `allowed`.

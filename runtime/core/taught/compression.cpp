@@ -8,9 +8,9 @@
 namespace placeprint {
 namespace {
 
-// What a coefficient is rounded to, where a descriptor's length is 512. Those that vary quickly
-// both with position and with direction are mostly noise, and no model's projection gives them much
-// weight.
+// Each coefficient's quantization step, for a descriptor of length 512. Coefficients of high
+// frequency in both position and direction get a larger step: they are mostly noise, and
+// projections give them little weight.
 constexpr auto kSteps = [] {
   std::array<float, kSiftSize> steps{};
   for (int i = 0; i < kSiftSize; ++i) {
@@ -22,7 +22,7 @@ constexpr auto kSteps = [] {
 }();
 constexpr int kMostSteps = 63, kUnaryContexts = 32;
 
-// The chance of a 0, in 4,096ths. It follows the bits that have been coded with it.
+// The probability of a 0, in 4,096ths. It adapts to the bits that are coded with it.
 struct Chance {
   uint16_t of_zero = 2048;
 
@@ -55,7 +55,7 @@ struct RangeCoder {
     while ((low ^ high) >> 24 == 0) shift();
     return bit;
   }
-  // From the highest bit, each with a chance of its own for every value of the bits above.
+  // Coded from the highest bit down, with the bits above as each bit's context.
   uint32_t number(Chance* chances, int bits, uint32_t given) {
     uint32_t node = 1;
     for (int i = bits; i-- > 0;) node = 2 * node + bit(chances[node], given >> i & 1);

@@ -1,4 +1,4 @@
-// What a result says of a taught place's views: each one's photo, spots and plane.
+// The photo name, spots and plane of each of a taught place's views, for results.
 #pragma once
 
 #include "taught/place.h"

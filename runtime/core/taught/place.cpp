@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kKeypoints = 1600, kTurning = 320;  // of a place with one view
 constexpr size_t kAligning = 800, kFrameKeypoints = 600;
-constexpr float kLinkEvidence = 24;  // like façades seldom gather this by chance
+constexpr float kLinkEvidence = 24;  // similar façades seldom reach this by chance
 constexpr int kMaxPhotos = 256;      // a photo's number within its place is one byte
 
 bool looks_at_own_angles(const Model& model) {

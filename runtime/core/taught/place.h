@@ -14,12 +14,13 @@ namespace placeprint {
 
 // Photos that show the same view, brought into the frame of the first.
 struct View {
-  // Of its upright keypoints and its turning ones, in the order of `Signatures`. A trained photo
-  // that no taught one has joined has none.
+  // The signatures of its upright keypoints and of those at their own angles, laid out as in
+  // `Signatures`. A trained photo has none here until a taught one is merged into it.
   std::vector<int16_t> signatures;
-  Signature as_frame;   // what its first photo gives as a frame, if that was taught
-  float mirrored = 0;   // the evidence that the mirror image of that photo draws from it
-  int32_t linked = -1;  // an earlier view that it overlaps, by which spots and the plane reach it
+  Signature as_frame;   // its first photo's signature as a frame; empty for a trained photo
+  float mirrored = 0;   // the view's evidence in that photo's mirror image
+  // An earlier view that it overlaps, through which it gets spots and the plane.
+  int32_t linked = -1;
   Warp to_linked{};
 };
 
@@ -46,10 +47,10 @@ struct TaughtPlace {
 
   std::string name, info;
   int32_t photos = 0;
-  int32_t width_photo = -1, spots_photo = -1;  // that these refer to, unless the info names one
+  int32_t width_photo = -1, spots_photo = -1;  // the default photos for `width` and `spots`
   std::vector<uint32_t> lessons;               // the checksum of each that it has learned
   std::vector<std::string> twins;
-  std::map<std::string, float> gathered;  // the most evidence that each other place drew from it
+  std::map<std::string, float> gathered;  // its highest evidence against each other place
   std::shared_ptr<const Content> content;
 };
 

@@ -168,7 +168,8 @@ void Taught::extend(Model& model) {
   model.twins.erase(std::unique(model.twins.begin(), model.twins.end()), model.twins.end());
   model.library.with_taught = span_of(arrays->library);
   model.set_strangers(span_of(arrays->strangers));
-  // As many places are screened as in two models, so that neither kind costs the other its chance.
+  // Screens as many places as two separate models would, so that taught places do not push trained
+  // ones off the list, or the reverse.
   for (Rung& rung : model.settings.rungs)
     rung.screened += std::min({rung.screened, trained_.places(), count - trained_.places()});
 

@@ -1,7 +1,7 @@
 // All that has been taught to a trained model, and the model that the two make together.
 //
-// Lessons are taken in their order, and each is measured against the earlier ones only. So one
-// more lesson costs little, and gives the very model that loading the whole file would.
+// Lessons are learned in order, and each is calibrated against the earlier ones only. So one more
+// lesson costs little, and gives the same model as loading the whole file would.
 #pragma once
 
 #include <functional>
@@ -19,8 +19,8 @@ class Taught {
   // A lesson's twins are found by trying the model that has learned it, so they follow in `close`.
   void learn(const Lesson& lesson);
   void close(const Lesson& lesson);
-  // Drops each place whose learned lessons are no longer among these, then learns the new lessons.
-  // The places that stay are not measured against further strangers in a dropped one's stead.
+  // Brings the places up to date with a file's lessons: drops each place whose lessons have gone
+  // from the file, and then learns the new lessons. The remaining places are not calibrated again.
   void catch_up(const std::vector<Lesson>& lessons);
   // Makes `model`, a copy of the trained one, see the taught places too. It has views of this.
   void extend(Model& model);

@@ -14,7 +14,7 @@ struct Run {
 // Positions are in the frame's pixels.
 struct Candidate {
   int place = 0, photo = 0;
-  float evidence = 0;  // the worth of the inliers
+  float evidence = 0;  // the inliers' summed weight
   bool mirrored = false;
   bool printed = false;       // much of what is in view is print, which a track has to check often
   bool corroborated = false;  // the network's measurements have been added

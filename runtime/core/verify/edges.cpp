@@ -23,7 +23,7 @@ float dot(const float* a, const float* b) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3];
 }
 
-// Pearson's, of two fields of vectors with weights.
+// The weighted Pearson correlation of two fields of vectors.
 struct Correlation {
   float weight = 1e-6f, ab = 0, aa = 0, bb = 0, a[2] = {}, b[2] = {};
 
@@ -151,7 +151,8 @@ float EdgeComparer::classify(float typical, Measurements& out) {
     const float against = contradiction_[cell.at] =
         (1 - explained) *
         std::min(visible / std::clamp(expected, 0.2f * typical, typical / 2), 1.0f);
-    // The same both ways, with only edges as strong as the photo's own counting in full.
+    // Edges that the frame has gained and edges that it has lost are measured alike. Only those as
+    // strong as the photo's typical ones count in full.
     const auto unexplained = [&](float own, float other) {
       const float share = std::max(cell.alike, 0.0f) * std::min(1.0f, 2 * other / (own + 1e-3f));
       const float weight = (1 - share) * std::min(own / typical, 1.0f);

@@ -1,7 +1,8 @@
 // Comparing a stored photo's edge map with the frame, as a pose lays the two over each other.
 //
-// A cell agrees, or contradicts the photo, or is blank. A thing in front of a place reaches in from
-// the border of the photo, while another digit or another painting in the same frame is an island.
+// Each cell agrees with the photo, contradicts it, or is blank. Something in front of the place
+// gives a patch of contradiction that touches the photo's border (a "cover"). A different digit, or
+// a different painting in the same picture frame, gives an enclosed patch (an "island").
 #pragma once
 
 #include "format/measurements.h"

@@ -11,7 +11,7 @@ namespace {
 
 using namespace measured;
 
-constexpr size_t kLeastRefitted = 10;  // inliers: fewer pin no homography down
+constexpr size_t kLeastRefitted = 10;  // inliers: fewer do not determine a homography well
 constexpr size_t kField = 5;
 constexpr int kBestMatches = 24;
 constexpr size_t kCompared = 48;  // inliers, which come best first
@@ -114,7 +114,7 @@ void measure_fit(const Model& model, const Pass& pass, const Fit& fit, pp_point 
   out[stranger_usual] = out[evidence] / (1 + model.usual_stranger);
 }
 
-// Depth moves neighbouring inliers off the pose together. Chance moves each its own way.
+// Parallax gives neighbouring inliers similar residuals, while chance matches have unrelated ones.
 void measure_coherence(const Workspace& work, const Fit& fit, Measurements& out) {
   const Matches& m = work.matches;
   const size_t count = std::min(work.kept.size(), kCompared);
@@ -152,7 +152,7 @@ void measure_coherence(const Workspace& work, const Fit& fit, Measurements& out)
 Warp tightened(const Workspace& work, const Fit& fit, float residual) {
   Warp warp = fit.warp;
   std::vector<int32_t> near;
-  // No plausible fit mirrors, so a mirrored pass keeps the one that it has.
+  // `fit_warp` refuses maps that mirror, so a mirrored pass keeps its map as it is.
   for (int round = 0; round < 2 && !work.aspect.mirrored; ++round) {
     near.clear();
     for (const int i : work.kept)

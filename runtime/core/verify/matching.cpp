@@ -13,13 +13,12 @@ namespace {
 // A match is worth nothing at this multiple of its rival's distance, and 2 at a distance of zero.
 constexpr float kWorstRatio = 1.1f;
 
-// What is left of the worth of a match to one of many like things.
+// The factor on the weight of a match to a repeated pattern.
 constexpr float kCommonWorth = 0.1f;
 
 int worst_distance(int rival) { return static_cast<int>(static_cast<float>(rival) * kWorstRatio); }
 
-// By bits 32 to 49 of the keys, which come in the order of their lower bits. Comparing keys would
-// cost a wrong guess of the processor's for every other one.
+// A stable radix sort by bits 32 to 49. A comparison sort would mispredict half of its branches.
 void sort_keys(std::vector<uint64_t>& keys, std::vector<uint64_t>& spare) {
   constexpr int kBits = 6, kDigits = 1 << kBits;
   spare.resize(keys.size());
@@ -32,8 +31,9 @@ void sort_keys(std::vector<uint64_t>& keys, std::vector<uint64_t>& spare) {
   }
 }
 
-// Lists the matches, best first, with the similarity that each implies. Like buildings share their
-// windows, so a match is worth less if the photo has more of its kind, or the frame has.
+// Lists the matches, best first, each with the similarity transform that it implies. Similar
+// buildings have the same windows, so a match weighs less if its keypoint is repeated in the photo
+// or in the frame.
 void collect_matches(Workspace& work, const Stored& place) {
   constexpr int kWhole = 1 << 16;
   const size_t queries = work.nearest.size();

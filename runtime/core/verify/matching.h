@@ -6,7 +6,8 @@
 
 namespace placeprint {
 
-// Finds the distance to the background of each of the first `keypoints` queries that has none yet.
+// Finds the rival of each of the first `keypoints` queries that has none yet. A query's rival is
+// its distance to the nearest background keypoint, which is the divisor in the ratio test.
 bool find_rivals(const Kernels& kernels, Workspace& work, const Tree& background, int keypoints,
                  int margin, const Stop& stop);
 
@@ -23,7 +24,8 @@ class NearestPlaces {
   void clear() { queries_.clear(); }
   // Takes in the workspace's last `match_place`.
   void add(const Workspace& work, int place);
-  // The share of a match's likeness that is left if its rival is the nearest in any other place.
+  // The share of a match's likeness that remains if the ratio test uses its nearest neighbour in
+  // any other place, and not the background.
   float exclusive_share(const Workspace& work, int query, int place) const;
 
  private:

@@ -1,4 +1,5 @@
-// A pass: some part of the frame as a picture, and what has been made of it under one aspect.
+// A pass: a picture made from some part of the frame, with its keypoints, shortlist and searches
+// under one aspect.
 #pragma once
 
 #include "budget/plan.h"
@@ -20,14 +21,14 @@ struct Crop {
   Warp from_picture(const FramePlan& picture) const;
 };
 
-// How to look at a frame so that a place in it appears as in its photo.
+// The warp for a guided pass, which makes a place in the frame appear as it does in its photo.
 struct Guide {
   Crop crop;          // the part around the place
   FramePlan picture;  // the photo's shape, at a size that loses nothing of the frame's detail
   Warp to_frame;      // from that picture
 };
 
-// Nothing, if the photo already lies in the whole frame's picture much as it is, or is out of view.
+// Nothing if the place is out of view, or already has about its photo's scale and orientation.
 std::optional<Guide> guide_for(const Crop& whole, const FramePlan& working,
                                const Warp& photo_to_frame, const int16_t* photo_size,
                                pp_point inliers);

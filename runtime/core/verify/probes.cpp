@@ -12,15 +12,15 @@ namespace {
 
 constexpr int kCell = 32;  // steps of a stored position: 40 pixels
 constexpr int kTurns = 255;
-constexpr size_t kGuides = 48;      // the best inliers, which probes follow
-constexpr float kStiffness = 0.3f;  // the map's own weight against theirs
+constexpr size_t kGuides = 48;      // the best inliers, whose residuals shift the probes
+constexpr float kStiffness = 0.3f;  // the weight of a shift of zero against those residuals
 constexpr float kMiddle = 0.28f;
-constexpr float kChancePrint = 0.25f;  // of a stark façade, so much can pass for print
+constexpr float kChancePrint = 0.25f;  // this share of a high-contrast façade can pass for print
 
 struct Tally {
   float count = 0, worth = 0, misses = 0;
 
-  // A few probes say little either way.
+  // The added constants pull the means of a few probes towards 0.
   float agreement() const { return worth / (count + 4); }
   float missing() const { return misses / (count + 2); }
 };
@@ -32,7 +32,8 @@ float off_centre(const Stored& place, int photo, float x, float y) {
   return std::max(std::fabs(x / size[0] - 0.5f), std::fabs(y / size[1] - 0.5f));
 }
 
-// Each keypoint of the photo that lands in the picture, with its turn among those of its cell.
+// Lists the photo's keypoints that land in the picture. `turn` counts the earlier ones in the same
+// cell of a grid.
 bool Prober::list_visible(const Workspace& work, const Stored& place, const Fit& fit,
                           const Stop& stop) {
   const float width = static_cast<float>(work.picture.width),
@@ -41,9 +42,10 @@ bool Prober::list_visible(const Workspace& work, const Stored& place, const Fit&
   const float volume = std::fabs(fit.warp.volume());
   uint8_t taken[(1024 / kCell) * (1024 / kCell)] = {};
   visible_.clear();
-  // A kd-tree's neighbours are alike, so they are visited in a scattered order.
+  // Neighbours in a kd-tree have similar descriptors, so keypoints are visited in a scattered
+  // order.
   const int count = place.keypoints(), stride = count % 7919 == 0 ? 1 : 7919 % count;
-  // Most are sifted out, which takes no branch here, since the processor could not predict it.
+  // Most are filtered out. The filter has no branch, since the processor could not predict one.
   constexpr int kBatch = 1024;
   for (int first = 0, keypoint = 0; first < count; first += kBatch) {
     if (stop.reached()) return false;
@@ -103,7 +105,8 @@ void Prober::shape(const Stored& place, const Fit& fit) {
   }
 }
 
-// Places have depth, so a probe slips off the map as the inliers around it do.
+// To allow for parallax, each probe is shifted by the weighted mean residual of the inliers near
+// it.
 void Prober::follow_depth(const Workspace& work, const Fit& fit) {
   const Matches& m = work.matches;
   const size_t count = visible_.size();

@@ -1,8 +1,9 @@
-// Whether the picture shows what a pose predicts, away from the matches that gave the pose too.
+// Probes check a pose where there are no matches.
 //
-// Stored keypoints are carried into the picture, and the picture is described right there, with no
-// detector. Such a probe agrees if it is nearer its own keypoint than the other probes are. So
-// chance sets its own level: a window among like windows, or a word among words, proves little.
+// Stored keypoints are projected into the picture, and a descriptor is computed at each point, with
+// no detector. Such a probe agrees if it is nearer to its stored keypoint than the other probes
+// are. Since that is a rank, repeated patterns such as windows or words give little agreement by
+// chance.
 #pragma once
 
 #include <vector>
@@ -18,14 +19,14 @@ class Prober {
   // Up to `count` probes of the fit that the workspace's kept matches gave. False if stopped.
   bool probe(const Kernels& kernels, const Workspace& work, const Projection& projection,
              const Stored& place, const Fit& fit, int count, const Stop& stop);
-  // Of those probes.
+  // Fills in the measurements of the last probes.
   void measure(const Stored& place, Measurements& out) const;
   bool sees_print() const;
 
  private:
   struct Probe {
     float worth;  // 1 if no other probe is nearer its keypoint, and 0 on average by chance
-    bool misses;  // others are nearer, or it lies far beyond the probes that fit best
+    bool misses;  // other probes are nearer, or its distance is far above the best probes'
     bool printed, central;  // its keypoint lies on print; in the middle of the photo
     bool apart;             // no inlier lies near it
   };
@@ -48,7 +49,7 @@ class Prober {
   std::vector<int16_t> distances_;
 };
 
-// How much a point tells of the depth at another that lies so many pixels from it: from 1 to 0.
+// A weight that falls from 1 to 0 with the distance between two points, in pixels.
 inline float nearness(float across, float down) {
   constexpr float kReach = 50;
   const float root = 1 / (1 + (across * across + down * down) * (1 / (kReach * kReach)));

@@ -7,8 +7,8 @@
 
 namespace placeprint {
 
-// A keypoint's distance to its nearest elsewhere in the photo, over that to the background,
-// squared.
+// Rarity is a squared ratio of descriptor distances: to the nearest keypoint elsewhere in the same
+// photo, over that to the background.
 std::vector<uint8_t> rate_keypoints(const Kernels& kernels, const Stored& place,
                                     const Tree& background) {
   const int count = place.keypoints(), stored = (count + kLeaf - 1) / kLeaf * kLeaf;
