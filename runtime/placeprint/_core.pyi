@@ -107,7 +107,6 @@ def log_odds(model: Model, measurements: NDArray[np.float32], /) -> NDArray[np.f
 def strangers_of(mirrored: float, gathered: Sequence[float], /) -> tuple[float, float, float]: ...
 
 TAUGHT_HEADER: int
-TAUGHT_SIDE: int
 LESSON_SIDE: int
 MAX_TAUGHT_PHOTOS: int
 MAX_TAUGHT_BYTES: int

@@ -6,7 +6,7 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,10 +21,14 @@ _PATIENCE_SECONDS, _POLL_SECONDS = 3.0, 0.02
 """Readers and virus scanners hold a file for less than this."""
 
 
-def write_atomically(
-    path: Path, data: bytes | bytearray | Callable[[Path], object], *, durable: bool = True
-) -> None:
-    """Replace `path` with `data`, or with the file that it writes when called with a path.
+def write_atomically(path: Path, data: bytes | bytearray, *, durable: bool = True) -> None:
+    with replacing(path, durable=durable) as partial:
+        partial.write_bytes(data)
+
+
+@contextlib.contextmanager
+def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
+    """Gives a temporary file to write, which then replaces `path`.
 
     Without `durable`, a power cut may leave the new file short.
     """
@@ -37,7 +41,7 @@ def write_atomically(
         partial.touch(exist_ok=False)
         mode = (target if target.exists() else partial).stat().st_mode
         _set_mode(partial, mode | stat.S_IWRITE)  # first, so that private data is never exposed
-        data(partial) if callable(data) else partial.write_bytes(data)
+        yield partial
         if durable:
             with partial.open("ab") as file:
                 flush_file(file)

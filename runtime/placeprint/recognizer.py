@@ -109,7 +109,7 @@ class Recognizer:
         return sessions.run(frame, start, budget_ms, min_confidence, scope, self.pointing)
 
     def current(self) -> tuple[Sessions, Scope]:
-        """For a `Watcher`: what teaching and narrowing have left."""
+        """For a `Watcher`: the present sessions and scope, which teaching and narrowing replace."""
         sessions = self._sessions
         return sessions, self._narrowing.scope(sessions.model)
 

@@ -32,9 +32,9 @@ class Result:
     timings_ms: dict[str, float] = field(default_factory=dict, compare=False)
     """Each stage, and "total": from pixels in to result out, so without decoding."""
     cut: list[str] = field(default_factory=list)
-    """What the budget took away: any of "resolution", "keypoints" and "places"."""
+    """What was reduced to meet the budget: any of "resolution", "keypoints" and "places"."""
     keypoints: int = 0
-    """How many were described."""
+    """How many keypoints were described in the frame."""
     inliers: int = 0
     """How many of them agree with the first candidate."""
     outline: list[Point] | None = None
@@ -71,11 +71,12 @@ class Learned:
 
     place: str
     photos: int
-    """That it has been taught, counting earlier ones."""
+    """How many photos it has been taught, including earlier lessons."""
     quality: int
-    """The score of a careless view of the new photos, as `inspect` lists it for trained places."""
+    """Its score in off-centre, tilted synthetic views of the new photos, as `inspect` lists it for
+    trained places."""
     plain: bool
-    """That is too little: they lack texture."""
+    """Whether that score is too low, because the photos lack texture."""
     alike: list[str]
     """Places that it can be confused with."""
     twins: list[str]

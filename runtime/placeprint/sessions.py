@@ -26,11 +26,11 @@ class Sessions:
         self._idle = [self.open()]
 
     def open(self) -> _core.Session:
-        """One that is not of the pool."""
+        """A new session, outside the pool."""
         return _core.Session(self.model.core, self._voter)
 
     def take(self) -> _core.Session:
-        """One of the pool, which no other thread gets until it is given back."""
+        """A session from the pool, which no other thread gets until it is given back."""
         try:
             return self._idle.pop()
         except IndexError:

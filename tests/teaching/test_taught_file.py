@@ -22,6 +22,7 @@ from placeprint import ModelError, Recognizer, _core
 from placeprint.errors import WriteError
 from placeprint_bench.town import facade, photograph
 from placeprint_export.site import write_site
+from placeprint_trainer.engine import NETWORK
 from reference_cases import write_pgm
 from site_support import read_files
 from support import grey
@@ -65,7 +66,7 @@ def test_compressed_lessons_open_whole_and_can_follow_plain_ones(device, own):
     compressed = (FIXTURES / "taught-1-compressed/synthetic.own").read_bytes()
     expected = json.loads((FIXTURES / "taught-1-compressed/expected.json").read_text("utf-8"))
     (((_, (poses, descriptors, sightings, _), *_),),) = (
-        photos for *_, photos in _core.read_lessons(compressed)
+        photos for *_, photos in _core.read_lessons(compressed, NETWORK)
     )
     assert [zlib.crc32(array) for array in (poses, descriptors, sightings)] == expected["checksums"]
     own.write_bytes(sealed(DATA[32:] + compressed[32:]))
@@ -90,7 +91,7 @@ def test_compression_keeps_each_descriptor_close(pupil, own):
     pixels = grey(facade(20))
     pupil.teach("dock", pixels)
     (((_, (poses, descriptors, sightings, _), *_),),) = (
-        photos for *_, photos in _core.read_lessons(own.read_bytes())
+        photos for *_, photos in _core.read_lessons(own.read_bytes(), NETWORK)
     )
     views = _core.describe_views(pixels, (640, 480), _core.TRAINING_VIEWS, 0)[0]
     found = np.concatenate([view[1] for view in views]).astype(float)

@@ -106,8 +106,9 @@ def describe_views(
 def merge_photos(
     photos: Sequence[tuple[Sequence[View[np.int8]], Homography]],
 ) -> tuple[View[np.int8], NDArray[np.float64]]:
-    """One keypoint for each thing in these photos' views, and its importance, which is 1 for a mean
-    sighting. Each photo comes with its map into one frame."""
+    """Merges the detections of each point in these photos' views into one keypoint. Each photo
+    comes with its homography into a common frame. Also returns each keypoint's importance, scaled
+    so that the mean detection adds 1."""
     arrays, importance = _core.merge_photos(photos)
     spots = View(*arrays)
     return spots, importance * (spots.sightings.sum() / max(importance.sum(dtype=float), 1e-9))
@@ -139,7 +140,7 @@ class Projector:
 
 
 def as_stored(rows: Projected) -> Projected:
-    """What is left of descriptors once they are packed."""
+    """Descriptors after rounding to the 4-bit codes that a model stores."""
     whole = np.resize(rows, (-(-len(rows) // BLOCK) * BLOCK, DIMENSIONS))
     return _core.unpack_blocks(pack_blocks(whole))[: len(rows)]
 
@@ -262,7 +263,7 @@ class Trial(NamedTuple):
     alike: list[int]
     """The places that its photos were taken for, when it was left out."""
     twins: list[int]
-    """Those that none of its photos was told from, even when it was there."""
+    """Those that tied with it on every one of its photos."""
 
 
 class Engine:
@@ -279,7 +280,7 @@ class Engine:
         return self._sessions.run(frame, 0, math.inf, self.model.core.defaults[1], scope)
 
     def examine(self, frame: Frame, only: NDArray[np.int32] | None = None) -> Examined:
-        """The same, with what lies behind the result."""
+        """As `recognize`, but also gives each verified candidate's measurements."""
         session, least = self._sessions.take(), self.model.core.defaults[1]
         found = session.recognize(*frame, math.inf, least, only, no_rivals=True)
         verified = [Verified(*row) for row in session.candidates()]
@@ -289,7 +290,8 @@ class Engine:
     def meet_strangers(
         self, place: int, photo: View[np.uint8], size: tuple[int, int]
     ) -> tuple[float, list[tuple[int, float]]]:
-        """A place's evidence in the mirror image of its photo, and like places' in the photo."""
+        """A place's evidence in the mirror image of its photo, and the evidence for the most
+        similar other places in that photo."""
         return _core.meet_strangers(self.model.core, place, photo, size)
 
     def try_place(self, place: int, photos: Sequence[Pixels], seed: int) -> Trial:

@@ -11,35 +11,40 @@ class Rung:
     """One look at a frame. The engine takes them in order, until it is sure."""
 
     keypoints: int
-    """Described, counting those of earlier rungs on the same picture."""
+    """How many keypoints are described, including those of earlier rungs on the same picture."""
     places: int = 3
-    """Verified in full."""
+    """How many places are verified in full."""
     screened: int = 0
-    """The leading places from which a quick match picks those, or 0 to take the first."""
+    """How many shortlisted places get a quick match, whose best are then verified. With 0, the top
+    of the shortlist is verified directly."""
     margin: int = 20
-    """How near a kd-tree's cut, in steps of a projected value, a query visits both sides. Less is
-    faster, but a missed rival flatters a match, and strangers get names."""
+    """A kd-tree search visits both sides of a split if the query is within this distance of it.
+    Less is faster, but can miss the background's nearest keypoint. Matches then look better than
+    they are, and unknown places get names."""
     probes: int = 128
-    """Stored keypoints that are sought where a pose predicts them."""
+    """How many stored keypoints are checked at the positions that a pose predicts."""
     coarse: bool = False
     """Leave out the finest octave, which is three quarters of the pyramid's work."""
     vote: bool = False
-    """Ask the trees. They know profiles of 400 keypoints only."""
+    """Add the trees' vote to the shortlist. They were trained on profiles of 400 keypoints, so this
+    suits only a rung of about that many."""
     own_angles: bool = False
     """Turn each descriptor to its own dominant gradient, for the stored keypoints of that kind."""
     turns: tuple[int, ...] = ()
-    """Degrees by which the frame may be turned. The likeliest is looked at."""
+    """Rotations of the frame to try, in degrees. Only the most promising one is verified."""
     mirror: bool = False
-    """Look at the frame mirrored, or with `turns`, make that one more choice."""
+    """Mirror the frame. With `turns`, the mirrored frame is one more option to try."""
     trial_keypoints: int = 400
-    """For each of those choices, and for screening."""
+    """The keypoints that are used to try each rotation, and for the quick match of `screened`."""
     zoom: float = 1.0
-    """Look at this much smaller a part of the frame, if it is large enough to show more there."""
+    """Crop the frame by this factor. The rung is skipped if the frame has no further detail to
+    give."""
     x: float = 0.5
     y: float = 0.5
-    """Where that part lies, from 0 at the left or top to 1."""
+    """Where that crop lies, from 0 at the left or top to 1."""
     guided: bool = False
-    """Look through the likeliest place's pose, if that is far, steep or turned."""
+    """Warp the frame to look like the best candidate's photo, if that is distant, slanted or
+    turned."""
     network: bool = False
     """Run the network, and match its cells to `screened` photos. It describes no keypoints."""
     likely: float = 0.0
@@ -84,12 +89,13 @@ class Settings:
     least_side: int = 48
     """A smaller picture counts as having no keypoints: they would all see the same few pixels."""
     least_keypoints: int = 8
-    """With fewer, no geometry could tell a place from chance."""
+    """With fewer, a geometric fit cannot be told from chance."""
     rungs: tuple[Rung, ...] = LADDER
     screening_margin: int = 6
     """Screening only has to find the few places worth a full look."""
     assignments: int = 2
-    """Words that each of a frame's keypoints joins, so that one near a border finds its twin."""
+    """Each of a frame's keypoints is assigned to this many codebook words. One that lies between
+    two words then still meets its stored counterpart."""
     tree_weight: float = 0.0
     """What one vote of the trees adds to a signature's similarity. Fitted in training."""
     threshold: float = 6.5
@@ -106,7 +112,8 @@ def never_stopping(rungs: tuple[Rung, ...]) -> tuple[Rung, ...]:
 
 
 def for_trees_alone(rungs: tuple[Rung, ...]) -> tuple[Rung, ...]:
-    """With no signatures, every shortlist needs the trees, and so keypoints of all sizes."""
+    """Without signatures, the trees make every shortlist. They need keypoints of all sizes, so the
+    coarse rung is dropped."""
     return tuple(
         replace(
             rung,

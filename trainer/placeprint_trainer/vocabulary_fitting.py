@@ -20,7 +20,7 @@ WORDS = 512
 BACKGROUND = 1024
 _BACKGROUND_PER_PLACE = 24
 _NOISE_FLOOR = 0.5
-"""Added to each variance of the twins' differences, as a share of their mean, before whitening."""
+"""Regularizes the whitening: this share of the mean variance is added to each variance."""
 _FLATTENING = 0.3
 """A power on PCA's variances. It evens them a little, so that 4 bits suit every dimension."""
 
@@ -55,7 +55,7 @@ def twin_differences(photo: PhotoFeatures[np.uint8]) -> NDArray[np.float32]:
 def fit_projection(
     descriptors: NDArray[np.uint8], differences: NDArray[np.float32]
 ) -> tuple[NDArray[np.int16], NDArray[np.int32]]:
-    """PCA, in a space where what changes between views of one spot has been shrunk."""
+    """PCA, after whitening by how one point's descriptor varies between views."""
     noise = (differences.T @ differences).astype(np.float64) / len(differences)
     variances, axes = np.linalg.eigh(noise)
     whitening = axes * (variances + _NOISE_FLOOR * variances.mean()) ** -0.5

@@ -82,7 +82,6 @@ nb::bytearray forget(const std::string& name, nb::bytearray data) {
 
 void bind_teaching(nb::module_& m) {
   m.attr("TAUGHT_HEADER") = PP_TAUGHT_HEADER;
-  m.attr("TAUGHT_SIDE") = kTaughtSide;
   m.attr("LESSON_SIDE") = pp_lesson_useful_side();
   m.attr("MAX_TAUGHT_PHOTOS") = kMaxTaughtPhotos;
   m.attr("MAX_TAUGHT_BYTES") = kMaxTaughtBytes;

@@ -7,8 +7,8 @@ namespace placeprint {
 namespace {
 
 constexpr int kTones = 64;
-constexpr int kLeastContrast = 20;       // in those tones
-constexpr float kLeastFlat = 0.66f;      // the share of the pixels that are ink or paper
+constexpr int kLeastContrast = 20;   // in those tones
+constexpr float kLeastFlat = 0.66f;  // the share of the pixels that are ink or paper
 // Changes between ink and paper, along a row and along a column.
 constexpr float kLeastCrossings = 1.2f;
 

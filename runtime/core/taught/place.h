@@ -17,8 +17,8 @@ struct View {
   // The signatures of its upright keypoints and of those at their own angles, laid out as in
   // `Signatures`. A trained photo has none here until a taught one is merged into it.
   std::vector<int16_t> signatures;
-  Signature as_frame;   // its first photo's signature as a frame; empty for a trained photo
-  float mirrored = 0;   // the view's evidence in that photo's mirror image
+  Signature as_frame;  // its first photo's signature as a frame; empty for a trained photo
+  float mirrored = 0;  // the view's evidence in that photo's mirror image
   // An earlier view that it overlaps, through which it gets spots and the plane.
   int32_t linked = -1;
   Warp to_linked{};

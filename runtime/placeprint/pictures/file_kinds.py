@@ -1,4 +1,4 @@
-"""What a file in a photo folder is: a photo, a video, plain clutter, or something to be named."""
+"""Sorting a photo folder's files into photos, videos, system clutter, and others to report."""
 
 import re
 from pathlib import Path

@@ -34,7 +34,8 @@ else:
 _NOT_READ = {b"\xff\x0a": "JPEG XL", b"\0\0\0\x0cJXL ": "JPEG XL", b"%PDF": "PDF", b"%!PS": "EPS"}
 _JPEG_END = b"\xff\xd9"
 _JPEG_FILLING = b"".join(bytes([*range(37, 250, 3), 0xFF, restart]) for restart in range(208, 216))
-"""Arbitrary picture data, with every restart marker that a decoder may be waiting for."""
+"""Filler for a cut JPEG: arbitrary picture data, with every restart marker that a decoder may
+expect next."""
 
 
 def read_image(source: ImageFile, side: int) -> Frame:

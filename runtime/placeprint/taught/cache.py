@@ -9,11 +9,11 @@ import stat
 from pathlib import Path
 
 from placeprint import _core
-from placeprint.atomic import write_atomically
+from placeprint.atomic import replacing
 from placeprint.errors import WriteError
 
 LEAST_PHOTOS = 64
-"""Learning so many again takes about half a second."""
+"""Fewer photos get no cache, since loading them takes under a second anyway."""
 
 
 class Cache:
@@ -29,16 +29,12 @@ class Cache:
         return trained
 
     def save(self, model: _core.Model) -> None:
-        """It is no more open to other users than the file of taught places is."""
-
-        def write(path: Path) -> None:
-            with path.open("wb") as file:
-                _core.save_cache(model, file.write)
-
+        """The cache gets the same permissions as the file of taught places."""
         self.delete()
         with contextlib.suppress(OSError, WriteError):
             self._path.touch(stat.S_IMODE(self._taught.stat().st_mode))
-            write_atomically(self._path, write, durable=False)
+            with replacing(self._path, durable=False) as partial, partial.open("wb") as file:
+                _core.save_cache(model, file.write)
 
     def delete(self) -> None:
         with contextlib.suppress(OSError):

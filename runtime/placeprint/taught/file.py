@@ -32,7 +32,7 @@ class TaughtFile:
         self._turn: Turn | None = None
 
     def read(self, parse: Callable[[bytearray], Parsed]) -> Parsed | None:
-        """What one of the engine's calls makes of the file's bytes, or None if there is no file."""
+        """The result of `parse` on the file's bytes, or None if there is no file."""
         while stamp := self.stamp():
             try:
                 parsed = parse(self._first(_core.MAX_TAUGHT_BYTES))
@@ -45,8 +45,8 @@ class TaughtFile:
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
-        """Around the tries of one change. The turn of a try that came too late is kept for the
-        next, or a slow writer would lose to a fast one for ever."""
+        """Wraps all the attempts at one change. If another writer got in first, the turn is kept
+        for the next attempt. Otherwise a slow writer could lose to a fast one for ever."""
         try:
             yield
         finally:
@@ -96,7 +96,7 @@ class TaughtFile:
         return True
 
     def _holds(self, offset: int, lesson: Data, earlier_header: bytes) -> bool:
-        """Whether a lesson that was written in a turn that was taken away has come through."""
+        """Whether a lesson reached the file, although its writer lost the turn while writing it."""
         start = self._first(offset + len(lesson))
         return not start.startswith(earlier_header) and start[offset:] == lesson
 

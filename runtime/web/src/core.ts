@@ -24,6 +24,7 @@ function fastest(binary: ArrayBuffer): BufferSource {
   const steps = new Uint32Array(binary.slice(end, -12));
   const [bytes, relaxed] = [new Uint8Array(binary), new Uint8Array(size)];
   for (let i = 0, at = 0, fresh = end - added; i < count; i += 3) {
+    if (!(at + steps[i] + steps[i + 1] <= size)) return binary;
     relaxed.set(bytes.subarray(fresh, (fresh += steps[i])), at);
     relaxed.set(bytes.subarray(steps[i + 2], steps[i + 2] + steps[i + 1]), (at += steps[i]));
     at += steps[i + 1];

@@ -1,1 +1,1 @@
-"""Stage 5: what strangers gather from each place, found by running the engine."""
+"""Stage 5: running the engine to measure how much each place resembles the others."""

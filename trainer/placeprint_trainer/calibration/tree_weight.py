@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 _WEIGHTS = (0.125, 0.25, 0.5)
-"""Tried for the votes, as their spread over that of the similarity."""
+"""The weights that are tried, as the votes' standard deviation over the similarity's."""
 _LEAST_GAIN = 2.0
-"""Standard errors. Trees with a weight cost every frame time, so luck must not give them one."""
+"""The gain that a weight needs, in standard errors. Trees with a weight cost time on every frame,
+so a chance gain must not give them one."""
 
 
 def fit_tree_weight(

@@ -1,7 +1,7 @@
-"""Calibration: the engine that ships is shown every place, with that place in and left out.
+"""Calibration: the engine recognizes each place's photos, with and without that place.
 
-Left out, a place's photo is a stranger of the very kind that the model will meet. No photo from
-outside the training folder is used.
+With its place left out, a photo is a realistic example of an unknown place. No photo from outside
+the training folder is used.
 """
 
 import itertools

@@ -1,6 +1,7 @@
 """Files that only repeat a photo: thumbnails, other encodings, and the clips of Live Photos.
 
-Each would count as one more view, and could be held back to test what its twin had taught.
+Each would count as one more view. It could also be held back as a test photo while its original is
+trained on.
 """
 
 import contextlib

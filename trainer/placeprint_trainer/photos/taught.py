@@ -53,7 +53,8 @@ def read_taught(paths: Sequence[Path]) -> dict[str, TaughtPlace]:
 
 
 def with_taught(places: Sequence[Place], taught: dict[str, TaughtPlace]) -> list[Place]:
-    """A place that has a folder gains the taught views. Its place.toml has the last word."""
+    """A place that has a folder gains the taught views. Its place.toml overrides the taught
+    info."""
     joined = {place.name: place for place in places}
     spelled = {unicodedata.normalize("NFC", name): name for name in joined}
     for name, own in taught.items():

@@ -39,8 +39,8 @@ class TrainedPlace:
     cell_counts: NDArray[np.int32]
     """The same for the network's cells, in 16-bit words."""
     strangers: NDArray[np.float32] = field(default_factory=lambda: np.full(3, np.nan, np.float32))
-    """The evidence that its mirror image, and the first and third of the other places, gathered
-    from it. Each is NaN if it was not measured."""
+    """Its evidence in its own mirror image, in the most similar other place, and in the third most
+    similar. Each is NaN if it was not measured."""
     marks: Marks = field(default_factory=Marks)
 
 

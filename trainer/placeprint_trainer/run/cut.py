@@ -1,4 +1,4 @@
-"""Cutting a run to a size: how many trees, signatures and keypoints a model keeps."""
+"""Fitting a run into a model's size limit: how many trees, signatures and keypoints it keeps."""
 
 import json
 from collections.abc import Callable
@@ -26,18 +26,19 @@ from placeprint_trainer.selection.library import PlaceKeypoints, pack_library, s
 from placeprint_trainer.settings import LADDER, LEAN_LADDER, for_trees_alone
 
 FIXED_BYTES, LEAST_PER_PLACE, MOST_PER_PLACE, AMPLE_BYTES = 148_000, 19_800, 119_000, 3_960_000
-"""The default size is just inside 150 kB and, for each place, 120 kB until that makes 4 MB, but
-never under 20 kB. The network comes on top."""
+"""The default size is just under 150 kB, plus a share for each place: 120 kB, or less if the shares
+would pass 4 MB, but never under 20 kB. The network comes on top."""
 BLOCK_BYTES = BLOCK * (DIMENSIONS // 2 + 4 + 2) + 2
 """Codes, poses, photo numbers and traits, and a cut of the kd-tree."""
 LEAST_BLOCKS = 2
-"""Of a place. With fewer than 32 keypoints, hardly any frame would gather enough evidence."""
+"""The fewest blocks of a place. With under 32 keypoints, hardly any frame would match it."""
 _HEADER_BYTES = 5500
 """An upper bound for the header without the names."""
 _ENTRY_BYTES = 100
 """And for the header's entry of an array that only some models have."""
 _TREE_SHARE, _LONE_TREE_SHARE, _SIGNATURE_SHARE = 0.12, 0.45, 0.35
-"""Of the bytes above the least: for trees, for trees that rank alone, for further signatures."""
+"""Shares of the bytes above the minimum size: for trees, for trees without signatures, and for each
+place's further signatures."""
 _EDGE_SHARE, _SCORER_SHARE = 0.2, 0.15
 """The largest shares for edge maps and for the scorer. A model without it uses the engine's."""
 _CELL_SHARE, _CELL_LEAVES = 0.3, (5, 4, 3, 2)
@@ -47,8 +48,8 @@ _BESIDE_NETWORK, _BESIDE_NETWORK_PER_PLACE = 100_000, 12_000
 _IDLE_TREE_SHARE = 0.01
 """For trees whose vote has no weight."""
 _ROOMY, _LEAST_TURNING, _TURNING_SHARE = 30_000, 9_000, 0.15
-"""From so many spare bytes a place, so many, or else this share, go to keypoints at their own
-angles."""
+"""With _ROOMY spare bytes a place, keypoints at their own angles get _TURNING_SHARE of the spare
+bytes, and at least _LEAST_TURNING a place."""
 _VIEW_POWER = 0.5
 """A place's keypoints grow with its distinct views to this power: views overlap."""
 
@@ -199,7 +200,8 @@ def _spend(
     each: int,
     paid: int,
 ) -> tuple[list[int], list[int]]:
-    """Signatures and blocks for each place, beyond `paid` times the least that one can have."""
+    """Shares `spare` bytes out as signatures, of `each` bytes, and blocks. With `paid` = 1, each
+    place's minimum is already counted."""
     # Every place's second signature comes before any third, and places of many views go first.
     further = sorted(
         (n, -views[p], p) for p, (own, _) in enumerate(places) for n in range(paid, len(own))
@@ -227,7 +229,7 @@ def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
     baselines = [part for p, n, m in kept for part in (p.baselines[:n], p.turning_baselines[:m])]
     rungs = run.settings.rungs
     rungs = LEAN_LADDER if rungs == LADDER and not any(cut.turning_blocks) else rungs
-    rungs = rungs if len(places[0].signatures) or run.extractor == 1 else for_trees_alone(rungs)
+    rungs = rungs if len(places[0].signatures) else for_trees_alone(rungs)
     arrays = {
         "projection": run.vocabulary.projection,
         "projection_offset": run.vocabulary.offset,

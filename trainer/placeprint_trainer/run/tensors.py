@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
-from placeprint.atomic import PARTIAL, write_atomically
+from placeprint.atomic import PARTIAL, replacing
 
 Tensors = dict[str, NDArray[Any]]
 LITTER = ".tmp??????"
@@ -21,14 +21,11 @@ def write_tensors(path: Path, tensors: Tensors) -> None:
     # safetensors silently saves a transposed array wrong.
     tensors = {name: np.ascontiguousarray(array) for name, array in tensors.items()}
     tensors["checksum"] = np.array([_checksum(tensors)], np.uint32)
-
-    def stream(partial: Path) -> None:
+    with replacing(path) as partial:
         try:
             save_file(tensors, partial)
         except SafetensorError as error:
             raise OSError(str(error)) from error
-
-    write_atomically(path, stream)
 
 
 def read_tensors(path: Path, check: bool = True) -> Tensors:

@@ -15,9 +15,9 @@ BATCH = 256
 """The most places in one graph, which keeps time linear in their number."""
 _HANDS = 7
 _LINK_DISTANCE = 350
-"""Beyond it, a neighbour would rarely win a match from the keypoint."""
+"""Keypoints further apart than this are not linked, since they would seldom compete for a match."""
 _TWIN_DISTANCE = 150
-"""Within it, the two keypoints are probably of one thing."""
+"""Keypoints nearer than this probably show the same thing."""
 _LOOK_ALIKES = 5
 
 
@@ -25,7 +25,7 @@ class Commonness(NamedTuple):
     importance: NDArray[np.float64]
     """Of each of one place's keypoints in the graph of all places, with a mean near 1."""
     look_alikes: list[int]
-    """The places that hold most twins of them."""
+    """The places with most keypoints that are nearly identical to this one's."""
 
 
 def batch_ends(places: int) -> set[int]:
@@ -38,8 +38,9 @@ def find_commonness(
 ) -> list[Commonness]:
     """PageRank on links from each keypoint to its neighbours in other places of one batch.
 
-    The places are dealt into a few hands, and a keypoint links to its nearest in each hand but its
-    own. That gives approximate nearest neighbours at the cost of a few kd-tree searches.
+    The places are split at random into a few groups ("hands"), and a keypoint links to its nearest
+    neighbour in each group but its own. That gives approximate nearest neighbours at the cost of a
+    few kd-tree searches.
     """
     descriptors = np.concatenate(places)
     starts = starts_of([len(place) for place in places])

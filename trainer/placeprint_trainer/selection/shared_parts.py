@@ -1,4 +1,4 @@
-"""Signs, logos, watermarks and display cases: what several places share must not decide."""
+"""Finding what several places share, such as logos and display cases, to lower its weight."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,16 +11,17 @@ from placeprint_trainer.engine import Matcher, with_less_rarity
 from placeprint_trainer.selection.library import PlaceKeypoints
 
 SHARERS = 2
-"""Other places that must show a thing too. With only one, the two are rivals at run time."""
+"""How many other places must show a thing for it to count as shared. If only one does, the decision
+between the two is left to the scorer."""
 _LEAST_EVIDENCE = 24
-"""Like façades seldom gather this by chance."""
+"""Similar façades seldom reach this by chance."""
 _TRIED_KEYPOINTS, _MOST_PARTNERS = 800, 8
 _ROUNDS = 3
 """A place is matched by one map at a time, so each round can find one more shared thing."""
 _AMPLE = 400
-"""Keypoints of its own, with which a place is found without the shared ones."""
+"""A place with this many unshared keypoints can be recognized without the shared ones."""
 _REACH = 10
-"""Pixels around a shared inlier, and four sigmas more, within which a keypoint sees the thing."""
+"""A keypoint is shared if it lies within this many pixels, plus four sigmas, of a shared inlier."""
 
 
 def find_partners(place: PlaceKeypoints, look_alikes: Sequence[int], matcher: Matcher) -> set[int]:
@@ -36,10 +37,10 @@ def find_partners(place: PlaceKeypoints, look_alikes: Sequence[int], matcher: Ma
 
 
 def in_company(partners: Sequence[set[int]]) -> list[list[int]]:
-    """Each place's partners that are partners of another of them too.
+    """For each place, the partners with which it forms a triangle of mutual matches.
 
-    A sign is shared all round. Stops along a path overlap in a chain, and if the middle one gave
-    that up, its neighbours would be named for it.
+    All the places that share a sign match each other. Stops along a path overlap only in a chain.
+    If the middle one's overlap counted as shared, its frames would get its neighbours' names.
     """
     mutual = [set(own) for own in partners]
     for place, own in enumerate(partners):
@@ -85,9 +86,9 @@ def lying_among(keypoints: PlaceKeypoints, shared: PlaceKeypoints) -> NDArray[np
 
 
 def demoted(keypoints: PlaceKeypoints, shared: NDArray[np.bool_], own: int) -> PlaceKeypoints:
-    """The shared keypoints go last and count as common, but stay to pin the pose down.
+    """Moves the shared keypoints last and lowers their rarity. They still help to fit the pose.
 
-    They keep more of their worth the fewer keypoints the place has of its `own`. One sign of a
+    They keep more of their rarity the fewer unshared keypoints (`own`) the place has. One sign of a
     series has hardly any: it is found by what the series shares, and told apart by its edge map.
     """
     share = np.where(shared, max(1 - own / _AMPLE, 0), 1)

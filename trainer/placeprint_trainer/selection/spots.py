@@ -1,8 +1,8 @@
-"""A place's candidate keypoints: one for each spot, with its importance within the place.
+"""A place's candidate keypoints: one for each point of the scene, with its importance.
 
-Gao and Lim link every descriptor to its nearest neighbours, which rewards near-duplicates. Here a
-link joins two sightings of one spot, so importance goes to what is found again from elsewhere, and
-the sightings of a spot merge into one keypoint.
+Gao and Lim link every descriptor to its nearest neighbours, which rewards repeated patterns. Here a
+link joins two detections of one point in different views. So importance goes to what is detected
+again from other viewpoints, and those detections are merged into one keypoint.
 """
 
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from placeprint_trainer.views.keypoints import PhotoFeatures
 def find_candidates(
     photos: Sequence[PhotoFeatures[np.int8]], groups: Sequence[Group], limit: int
 ) -> tuple[PlaceKeypoints, NDArray[np.float64]]:
-    """The `limit` most important spots of a place, in order, and their importance."""
+    """The `limit` most important keypoints of a place, in order, and their importance."""
     spots, parts = [], []
     for number, group in enumerate(groups):
         views = [photos[index].views for index in group.photos]
@@ -38,7 +38,7 @@ def sample_sightings(
     limit: int,
     rng: np.random.Generator,
 ) -> PlaceKeypoints:
-    """`limit` keypoints at random, from the very ones that `find_candidates` starts with."""
+    """`limit` random keypoints, from the same detections that `find_candidates` merges."""
     seen = [
         (number, view._replace(poses=map_poses(view.poses, move)))
         for number, group in enumerate(groups)

@@ -1,4 +1,4 @@
-"""Putting each place's keypoints in order of worth, by the method asked for."""
+"""Ranking each place's keypoints, by the method that `--select` chooses."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -30,9 +30,10 @@ _KEPT_IN_ALL, _LEAST_KEPT = 6_400_000, 640
 _TURNING = 320
 _MOST_WITH_DETAILS = 200
 _COMMON_POWER = 0.75
-"""On the divisor of equation 3. At the paper's 1, rare but unsteady keypoints crowd in."""
+"""The exponent on the divisor of equation 3. The paper's 1 favours keypoints that are rare only
+because they are seldom detected again."""
 _LEAST_RARITY = 0.5
-"""One of many like windows proves little, but still pins the pose."""
+"""A repeated pattern proves little, but still helps to fit the pose."""
 _BOOSTED = 100
 _BOOSTING_VIEWS = 40
 
@@ -41,7 +42,7 @@ _BOOSTING_VIEWS = 40
 class Candidates:
     keypoints: PlaceKeypoints
     importance: NDArray[np.float64]
-    """Within the place, falling."""
+    """Within the place, in descending order."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,8 @@ def place_candidates(
 def turning_keypoints(
     photos: Sequence[PhotoFeatures[np.int8]], groups: Sequence[Group], background: KdTree
 ) -> PlaceKeypoints:
-    """The steadiest of a place's keypoints at their own angles. They only have to give a pose."""
+    """The most repeatable of a place's keypoints at their own angles. Few are kept, since they only
+    have to give a first pose."""
     keypoints, _ = find_candidates(photos, groups, int(_TURNING * len(groups) ** 0.5))
     return rated(keypoints, background)
 

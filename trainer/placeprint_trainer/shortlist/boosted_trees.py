@@ -15,12 +15,13 @@ DEPTH = 6
 """onnxruntime's loading time grows with the nodes, so leaves vote for many places instead."""
 _REFERENCES_PER_TREE = 16
 _FEATURES_PER_SPLIT = 12
-"""Few choices at each split keep a tree from learning the training photos' accidents."""
+"""Few choices at each split keep a tree from overfitting."""
 _CLASSES = 64
 """More places than this are grouped at random for each tree, which keeps its cost level."""
 _ROWS = 4000
 _SHRINKAGE = 0.06
-"""On the weight update. Most views are missed by any one tree, so a full step would be wild."""
+"""The learning rate of the weight update. Any one tree misses most views, so a full step would be
+unstable."""
 _VOTE_STEPS = 3
 """Whole-number votes for one nat of log-likelihood."""
 

@@ -53,7 +53,7 @@ class Ensemble:
         return np.array([weights[row].sum(0) for row in leaves], np.float32)
 
     def vote(self, profiles: NDArray[np.float32]) -> NDArray[np.float32]:
-        """For one frame, in the runtime's place of onnxruntime."""
+        """The votes for one frame. It stands in for onnxruntime before the trees are exported."""
         votes: NDArray[np.float32] = self.predict(profiles)[0]
         return votes
 

@@ -15,10 +15,11 @@ from placeprint_trainer.shortlist.ensemble import Ensemble
 PROFILED = 400
 """Keypoints of a view that its profiles are taken from."""
 _EDGE_QUANTILES = (0.00025, 0.001)
-"""Of the distances to all keypoints. Equal bins would spend themselves on the far, dull bulk."""
+"""Where a profile's bins end, as quantiles of the distances to all keypoints. Bins of equal width
+would mostly count distant keypoints, which say nothing about a place."""
 _NEAR_SHARE = 0.15
-"""Trees may cut a least distance only where this share of views is nearer. A keypoint that is
-seen says much about the place; how far away the nearest unrelated one lies says nothing."""
+"""A tree may split on a reference's least distance only below this quantile. A small distance means
+that the reference is in view, while differences among large ones are noise."""
 _MOST_VIEWS, _VIEWS_IN_ALL = 60, 40_000
 _EDGE_SAMPLE = 24_000
 

@@ -24,7 +24,7 @@ from placeprint_trainer.views.cache import KeypointCache, PhotoFile
 from placeprint_trainer.views.keypoints import PhotoFeatures
 
 _VIEWS, _TRIED_PHOTOS, _SIBLINGS = 6, 6, 60
-"""For each place: synthetic views, photos that are tried, and photos that those are tried on."""
+"""For each place, the most synthetic views, query photos, and photos to match those against."""
 _SHARED_PHOTOS, _SHARED_KEYPOINTS = 4, 128
 """Few, since every place is compared with every other."""
 _PHOTO_KEYPOINTS, _VIEW_KEYPOINTS = 1200, 600
