@@ -86,12 +86,15 @@ def learn(
     for step, batch in zip(range(1, steps + 1), source, strict=False):
         share = min(step / _WARM_UP, 1.25 * (1 - (step - 1) / steps), 1)
         optimizer.param_groups[0]["lr"] = _RATE * share
+        # Only here: the scenes' geometry needs all its digits.
+        torch.set_float32_matmul_precision("medium")
         loss, chance = judged(*batch)
         network.zero_grad()
         torch.autograd.backward(loss)
         optimizer.step()
         for weights, momentum in zip(filters, momenta, strict=True):
             _muon_step(weights, momentum, _FILTER_RATE * share)
+        torch.set_float32_matmul_precision("highest")
         chances.append(chance.detach())
         if step % 500 == 0 or step == steps:
             report(step, torch.stack(chances).mean().item())

@@ -13,7 +13,9 @@ _LEVELS = 6
 def clouds(like: Tensor, cells: int) -> Tensor:
     """Smooth noise with so many bumps across, in the shape (n, 1, height, width) of `like`."""
     coarse = torch.randn(len(like), 1, cells + 2, cells + 2, device=like.device)
-    return F.interpolate(coarse, like.shape[2:], mode="bicubic")
+    if 6 * cells < like.shape[2]:  # bicubic is slow, and only wide bumps show their corners
+        coarse = F.interpolate(coarse, scale_factor=3, mode="bicubic")
+    return F.interpolate(coarse, like.shape[2:], mode="bilinear")
 
 
 def uniform(like: Tensor, low: float, high: float) -> Tensor:
