@@ -35,7 +35,7 @@ def train(
     from importlib.metadata import distribution
 
     offered = distribution("placeprint").entry_points.select(group="placeprint.calls")
-    with needing_extra("train"):
-        work: Callable[..., dict[str, Any]] = offered["train"].load()
     options = seed, holdout, select, shortlist, route, gps, taught, fresh
-    return work(photos, model, run, *options, max_size, budget_ms, progress)
+    with needing_extra("train"):  # some libraries are imported only when their stage starts
+        work: Callable[..., dict[str, Any]] = offered["train"].load()
+        return work(photos, model, run, *options, max_size, budget_ms, progress)

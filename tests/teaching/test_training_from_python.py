@@ -80,7 +80,8 @@ def test_a_wrong_option_is_refused_before_any_work(folder, tmp_path, options, er
     assert list(tmp_path.iterdir()) == [folder]
 
 
-def test_without_the_trainer_s_libraries_it_says_what_to_install():
-    script = "import sys, placeprint; sys.modules['sklearn'] = None; placeprint.train('a', 'b')"
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+def test_without_the_trainer_s_libraries_it_says_what_to_install(folder, tmp_path):
+    script = "import sys, placeprint as p; sys.modules['sklearn'] = None; p.train(*sys.argv[1:])"
+    command = [sys.executable, "-c", script, folder, tmp_path / "model"]
+    done = subprocess.run(command, capture_output=True, text=True)
     assert "PlaceprintError" in done.stderr and 'pip install ".[train]"' in done.stderr
