@@ -11,6 +11,8 @@ from placeprint import _core
 from placeprint.errors import ModelError, cause
 
 MAX_BYTES = 1 << 31
+STOCK = os.path.join(os.path.dirname(__file__), "stock.places")
+"""The stock vocabulary: a model with no places."""
 
 _MAGIC = b'{"__metadata__":{"placeprint":'
 """How the header starts, after the eight bytes that give its length."""

@@ -12,7 +12,7 @@ from placeprint import _core
 from placeprint.errors import OptionError
 from placeprint.forest import forest_of
 from placeprint.matches import Pointing, camera_of
-from placeprint.model import damaged, read_model
+from placeprint.model import STOCK, damaged, read_model
 from placeprint.narrowing import Location, Narrowing, Scope, number_in
 from placeprint.pictures.frames import Picture, PixelFormat, as_frame, is_file
 from placeprint.result import Learned, Result
@@ -29,7 +29,7 @@ class Recognizer:
 
     def __init__(
         self,
-        model: str | os.PathLike[str],
+        model: str | os.PathLike[str] | None,
         budget_ms: float | None = None,
         min_confidence: float | None = None,
         *,
@@ -40,10 +40,14 @@ class Recognizer:
         """Load a model file. `budget_ms` and `min_confidence` replace the model's own.
 
         Taught places are kept in the file `taught`, or else beside the model in MODEL.own.
+        With None for a model there are only those, on the stock vocabulary.
         `camera` is a focal length in pixels or a 3 x 3 camera matrix, for `result.pose`.
         With `precise`, outlines are refined on all of a photo's keypoints, which takes longer.
         """
         self.pointing = Pointing(camera_of(camera), bool(precise))
+        if model is None and taught is None:
+            raise OptionError("There is no model. Give its path, or None and `taught=PATH`.")
+        model = STOCK if model is None else model
         self.model = read_model(model)
         """As its file has it, so without taught places."""
         if not isinstance(taught, str | os.PathLike | None):

@@ -10,6 +10,7 @@ from placeprint.commands.options import (
     file_budget_option,
     json_option,
     min_confidence_option,
+    model_or_stock,
     taught_option,
 )
 from placeprint.errors import OptionError
@@ -47,7 +48,9 @@ def evaluate(
     if report is not None:
         check_report_path(report)
         from placeprint_bench.accuracy_page import write_accuracy_page
-    recognizer = Recognizer(model, budget_ms, min_confidence, taught=taught)
+    recognizer = Recognizer(
+        **model_or_stock(model, taught), budget_ms=budget_ms, min_confidence=min_confidence
+    )
     labelled = accuracy.labelled_photos(photos, unknown, recognizer.places)
     with progress_bars() as progress:
         outcomes, errors = accuracy.score_photos(

@@ -33,7 +33,7 @@ bool valid_words(int words) { return words >= 0 && words <= kMaxReferences && wo
 }  // namespace
 
 bool partitions(Span<int32_t> starts, size_t total, int least, int most) {
-  if (starts.size < 2 || starts[0] != 0) return false;
+  if (starts.size < 1 || starts[0] != 0) return false;
   for (size_t i = 1; i < starts.size; ++i) {
     const int64_t step = int64_t{starts[i]} - starts[i - 1];
     if (step < least || step > most) return false;

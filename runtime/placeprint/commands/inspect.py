@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from placeprint.commands.options import PATH, json_option, taught_option
+from placeprint.commands.options import PATH, json_option, model_or_stock, taught_option
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import counted, kilobytes, say, say_json, say_table
 
@@ -16,7 +16,7 @@ from placeprint.terminal import counted, kilobytes, say, say_json, say_table
 @json_option
 def inspect(model: Path, taught: Path | None, as_json: bool) -> None:
     """List a model's places, the size of each part, and its settings."""
-    recognizer = Recognizer(model, taught=taught)
+    recognizer = Recognizer(**model_or_stock(model, taught))
     loaded = recognizer.model
     learned: list[dict[str, Any]] = [
         {"name": name, "photos": photos, "info": recognizer.info(name)}

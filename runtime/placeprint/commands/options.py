@@ -4,14 +4,13 @@ import functools
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypedDict, TypeVar
 
 import click
 
 from placeprint.errors import ModelError, OptionError
-
-if TYPE_CHECKING:
-    from placeprint.recognizer import Recognizer
+from placeprint.model import is_model
+from placeprint.recognizer import TAUGHT_SUFFIX, Recognizer
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -48,7 +47,14 @@ focal_option = click.option(
 )
 
 
-def _existing(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+class Files(TypedDict):
+    """A `Recognizer`'s arguments of these names."""
+
+    model: Path | None
+    taught: Path | None
+
+
+def _existing(path: Path | None) -> Path | None:
     if path is not None and not os.path.lexists(path):
         raise ModelError(f"{path}: is not there. Check the path, or teach a place first.")
     return path
@@ -62,7 +68,16 @@ _taught_option = functools.partial(
     help="The file of taught places. [default: MODEL.own]",
 )
 new_taught_option = _taught_option()
-taught_option = _taught_option(callback=_existing)
+taught_option = _taught_option(callback=lambda context, option, path: _existing(path))
+
+
+def model_or_stock(model: Path, taught: Path | None, new: bool = False) -> Files:
+    """A file of taught places may stand in for MODEL, and then lies on the stock vocabulary."""
+    if model.suffix != TAUGHT_SUFFIX or (model.is_file() and is_model(model)):
+        return {"model": model, "taught": taught}
+    if taught is not None:
+        raise OptionError(f"{model}: is a file of taught places already. Leave out --taught.")
+    return {"model": None, "taught": model if new else _existing(model)}
 
 
 def narrowing_options(command: Command) -> Command:
@@ -80,7 +95,7 @@ def narrowing_options(command: Command) -> Command:
 
 
 def narrow(
-    recognizer: "Recognizer", only: tuple[str, ...], near: str | None, radius_m: float | None
+    recognizer: Recognizer, only: tuple[str, ...], near: str | None, radius_m: float | None
 ) -> None:
     location = None
     if near is not None:

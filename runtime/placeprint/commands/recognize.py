@@ -11,6 +11,7 @@ from placeprint.commands.options import (
     focal_option,
     json_option,
     min_confidence_option,
+    model_or_stock,
     narrow,
     narrowing_options,
     taught_option,
@@ -52,7 +53,11 @@ def recognize(
 ) -> None:
     """Name the place in each photo or folder of photos, or say why not."""
     recognizer = Recognizer(
-        model, budget_ms, min_confidence, taught=taught, camera=focal, precise=True
+        **model_or_stock(model, taught),
+        budget_ms=budget_ms,
+        min_confidence=min_confidence,
+        camera=focal,
+        precise=True,
     )
     narrow(recognizer, only, near, radius_m)
     failed = False

@@ -5,7 +5,13 @@ from pathlib import Path
 
 import click
 
-from placeprint.commands.options import PATH, json_option, new_taught_option, taught_option
+from placeprint.commands.options import (
+    PATH,
+    json_option,
+    model_or_stock,
+    new_taught_option,
+    taught_option,
+)
 from placeprint.pictures.folders import photos_in
 from placeprint.recognizer import Recognizer
 from placeprint.result import Learned
@@ -31,8 +37,9 @@ def teach(
     """Learn a place from photos, here and with no training.
 
     A known NAME gains views. The model's own file is never changed.
+    To start with no model, give a file that ends in .own as MODEL, here and to other commands.
     """
-    recognizer = Recognizer(model, taught=taught)
+    recognizer = Recognizer(**model_or_stock(model, taught, new=True))
     files = [file for path in photos for file in (photos_in(path) if path.is_dir() else [path])]
     learned = recognizer.teach(name, files, read_table(info) if info else None)
     if as_json:
@@ -53,7 +60,7 @@ def teach(
 @taught_option
 def forget(model: Path, name: str, taught: Path | None) -> None:
     """Drop all that was taught under a name."""
-    recognizer = Recognizer(model, taught=taught)
+    recognizer = Recognizer(**model_or_stock(model, taught))
     recognizer.forget(name)
     trained = recognizer.model.number_of(name) is not None
     say(

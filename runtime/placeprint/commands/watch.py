@@ -13,6 +13,7 @@ from placeprint.commands.options import (
     json_option,
     live_budget_option,
     min_confidence_option,
+    model_or_stock,
     narrow,
     narrowing_options,
     taught_option,
@@ -61,7 +62,12 @@ def watch(
     """
     if is_address(str(model)):
         raise OptionError("The first argument is an address. Give the model, and then the source.")
-    recognizer = Recognizer(model, budget_ms, min_confidence, taught=taught, camera=focal)
+    recognizer = Recognizer(
+        **model_or_stock(model, taught),
+        budget_ms=budget_ms,
+        min_confidence=min_confidence,
+        camera=focal,
+    )
     narrow(recognizer, only, near, radius_m)
     watcher = Watcher(recognizer, hold)
     watched = int(source) if source.isdecimal() else source

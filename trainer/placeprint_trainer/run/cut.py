@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from placeprint_trainer.engine import (
     BLOCK,
     DIMENSIONS,
+    EDGES,
     FORMAT,
     SCORER,
     Signature,
@@ -22,7 +23,9 @@ from placeprint_trainer.run.contents import Run
 from placeprint_trainer.run.marks import mark_arrays
 from placeprint_trainer.run.model_file import encode_model
 from placeprint_trainer.selection.library import PlaceKeypoints, pack_library, starts_of
-from placeprint_trainer.settings import LADDER, LEAN_LADDER, for_trees_alone
+from placeprint_trainer.settings import LADDER, LEAN_LADDER, Settings, for_trees_alone
+from placeprint_trainer.shortlist.ensemble import Ensemble
+from placeprint_trainer.vocabulary import Vocabulary
 
 FIXED_BYTES, LEAST_PER_PLACE, MOST_PER_PLACE, AMPLE_BYTES = 148_000, 19_800, 119_000, 3_960_000
 """The default size is just inside 150 kB and, for each place, 120 kB until that makes 4 MB, but
@@ -189,8 +192,12 @@ def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
     signatures = [part for p, n, m in kept for part in (p.signatures[:n], p.turning_signatures[:m])]
     baselines = [part for p, n, m in kept for part in (p.baselines[:n], p.turning_baselines[:m])]
     rungs = run.settings.rungs
-    rungs = LEAN_LADDER if rungs == LADDER and not any(cut.turning_blocks) else rungs
-    rungs = rungs if len(places[0].signatures) or run.extractor == 1 else for_trees_alone(rungs)
+    if places:
+        rungs = LEAN_LADDER if rungs == LADDER and not any(cut.turning_blocks) else rungs
+        rungs = rungs if len(places[0].signatures) or run.extractor == 1 else for_trees_alone(rungs)
+    else:
+        signatures = [run.vocabulary.words().signature(run.references, 1)[None][:0]]
+        baselines = [np.empty(0, np.float32)]
     arrays = {
         "projection": run.vocabulary.projection,
         "projection_offset": run.vocabulary.offset,
@@ -218,6 +225,13 @@ def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
         "settings": asdict(replace(run.settings, rungs=rungs)),
     }
     return encode_model(manifest, arrays)
+
+
+def vocabulary_model(vocabulary: Vocabulary, settings: Settings) -> bytes:
+    """A model with no places, to teach. It has no scorer, and so always gets the engine's own."""
+    no_edges = np.empty((EDGES, 0), np.int16)
+    run = Run(settings, vocabulary, vocabulary.codebook, no_edges, Ensemble([], 0), [])
+    return cut_model(run, Cut(0, False, False, [], [], [], [], []))
 
 
 def _decision_arrays(run: Run, cut: Cut) -> dict[str, NDArray[Any]]:

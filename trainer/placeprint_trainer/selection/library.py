@@ -7,7 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint_trainer.engine import KdTree, Matcher, Poses, Projected, pack_poses, pack_tree
+from placeprint_trainer.engine import (
+    DIMENSIONS,
+    KdTree,
+    Matcher,
+    Poses,
+    Projected,
+    pack_poses,
+    pack_tree,
+)
 
 
 @dataclass(frozen=True)
@@ -58,6 +66,14 @@ def starts_of(counts: Sequence[int]) -> NDArray[np.int32]:
 
 
 def pack_library(places: Sequence[PlaceKeypoints]) -> PackedLibrary:
+    if not places:
+        none = PlaceKeypoints(
+            np.empty((0, DIMENSIONS), np.int8),
+            np.empty((0, 4), np.float32),
+            np.empty(0, np.uint8),
+            np.empty((0, 2), np.int16),
+        )
+        return pack_library([none])._replace(place_blocks=starts_of([]), place_photos=starts_of([]))
     trees = [pack_tree(place.descriptors) for place in places]
     pairs = list(zip(places, trees, strict=True))
     return PackedLibrary(
