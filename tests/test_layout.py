@@ -5,7 +5,7 @@ import re
 from support import ROOT
 
 CORE = """base data simd kernels targets format features budget shortlist verify decide locate
-session enrol taught follow api bindings""".split()  # noqa: SIM905
+session enrol taught follow map api bindings""".split()  # noqa: SIM905
 
 
 def test_each_folder_of_the_core_includes_only_earlier_ones():
@@ -24,7 +24,8 @@ PYTHON = """placeprint.errors placeprint._core placeprint.atomic placeprint.extr
 placeprint.terminal placeprint.tables placeprint.pictures placeprint.capture
 placeprint.model placeprint.forest
 placeprint.narrowing placeprint.matches placeprint.result placeprint.sessions placeprint.taught
-placeprint.recognizer placeprint.watcher placeprint.sift placeprint.training placeprint.__init__
+placeprint.recognizer placeprint.watcher placeprint.map
+placeprint.sift placeprint.training placeprint.__init__
 placeprint.commands placeprint.__main__
 placeprint_trainer placeprint_export placeprint_bench""".split()  # noqa: SIM905
 

@@ -35,7 +35,7 @@ if(SKBUILD)
   find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
   find_package(nanobind CONFIG REQUIRED)
   nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS bindings/python.cpp bindings/python_kernels.cpp
-    bindings/python_decision.cpp bindings/python_taught.cpp)
+    bindings/python_decision.cpp bindings/python_taught.cpp bindings/python_map.cpp)
   target_link_libraries(_core PRIVATE placeprint_core)
   install(TARGETS _core LIBRARY DESTINATION placeprint)
 endif()

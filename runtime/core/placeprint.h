@@ -49,6 +49,8 @@ typedef struct pp_model pp_model;
 /* Checks the bytes and uses them where they lie. They must start on a multiple of 8, as malloc's
  * do, and stay unchanged until the model is closed. */
 PP_API pp_status pp_model_open(const void* bytes, size_t size, pp_model** model, pp_error* error);
+/* The stock vocabulary: a model with no places, from which teaching and maps can start. */
+PP_API pp_status pp_model_open_stock(pp_model** model, pp_error* error);
 /* After its sessions. */
 PP_API void pp_model_close(pp_model* model);
 
@@ -306,6 +308,86 @@ PP_API int32_t pp_model_uncached_photos(const pp_model* model);
 /* A place's number, or -1; and how many photos it has been taught. */
 PP_API int32_t pp_place_number(const pp_model* model, const char* name);
 PP_API int32_t pp_place_taught_photos(const pp_model* model, int32_t place);
+
+/* ---- A map: it grows as the camera moves, and tells where the camera has been before ----
+ *
+ * One thread uses it at a time. What a call hands back lasts until the map's next call. Keyframes
+ * are numbered from 0 as they are added, and a number is never used again. */
+
+typedef struct pp_map pp_map;
+
+#define PP_MAX_KEYFRAMES 25000
+
+/* An empty one. `stock` is from `pp_model_open_stock`, and must stay open for as long. */
+PP_API pp_status pp_map_open(const pp_model* stock, const pp_hooks* hooks, pp_map** map,
+                             pp_error* error);
+PP_API void pp_map_close(pp_map* map);
+/* When a further keyframe would make more than so many, the most redundant unnamed ones go. */
+PP_API pp_status pp_map_limit(pp_map* map, int32_t keyframes, pp_error* error);
+
+/* An earlier keyframe that the frame shows again. */
+typedef struct pp_loop {
+  size_t size;
+  int32_t keyframe;
+  double confidence;
+  /* Pairs of the same things, in the frame's pixels and in those of the keyframe. */
+  const pp_point *points, *keyframe_points;
+  int32_t point_count;
+} pp_loop;
+
+typedef struct pp_map_sighting {
+  size_t size;
+  int32_t keyframe;    /* that the frame has become, or -1 */
+  const pp_loop* loop; /* or NULL */
+  int32_t named;       /* a named keyframe that the frame shows, however recent, or -1 */
+} pp_map_sighting;
+
+/* Takes the camera's next frame, and with `add` makes it a keyframe if the view has moved on. A
+ * loop is never to a keyframe of the last moments. If `seconds` go back, another walk has begun.
+ * Of the options, which may be NULL, this reads the budget and the least confidence. */
+PP_API pp_status pp_map_see(pp_map* map, const pp_frame* frame, double seconds, int32_t add,
+                            const pp_options* options, const pp_map_sighting** sighting,
+                            pp_error* error);
+/* One frame by itself. A loop is to a keyframe under the number `before`, such as INT32_MAX. */
+PP_API pp_status pp_map_query(pp_map* map, const pp_frame* frame, int32_t before,
+                              const pp_options* options, const pp_map_sighting** sighting,
+                              pp_error* error);
+/* Makes the frame a keyframe, whatever it shows. */
+PP_API pp_status pp_map_add(pp_map* map, const pp_frame* frame, int32_t* keyframe, pp_error* error);
+/* How many keyframes there are. Their numbers go to `numbers`, as far as it has room. */
+PP_API int32_t pp_map_keyframes(const pp_map* map, int32_t* numbers, int32_t room);
+
+/* The name and the info are as a lesson's, and replace any earlier ones. NULL takes them away. */
+PP_API pp_status pp_map_set_name(pp_map* map, int32_t keyframe, const char* name, const char* info,
+                                 pp_error* error);
+/* Each is NULL if the keyframe has no name. */
+PP_API const char* pp_map_name(const pp_map* map, int32_t keyframe);
+PP_API const char* pp_map_info(const pp_map* map, int32_t keyframe);
+
+/* Makes the map what its file holds, and drops what is unsaved. Give the file's bytes in pieces:
+ * first from offset 0, with at least PP_TAUGHT_HEADER, and then from `next`, until that is 0. If
+ * the file has only grown since it was last loaded or saved, only its new end is asked for. */
+PP_API pp_status pp_map_load(pp_map* map, size_t offset, const void* bytes, size_t size,
+                             size_t* next, pp_error* error);
+
+typedef struct pp_piece {
+  const void* bytes;
+  size_t size;
+} pp_piece;
+
+/* Write the pieces from `offset` on and flush them, and then write the PP_TAUGHT_HEADER bytes of
+ * `header` at the start. If `offset` is PP_TAUGHT_HEADER, make a new file and rename it. */
+typedef struct pp_change {
+  size_t size;
+  size_t offset;
+  const pp_piece* pieces;
+  int32_t piece_count;
+  const void* header;
+} pp_change;
+
+/* What the file lacks, or NULL if it is up to date. Once that is written, call `pp_map_saved`. */
+PP_API pp_status pp_map_unsaved(pp_map* map, const pp_change** change, pp_error* error);
+PP_API void pp_map_saved(pp_map* map);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,7 @@
 """Names a particular place in a camera frame, offline and within a fixed time."""
 
 from placeprint.errors import CameraError, ImageError, ModelError, OptionError, PlaceprintError
+from placeprint.map import Loop, Map, MapSighting
 from placeprint.matches import Match, Pose, Spot
 from placeprint.recognizer import Recognizer
 from placeprint.result import Candidate, Learned, Result
@@ -14,6 +15,9 @@ __all__ = [
     "ImageError",
     "Keypoints",
     "Learned",
+    "Loop",
+    "Map",
+    "MapSighting",
     "Match",
     "ModelError",
     "OptionError",

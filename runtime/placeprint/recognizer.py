@@ -59,8 +59,8 @@ class Recognizer:
         self._narrowing = Narrowing()
         whole = self._own_teacher().model if os.path.lexists(own) else self.model
         own_budget_ms, own_confidence = self.model.core.defaults
-        self.budget_ms = _checked_budget(budget_ms, own_budget_ms)
-        self.min_confidence = _checked_confidence(min_confidence, own_confidence)
+        self.budget_ms = checked_budget(budget_ms, own_budget_ms)
+        self.min_confidence = checked_confidence(min_confidence, own_confidence)
         self._side = self.model.core.useful_side
         try:
             self._voter = forest_of(self.model.core.trees())
@@ -103,8 +103,8 @@ class Recognizer:
         `only`, `near` and `radius_m` are as for `narrow`, but for this picture alone.
         """
         start = _core.now_ms()
-        budget_ms = _checked_budget(budget_ms, self.budget_ms)
-        min_confidence = _checked_confidence(min_confidence, self.min_confidence)
+        budget_ms = checked_budget(budget_ms, self.budget_ms)
+        min_confidence = checked_confidence(min_confidence, self.min_confidence)
         sessions = self._sessions
         scope = self._narrowing.updated(sessions.model, only, near, radius_m).scope(sessions.model)
         frame = as_frame(image, self._side, format, size)
@@ -168,7 +168,7 @@ class Recognizer:
         return self._teacher
 
 
-def _checked_budget(value: float | None, default: float) -> float:
+def checked_budget(value: float | None, default: float) -> float:
     if value is None:
         return default
     if not (isinstance(value, int | float | Real) and value >= 0):
@@ -178,7 +178,7 @@ def _checked_budget(value: float | None, default: float) -> float:
     return float(value)
 
 
-def _checked_confidence(value: float | None, default: float) -> float:
+def checked_confidence(value: float | None, default: float) -> float:
     if value is None:
         return default
     if not (isinstance(value, int | float | Real) and 0 <= value <= 1):

@@ -56,7 +56,7 @@ class Watcher:
     ) -> Sighting:
         """Take the next frame, in any form that `recognize` takes."""
         start, own = _core.now_ms(), self._recognizer
-        _check_seconds(seconds)
+        check_seconds(seconds)
         scope = self._catch_up()
         frame = as_frame(image, self._sessions.model.core.useful_side, format, size)
         if is_file(image, format):
@@ -70,7 +70,7 @@ class Watcher:
 
     def update(self, result: Result, seconds: float) -> Sighting:
         """Steady a result of `recognize`. Without the frame, nothing is tracked."""
-        _check_seconds(seconds)
+        check_seconds(seconds)
         self._catch_up()
         model = self._sessions.model
         place = -1 if result.place is None else number_in(model, result.place)
@@ -129,6 +129,6 @@ class Watcher:
         return Sighting(seconds, steady, changed, result, tracked)
 
 
-def _check_seconds(seconds: float) -> None:
+def check_seconds(seconds: float) -> None:
     if not (isinstance(seconds, float | Real) and math.isfinite(seconds)):
         raise OptionError(f"The frame's time is {seconds!r}. Give seconds, as a number.")

@@ -28,7 +28,16 @@ Fault check_confidence(double least) {
                                   : bad_argument("the least confidence must be from 0 to 1");
 }
 
-Fault read_options(const Model& model, const pp_options* given, Request& request) {
+Fault check_watch(const pp_session* session, double seconds, const pp_sighting** sighting) {
+  if (sighting != nullptr) *sighting = nullptr;
+  if (session == nullptr || sighting == nullptr)
+    return bad_argument("the session or the sighting is NULL");
+  return std::isfinite(seconds) ? Fault{} : bad_argument("the seconds must be a number");
+}
+
+}  // namespace
+
+Fault placeprint::read_options(const Model& model, const pp_options* given, Request& request) {
   pp_options own = defaults_of(model, sizeof own);
   if (!read_sized(given, offsetof(pp_options, only), own))
     return bad_argument("the options' size field is not set");
@@ -44,15 +53,6 @@ Fault read_options(const Model& model, const pp_options* given, Request& request
   if (const char* cause = check(request.scope, model)) return bad_argument(cause);
   return {};
 }
-
-Fault check_watch(const pp_session* session, double seconds, const pp_sighting** sighting) {
-  if (sighting != nullptr) *sighting = nullptr;
-  if (session == nullptr || sighting == nullptr)
-    return bad_argument("the session or the sighting is NULL");
-  return std::isfinite(seconds) ? Fault{} : bad_argument("the seconds must be a number");
-}
-
-}  // namespace
 
 Fault placeprint::read_frame(const pp_frame* given, Request& request) {
   pp_frame own{};

@@ -41,6 +41,7 @@ bool read_sized(const Struct* given, size_t least, Struct& own) {
 }
 
 Fault read_frame(const pp_frame* given, Request& request);
+Fault read_options(const Model& model, const pp_options* given, Request& request);
 
 struct Teaching;
 

@@ -123,7 +123,7 @@ pp_status pp_teach(const pp_model* model, const pp_lesson* given, pp_model** tau
     own.taught.committed = before.with(span_of(own.lesson));
     if (own.taught.committed.size > kMaxTaughtBytes)
       return bad_argument("the taught places would fill over 1 GiB");
-    own.header = own.taught.committed.header();
+    own.header = own.taught.committed.header(kTaughtFile);
     const Calibration& kept = own.calibration.emplace(std::move(calibration));
     own.learned = {sizeof own.learned, place,
                    kept.quality,       kept.plain,

@@ -1,19 +1,12 @@
 // placeprint.h as the module placeprint._core. The engine runs with the GIL released.
 #include <nanobind/stl/array.h>
 
-#include <chrono>
-
 #include "bindings/python_matches.h"
 #include "bindings/python_model.h"
 
 using namespace placeprint;
 
 namespace {
-
-double now_ms() {
-  using namespace std::chrono;
-  return duration<double, std::milli>(steady_clock::now().time_since_epoch()).count();
-}
 
 using Pointing = std::pair<std::array<double, 4>, bool>;  // the camera, and `precise`
 using Vicinity = std::optional<std::array<double, 3>>;
@@ -245,4 +238,5 @@ NB_MODULE(_core, m) {
   bind_decision(m);
   bind_kernels(m);
   bind_teaching(m);
+  bind_maps(m);
 }

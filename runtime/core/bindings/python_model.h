@@ -3,10 +3,17 @@
 
 #include <nanobind/stl/array.h>
 
+#include <chrono>
+
 #include "api/api.h"
 #include "bindings/python.h"
 
 namespace placeprint {
+
+inline double now_ms() {
+  using namespace std::chrono;
+  return duration<double, std::milli>(steady_clock::now().time_since_epoch()).count();
+}
 
 // A ValueError whose arguments are the cause and the status.
 inline void raise_unless_ok(pp_status status, const char* cause) {
@@ -72,5 +79,6 @@ struct OpenModel {
 
 void bind_decision(nb::module_& m);
 void bind_teaching(nb::module_& m);
+void bind_maps(nb::module_& m);
 
 }  // namespace placeprint

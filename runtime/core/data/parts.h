@@ -119,8 +119,11 @@ struct Library {
 struct Signatures {
   Span<int16_t> lanes;  // [count][kWordParts][words]
   int count = 0, words = 0;
+  const int16_t* const* rows = nullptr;  // where each lies, if they are not in `lanes`
 
-  const int16_t* operator[](size_t i) const { return lanes.data + i * kWordParts * words; }
+  const int16_t* operator[](size_t i) const {
+    return rows != nullptr ? rows[i] : lanes.data + i * kWordParts * words;
+  }
 };
 
 // An inverted file: for each word, 15 of its signs in every signature, and whether that holds it.
@@ -128,6 +131,8 @@ struct Signatures {
 struct SignatureIndex {
   std::vector<int16_t> lanes;  // [words][pitch]
   size_t pitch = 0;            // the signatures, in whole vectors
+
+  void set(size_t number, const int16_t* signature, int words);
 };
 
 // Whether `starts` climbs from 0 to `total` in steps of `least` to `most`.

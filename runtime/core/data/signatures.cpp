@@ -33,10 +33,15 @@ std::vector<double> scales_of(const Signatures& signatures) {
   return scales;
 }
 
-SignatureIndex index_of(const Signatures& signatures) {
+void SignatureIndex::set(size_t number, const int16_t* signature, int words) {
+  for (int word = 0; word < words; ++word)
+    lanes[word * pitch + number] = indexed_word(signature[word], signature[2 * words + word]);
+}
+
+SignatureIndex index_of(const Signatures& signatures, size_t spare) {
   const size_t count = signatures.count, words = signatures.words;
   if (count < 2048) return {};
-  SignatureIndex index{{}, (count + kBlock - 1) / kBlock * kBlock};
+  SignatureIndex index{{}, (count + spare + kBlock - 1) / kBlock * kBlock};
   index.lanes.resize(index.pitch * words);
   for (size_t first = 0; first < count; first += kBlock)
     for (size_t word = 0; word < words; ++word)

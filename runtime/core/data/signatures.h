@@ -20,7 +20,7 @@ std::vector<double> scales_of(const Signatures& signatures);
 constexpr int16_t indexed_word(int16_t first, int16_t last) {
   return static_cast<int16_t>((first & 0x7fff) | (last & ~0x7fff));
 }
-// An empty one, if there are too few for it to save time.
-SignatureIndex index_of(const Signatures& signatures);
+// An empty one, if there are too few for it to save time. It has room for `spare` more.
+SignatureIndex index_of(const Signatures& signatures, size_t spare = 0);
 
 }  // namespace placeprint

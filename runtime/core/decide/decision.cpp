@@ -27,7 +27,9 @@ float squared_gap(pp_point a, pp_point b) {
   return (a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y);
 }
 
-bool rivals(const Candidate& a, const Candidate& b) { return &a != &b && !side_by_side(a, b); }
+bool rivals(const Model& model, const Candidate& a, const Candidate& b) {
+  return !model.links.same_scene(a.place, b.place) && !side_by_side(a, b);
+}
 
 bool twins(const Model& model, const Candidate& a, const Candidate& b) {
   const std::pair<int, int> pair = std::minmax(a.place, b.place);
@@ -47,8 +49,9 @@ double probability_alone(const Model& model, const Candidate& candidate) {
   return odds / (1 + odds);
 }
 
-void measure_against_rivals(Candidate& own, const std::vector<Candidate>& candidates) {
-  if (candidates.size() < 2) return;
+void measure_against_rivals(const Model& model, Candidate& own,
+                            const std::vector<Candidate>& candidates) {
+  int others = 0;
   constexpr float kNoRival = 25;  // edge_replaced sums 5 x 5 cells
   // The rivals that lead by their matches, by their probes and by their edges.
   const Name leads[] = {plain_evidence, probes_agree, edge_agree};
@@ -57,7 +60,8 @@ void measure_against_rivals(Candidate& own, const std::vector<Candidate>& candid
   float least_replaced = kNoRival;
   float most = 0, first = 0, second = 0;
   for (const Candidate& other : candidates) {
-    if (&other == &own) continue;
+    if (model.links.same_scene(own.place, other.place)) continue;
+    ++others;
     second = std::max(second, std::min(first, other.evidence));
     first = std::max(first, other.evidence);
     if (side_by_side(own, other)) continue;
@@ -74,6 +78,7 @@ void measure_against_rivals(Candidate& own, const std::vector<Candidate>& candid
         leaders[i] = &other;
     }
   }
+  if (others == 0) return;
   Measurements& m = own.measurements;
   const auto of = [&](int leader, Name name, float otherwise) {
     return leaders[leader] != nullptr ? leaders[leader]->measurements[name] : otherwise;
@@ -89,14 +94,15 @@ void measure_against_rivals(Candidate& own, const std::vector<Candidate>& candid
   m[rival_edge_contradict] = lead(of(2, edge_contradict, 1), m[edge_contradict], 0.01f);
   m[rival_edge_replaced] = lead(least_replaced, m[edge_replaced], 1);
   if (unmapped) m[rival_edge_agree] = m[rival_edge_contradict] = m[rival_edge_replaced] = NAN;
-  m[rival_field] = candidates.size() > 2 ? own.evidence / (1 + second) : NAN;
+  m[rival_field] = others > 1 ? own.evidence / (1 + second) : NAN;
 }
 
 // Whether a candidate is named, or ties with a rival. The candidates are in order, best first.
 pp_reason reason_for(const Model& model, const std::vector<Candidate>& candidates,
                      const Candidate& own, double min_confidence) {
-  const auto rival = std::find_if(candidates.begin(), candidates.end(),
-                                  [&](const Candidate& other) { return rivals(own, other); });
+  const auto rival =
+      std::find_if(candidates.begin(), candidates.end(),
+                   [&](const Candidate& other) { return rivals(model, own, other); });
   const double against = rival != candidates.end() ? rival->probability : 0;
   if (own.probability >= min_confidence && own.probability > against) return PP_MATCHED;
   const double clear = std::max(min_confidence, model.settings.min_confidence);
@@ -114,7 +120,7 @@ size_t most_central(const Model& model, const std::vector<Candidate>& candidates
     const Candidate& own = candidates[i];
     if (squared_gap(own.centre, middle) < squared_gap(candidates[best].centre, middle) &&
         std::none_of(&candidates[0], &own,
-                     [&](const Candidate& better) { return rivals(better, own); }) &&
+                     [&](const Candidate& better) { return rivals(model, better, own); }) &&
         reason_for(model, candidates, own, least) != PP_UNKNOWN)
       best = i;
   }
@@ -132,14 +138,14 @@ bool side_by_side(const Candidate& a, const Candidate& b) {
 void score_candidates(const Model& model, std::vector<Candidate>& candidates) {
   std::vector<double> odds;
   for (Candidate& candidate : candidates) {
-    measure_against_rivals(candidate, candidates);
+    measure_against_rivals(model, candidate, candidates);
     odds.push_back(odds_of(model, candidate, candidate.measurements));
   }
   // At most one of several rivals is right. A twin counts as being just as likely.
   for (size_t i = 0; i < candidates.size(); ++i) {
     double all = 1 + odds[i];
     for (size_t j = 0; j < candidates.size(); ++j)
-      if (rivals(candidates[i], candidates[j]))
+      if (rivals(model, candidates[i], candidates[j]))
         all += twins(model, candidates[i], candidates[j]) ? std::max(odds[i], odds[j]) : odds[j];
     const double p = candidates[i].probability = odds[i] / all;
     candidates[i].score =

@@ -98,6 +98,13 @@ void Evidence::contradict(int place, Moment now) {
     own->weight = 0, own->doubted = now.seconds - now.gap;
 }
 
+void Evidence::hand_over(int from, int to) {
+  Belief *own = find(from), *other = find(to);
+  if (own == nullptr) return;
+  if (other != nullptr) other->place = from;
+  own->place = to;
+}
+
 void Evidence::keep(int place) {
   if (Belief* own = find(place)) own->in_use = true;
 }

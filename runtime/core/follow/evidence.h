@@ -48,6 +48,8 @@ class Evidence {
   void weigh(Span<Clue> clues, float sameness, double least, const Route& route, Moment now);
   // Something else is where the place was. It must earn its name again.
   void contradict(int place, Moment now);
+  // What the frames have said of one keyframe goes on for another that shows the same scene.
+  void hand_over(int from, int to);
   // Says that a place is tracked or shown, so that the next searched frame may contradict it.
   void keep(int place);
 

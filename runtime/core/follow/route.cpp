@@ -1,7 +1,6 @@
 #include "follow/route.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace placeprint {
 namespace {
@@ -18,13 +17,6 @@ constexpr float kStridden = 0.6f;  // the sameness under which a view is another
 
 }  // namespace
 
-// The place's position on the route, or -1 if it is not a stop.
-int Route::stop_of(int place) const {
-  const Span<int32_t> stops = model_.marks.route;
-  const int32_t* found = std::find(stops.begin(), stops.end(), place);
-  return found != stops.end() ? static_cast<int>(found - stops.begin()) : -1;
-}
-
 void Route::wait_until(double seconds) {
   if (seconds - seen_ > kUnseenSeconds || seconds - named_outright_ > kHelpedSeconds)
     expected_.clear();
@@ -38,28 +30,34 @@ void Route::see(const Thumbnail* view, double seconds) {
 }
 
 void Route::arrive(int place, bool outright, double seconds) {
-  const int stop = stop_of(place);
-  if (stop < 0 || (!outright && expected_.empty())) return;
-  stop_ = stop, seen_ = seconds;
+  if (!is_stop(place) || (!outright && expected_.empty())) return;
+  stop_ = place, seen_ = seconds;
   if (outright) named_outright_ = seconds;
-  const Span<int32_t> stops = model_.marks.route;
-  expected_.clear();
-  for (const int near : {stop, stop + 1, stop - 1})
-    if (near >= 0 && near < static_cast<int>(stops.size)) expected_.push_back(stops[near]);
+  expected_ = model_.links.around(place, steps_);
+}
+
+bool Route::within(int steps, int place) const {
+  const std::vector<int32_t> near = model_.links.around(stop_, steps);
+  return model_.links.same_scene(stop_, place) || std::count(near.begin(), near.end(), place) > 0;
 }
 
 // A caller who asks for more than the model's own level gets no help from the route.
 double Route::level_for(int place, double least, bool continued) const {
   const bool walking = (moves_ & 1) + (moves_ >> 1 & 1) + (moves_ >> 2 & 1) >= 2;
   const bool helped = (walking || continued) && least <= model_.settings.min_confidence &&
-                      std::find(expected_.begin(), expected_.end(), place) != expected_.end();
+                      !expected_.empty() && within(steps_, place);
   return helped ? std::min(least, kExpectedLevel) : least;
 }
 
+double Route::helped(int place, double probability, double least, bool continued) const {
+  const double level = level_for(place, least, continued);
+  if (level == least) return probability;
+  const double gain = least / (1 - least) * (1 - level) / level;
+  return gain * probability / (gain * probability + 1 - probability);
+}
+
 bool Route::out_of_reach(int place) const {
-  if (expected_.empty()) return false;
-  const int stop = stop_of(place);
-  return stop >= 0 && std::abs(stop - stop_) > 2;
+  return !expected_.empty() && is_stop(place) && !within(steps_ + 1, place);
 }
 
 }  // namespace placeprint

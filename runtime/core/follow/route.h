@@ -1,4 +1,5 @@
-// Where on a route the camera just was, which makes the stops around it likelier.
+// Where on a model's paths the camera just was, which makes the stops around it likelier. The stops
+// are those of a route, or a map's keyframes.
 //
 // Only a place that is named with no help puts the camera on the route. So a stranger cannot talk
 // its way onto it, however long it stays in view. And a camera that stands gets no help in starting
@@ -15,7 +16,8 @@ namespace placeprint {
 
 class Route {
  public:
-  explicit Route(const Model& model) : model_(model) {}
+  // The camera may go so many steps along a path from one frame to the next.
+  explicit Route(const Model& model, int steps = 1) : model_(model), steps_(steps) {}
 
   void clear() { expected_.clear(), strode_ = -INFINITY, moves_ = 0; }
   // Leaves the route if no stop has been seen for too long.
@@ -31,13 +33,17 @@ class Route {
   // The probability that names a place here, where `least` names a still. `continued`: the last
   // frame showed the same view, and earned the place its name.
   double level_for(int place, double least, bool continued) const;
+  // A place's probability once that help is counted in.
+  double helped(int place, double probability, double least, bool continued) const;
   // Whether a place is a stop that the camera cannot have reached since the last frames.
   bool out_of_reach(int place) const;
 
  private:
-  int stop_of(int place) const;
+  bool is_stop(int place) const { return model_.links.of(Links::kPath, place).size > 0; }
+  bool within(int steps, int place) const;
 
   const Model& model_;
+  const int steps_;
   std::vector<int32_t> expected_;  // none while the camera is off the route
   Thumbnail stride_;               // the view at the end of the last stride
   double strode_ = -INFINITY;

@@ -116,6 +116,7 @@ const char* Model::read_arrays() {
   if (!std::all_of(baselines.begin(), baselines.end(), [](float b) { return std::fabs(b) <= 1; }))
     return "the baselines do not fit the signatures";
   if (const char* cause = marks.read(file, library)) return cause;
+  if (const char* cause = links.read(file, marks.route, places())) return cause;
   set_signatures(signatures);
 
   if (const char* cause = read_decision()) return cause;

@@ -9,6 +9,7 @@
 #include "data/signatures.h"
 #include "format/container.h"
 #include "format/forest.h"
+#include "format/links.h"
 #include "format/marks.h"
 #include "format/scorer.h"
 #include "format/settings.h"
@@ -55,6 +56,7 @@ struct Model {
   float usual_stranger = NAN;
   std::shared_ptr<const Scorer> scorer;
   Marks marks;
+  Links links;
   std::map<std::pair<int, int>, Warp> taught_planes;  // from metres, by place and its photo
 
  private:

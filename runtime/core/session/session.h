@@ -37,6 +37,7 @@ class Session {
   bool vote_failed() const { return shortlister_.vote_failed; }
   // Of the last frame.
   const std::vector<Candidate>& candidates() const { return verifier_.candidates; }
+  const Verifier& verifier() const { return verifier_; }
   const std::vector<Placement>& placements() const { return placements_; }
   std::vector<int32_t> taken_for() const {
     return placeprint::taken_for(model_, verifier_.candidates, decision_.reason);

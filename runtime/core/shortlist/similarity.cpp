@@ -31,15 +31,11 @@ std::vector<double> similarities(const Kernels& kernels, const int16_t* signatur
 }
 
 Comparer::Comparer(const Model& model, const Kernels& kernels)
-    : similarity(model.places()),
-      model_(model),
+    : model_(model),
       kernels_(kernels),
       by_word_(kWordParts * model.signatures.words),
       by_part_(by_word_.size()),
-      sampled_(by_word_.size()),
-      sums_(model.index->pitch),
-      rough_(model.index->pitch > 0 ? model.places() : 0),
-      chosen_(model.places(), 1) {}
+      sampled_(by_word_.size()) {}
 
 // Marks the roughly likeliest places of a set.
 void Comparer::choose(const PlaceSet& among, int count) {
@@ -62,6 +58,9 @@ bool Comparer::compare(const Workspace& work, const PlaceSet& considered, const 
   const double scale = own_scale(write_signature(work, model_.references, by_word_.data()));
   order_by_part(by_word_.data(), stored.words, by_part_.data());
   const int places = model_.places();
+  // A map's model grows.
+  similarity.resize(places), chosen_.resize(places, 1), sums_.resize(model_.index->pitch);
+  rough_.resize(sums_.empty() ? 0 : places);
   const int count =
       kLeastChosen + static_cast<int>(int64_t{places} * work.measured / kKeypointsForAll);
   if (!rough_.empty() && !considered.empty() &&

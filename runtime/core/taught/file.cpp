@@ -4,60 +4,15 @@
 #include <cstring>
 
 #include "data/traits.h"
-#include "format/checksums.h"
 #include "format/json.h"
 
 namespace placeprint {
 namespace {
 
-constexpr std::string_view kMagic = "PPTAUGHT";
-constexpr size_t kFormatAt = 8, kChecksumAt = 12, kSizeAt = 16, kSealAt = 28;
 constexpr std::string_view kKindTags[kKinds] = {"UPR2", "OWN2", "OWN1"};
 constexpr std::string_view kEdgeTag = "edge";
 constexpr size_t kKeypointBytes = 4 + 1 + kSiftSize / 2, kMaxKeypoints = 4096;
 constexpr int kValueStep = 11;  // a 4-bit code c stands for the descriptor value 11c
-
-uint64_t read(const uint8_t* at, int width) {
-  uint64_t value = 0;
-  for (int i = 0; i < width; ++i) value |= uint64_t{at[i]} << 8 * i;
-  return value;
-}
-
-void write(Bytes& out, uint64_t value, int width) {
-  for (int i = 0; i < width; ++i) out.push_back(static_cast<uint8_t>(value >> 8 * i));
-}
-
-std::string_view text_of(Span<uint8_t> bytes) {
-  return {reinterpret_cast<const char*>(bytes.data), bytes.size};
-}
-
-template <typename Content>
-void write_chunk(Bytes& out, std::string_view tag, const Content& content) {
-  for (const char letter : tag) out.push_back(static_cast<uint8_t>(letter));
-  write(out, static_cast<uint64_t>(content.end() - content.begin()), 4);
-  out.insert(out.end(), content.begin(), content.end());
-}
-
-// Visits each tag with its content, up to the first fault.
-template <typename Visit>
-Fault each_chunk(Span<uint8_t> rest, Visit visit) {
-  while (rest.size > 0) {
-    const uint64_t size = rest.size < 8 ? 0 : read(rest.data + 4, 4);
-    if (size + 8 > rest.size) return damaged("a part runs past its end");
-    const Span<uint8_t> content{rest.data + 8, static_cast<size_t>(size)};
-    if (Fault fault = visit(text_of({rest.data, 4}), content)) return fault;
-    rest = {content.end(), rest.size - 8 - content.size};
-  }
-  return {};
-}
-
-// A later version marks what may be skipped with a small first letter.
-Fault unknown(std::string_view tag) {
-  if (tag[0] >= 'a' && tag[0] <= 'z') return {};
-  return {PP_TOO_NEW, "holds a part that is newer than this placeprint"};
-}
-
-Fault unless(const char* cause) { return cause != nullptr ? damaged(cause) : Fault{}; }
 
 int kind_of(std::string_view tag) {
   return static_cast<int>(std::find(kKindTags, kKindTags + kKinds, tag) - kKindTags);
@@ -127,38 +82,12 @@ const char* check_info(std::string_view info) {
   return is_utf8(info) && Json::parse(info).is_object() ? nullptr : "the info is not a JSON object";
 }
 
-Committed Committed::with(Span<uint8_t> more) const {
-  return {size + more.size, crc32(more, checksum)};
-}
-
-std::array<uint8_t, PP_TAUGHT_HEADER> Committed::header() const {
-  Bytes out(kMagic.begin(), kMagic.end());
-  write(out, kTaughtFormat, 4);
-  write(out, checksum, 4);
-  write(out, size, 8);
-  write(out, 0, 4);
-  write(out, crc32(span_of(out)), 4);
-  std::array<uint8_t, PP_TAUGHT_HEADER> header;
-  std::copy_n(out.begin(), header.size(), header.begin());
-  return header;
-}
-
 Fault TaughtFile::open(Span<uint8_t> given) {
-  if (text_of(given).substr(0, kMagic.size()) != kMagic.substr(0, given.size))
-    return {PP_NOT_A_MODEL, "is not a file of taught places"};
-  if (given.size < PP_TAUGHT_HEADER) return damaged("it is cut short");
-  if (crc32({given.data, kSealAt}) != read(given.data + kSealAt, 4))
-    return damaged("its header does not match its checksum");
-  if (const uint64_t format = read(given.data + kFormatAt, 4); format != kTaughtFormat)
-    return {PP_TOO_NEW, "has format " + std::to_string(format) + ", and this placeprint reads " +
-                            std::to_string(kTaughtFormat)};
-  const uint64_t size = read(given.data + kSizeAt, 8);
-  if (size < PP_TAUGHT_HEADER || size > kMaxTaughtBytes) return damaged("its size is out of range");
-  if (size > given.size) return damaged("it is cut short");
-  bytes = {given.data, static_cast<size_t>(size)};
+  if (Fault fault = committed.read(given, kTaughtFile)) return fault;
+  if (committed.size > given.size) return damaged("it is cut short");
+  bytes = {given.data, committed.size};
   const Span<uint8_t> body{bytes.data + PP_TAUGHT_HEADER, bytes.size - PP_TAUGHT_HEADER};
-  committed = Committed{}.with(body);
-  if (committed.checksum != read(given.data + kChecksumAt, 4))
+  if (Committed{}.with(body).checksum != committed.checksum)
     return damaged("its content does not match its checksum");
   return each_chunk(body, [&](std::string_view tag, Span<uint8_t> content) {
     if (tag != "LESN") return unknown(tag);
@@ -177,8 +106,9 @@ Bytes TaughtFile::without(const std::string& name) const {
       from = lesson.bytes.end();
     }
   out.insert(out.end(), from, bytes.end());
-  const auto header =
-      Committed{}.with({out.data() + PP_TAUGHT_HEADER, out.size() - PP_TAUGHT_HEADER}).header();
+  const auto header = Committed{}
+                          .with({out.data() + PP_TAUGHT_HEADER, out.size() - PP_TAUGHT_HEADER})
+                          .header(kTaughtFile);
   std::copy(header.begin(), header.end(), out.begin());
   return out;
 }

@@ -6,23 +6,13 @@
 
 #include "base/fault.h"
 #include "enrol/views.h"
+#include "taught/chunks.h"
 
 namespace placeprint {
 
-constexpr int kTaughtFormat = 1;
-constexpr size_t kMaxName = 255, kMaxInfo = 1 << 18, kMaxTaughtBytes = 1 << 30;
+constexpr FileKind kTaughtFile{"PPTAUGHT", "a file of taught places", 1};
+constexpr size_t kMaxName = 255, kMaxInfo = 1 << 18;
 constexpr int kMaxTaughtPhotos = 256;  // of one lesson
-
-using Bytes = std::vector<uint8_t>;
-
-// What the header vouches for. Bytes beyond that are a lesson whose writing was cut short.
-struct Committed {
-  size_t size = PP_TAUGHT_HEADER;  // with the header
-  uint32_t checksum = 0;           // of what follows the header
-
-  Committed with(Span<uint8_t> more) const;
-  std::array<uint8_t, PP_TAUGHT_HEADER> header() const;
-};
 
 // One call of `pp_teach`.
 struct Lesson {

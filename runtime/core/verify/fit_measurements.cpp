@@ -80,11 +80,11 @@ void measure_pose(const int16_t* photo_size, pp_point frame_size, pp_point at,
   out[laid_over] = out.sharpness() / (1 + 100 * shift);
 }
 
-void measure_signature(const Pass& pass, int place, Measurements& out) {
+void measure_signature(const Model& model, const Pass& pass, int place, Measurements& out) {
   const std::vector<float>& all = pass.cues.similarity;
   size_t rank = 0;
   for (const int other : pass.shortlist.places) {
-    if (other == place) continue;
+    if (model.links.same_scene(place, other)) continue;
     const float lead = 100 * (all[place] - all[other]);
     if (++rank == 1) out[signature_lead] = lead;
     if (rank == kField) {
@@ -102,7 +102,7 @@ void measure_fit(const Model& model, const Pass& pass, const Fit& fit, pp_point 
   Measurements& out = candidate.measurements;
   const pp_point middle = measure_matches(pass.work, stored, fit, out);
   measure_pose(stored.photo_sizes + 2 * fit.photo, frame_size, middle, candidate);
-  if (model.signatures.count > 0) measure_signature(pass, candidate.place, out);
+  if (model.signatures.count > 0) measure_signature(model, pass, candidate.place, out);
   // Without rarities, evidence is on another scale.
   if (stored.traits == nullptr || !model.upright())
     out[evidence] = out[over_strays] = out[strong_evidence] = NAN;

@@ -90,20 +90,23 @@ void collect_matches(Workspace& work, const Stored& place) {
 
 }  // namespace
 
-void NearestPlaces::add(const Workspace& work, int place) {
+void NearestPlaces::add(const Workspace& work, int place, const Links& links) {
   queries_.resize(std::max(queries_.size(), work.nearest.size()));
   for (size_t query = 0; query < work.nearest.size(); ++query) {
     Nearest& own = queries_[query];
     const int16_t distance = work.nearest_distance[query];
-    if (own.place != place) own.second = std::min(own.second, std::max(own.first, distance));
+    if (const int16_t next = std::max(own.first, distance);
+        next < own.second && !links.same_scene(place, own.place))
+      own.second = next;
     if (distance < own.first) own.first = distance, own.place = place;
   }
 }
 
-float NearestPlaces::exclusive_share(const Workspace& work, int query, int place) const {
+float NearestPlaces::exclusive_share(const Workspace& work, int query, int place,
+                                     const Links& links) const {
   const Nearest& own = queries_[query];
   const int worst = worst_distance(work.rival[query]);
-  if (own.place != place || worst <= own.first) return 0;
+  if (!links.same_scene(place, own.place) || worst <= own.first) return 0;
   return static_cast<float>(std::min<int>(own.second, worst) - own.first) /
          static_cast<float>(worst - own.first);
 }

@@ -1,6 +1,7 @@
 // From a frame's queries to a map from one of a place's photos.
 #pragma once
 
+#include "format/links.h"
 #include "kernels/kernels.h"
 #include "placeprint.h"
 
@@ -22,9 +23,9 @@ class NearestPlaces {
  public:
   void clear() { queries_.clear(); }
   // Takes in the workspace's last `match_place`.
-  void add(const Workspace& work, int place);
+  void add(const Workspace& work, int place, const Links& links);
   // The share of a match's likeness that is left if its rival is the nearest in any other place.
-  float exclusive_share(const Workspace& work, int query, int place) const;
+  float exclusive_share(const Workspace& work, int query, int place, const Links& links) const;
 
  private:
   struct Nearest {

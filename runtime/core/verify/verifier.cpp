@@ -36,21 +36,27 @@ bool Verifier::verify(const Rung& rung, const Step& step, Pass& pass, int leader
     if (!match_place(kernels_, pass.work, model_.library[listed[i]], rung.trial_keypoints,
                      model_.settings.screening_margin, fit, stop))
       return false;
-    pass.nearest.add(pass.work, listed[i]);
+    pass.nearest.add(pass.work, listed[i], model_.links);
     screened_.emplace_back(-fit.evidence, listed[i]);
   }
   std::sort(screened_.begin(), screened_.end());
 
   finalists_.clear();
   const auto enter = [&](int place) {
+    // Keyframes that overlap leave room for two rivals.
+    const auto alike = std::count_if(finalists_.begin(), finalists_.end(), [&](int other) {
+      return model_.links.same_scene(place, other);
+    });
     if (finalists_.size() < static_cast<size_t>(step.places) &&
+        alike < std::max(step.places - 2, 2) &&
         std::find(finalists_.begin(), finalists_.end(), place) == finalists_.end())
       finalists_.push_back(place);
   };
   if (leader >= 0) enter(leader);
   if (!listed.empty()) enter(listed[0]);
   for (const auto& [_, place] : screened_) enter(place);
-  for (size_t i = 0; i < std::min<size_t>(step.places, listed.size()); ++i) enter(listed[i]);
+  for (size_t i = 0; i < listed.size() && finalists_.size() < static_cast<size_t>(step.places); ++i)
+    enter(listed[i]);
   return check(rung, pass, span_of(finalists_), stop);
 }
 
@@ -69,8 +75,8 @@ void Verifier::measure_exclusive(const Pass& pass) {
     float all = 1e-6f, exclusive = 0;
     for (size_t n = own.inliers.first; n < own.inliers.first + own.inliers.count; ++n) {
       const auto [query, weight] = claims_[n];
-      all += weight,
-          exclusive += weight * pass.nearest.exclusive_share(pass.work, query, own.place);
+      all += weight, exclusive += weight * pass.nearest.exclusive_share(pass.work, query, own.place,
+                                                                        model_.links);
     }
     own.measurements[measured::rival_exclusive_share] = exclusive / all;
     own.measurements[measured::rival_exclusive] =
@@ -84,7 +90,7 @@ bool Verifier::check_one(const Rung& rung, Pass& pass, int place, const Stop& st
   if (!match_place(kernels_, pass.work, model_.library[place], kMaxQueries, rung.margin, fit, stop,
                    pass.search_of(place, rung.margin)))
     return false;
-  pass.nearest.add(pass.work, place);
+  pass.nearest.add(pass.work, place, model_.links);
   const auto known = std::find_if(candidates.begin(), candidates.end(),
                                   [&](const Candidate& c) { return c.place == place; });
   if (known != candidates.end() && known->evidence > fit.evidence) return true;

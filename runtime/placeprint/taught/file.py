@@ -1,11 +1,11 @@
-"""The file of taught places on disk. The engine reads and makes its bytes (docs/format.md)."""
+"""A file of taught places, or a map, on disk. The engine reads and makes its bytes (docs/format.md)."""
 
 import contextlib
 import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 from placeprint import _core
 from placeprint.atomic import flush_file, way_out_of
@@ -14,8 +14,10 @@ from placeprint.taught.turns import Turn
 
 Parsed = TypeVar("Parsed")
 Stamp = tuple[int, int, int, bytes]
+Pieces = Sequence[bytes | memoryview]
 _UNKNOWN = (0, 0, 0, b"")
 """The change was saved, but others may have followed. It matches no file, which forces a reload."""
+_ELSEWHERE = "keep taught places elsewhere with `taught`"
 
 
 def _header_of(stamp: Stamp | None) -> bytes:
@@ -23,18 +25,29 @@ def _header_of(stamp: Stamp | None) -> bytes:
     return stamp[-1] if stamp else b""
 
 
+def _first(file: BinaryIO, count: int) -> bytes:
+    return file.read(min(count, os.fstat(file.fileno()).st_size))
+
+
 class TaughtFile:
     """One thread writes with it at a time."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], elsewhere: str = _ELSEWHERE) -> None:
+        """`elsewhere` ends the advice for a path that will not do."""
         self.path = Path(path)
+        self._elsewhere = elsewhere
         self._turn: Turn | None = None
 
     def read(self, parse: Callable[[bytes], Parsed]) -> Parsed | None:
         """What one of the engine's calls makes of the file's bytes, or None if there is no file."""
+        return self.stream(lambda file: parse(_first(file, _core.MAX_TAUGHT_BYTES)))
+
+    def stream(self, parse: Callable[[BinaryIO], Parsed]) -> Parsed | None:
+        """The same for one that reads the open file itself."""
         while stamp := self.stamp():
             try:
-                parsed = parse(self._first(_core.MAX_TAUGHT_BYTES))
+                with self._opened() as file:
+                    parsed = parse(file)
             except ValueError as error:
                 if self.stamp() != stamp:  # its header was being written just then
                     continue
@@ -54,7 +67,7 @@ class TaughtFile:
             self._turn = None
 
     def write(
-        self, expected: Stamp | None, offset: int, data: bytes, header: bytes
+        self, expected: Stamp | None, offset: int, data: Pieces, header: bytes
     ) -> Stamp | None:
         """`data` takes the place of all from `offset` on, and `header` that of the start.
 
@@ -67,14 +80,14 @@ class TaughtFile:
                 if not (self._turn and self._turn.held()):
                     self._turn = None
                     self._turn = Turn(self.path)
-                if interrupted and self._holds(offset, data, _header_of(expected)):
+                if interrupted and self._holds(offset, b"".join(data), _header_of(expected)):
                     return _UNKNOWN
                 if _header_of(self.stamp()) != _header_of(expected):
                     return None
                 if whole:
-                    self._turn.replace(lambda file: file.write(header + data))
+                    self._turn.replace(lambda file: file.writelines([header, *data]))
                 else:
-                    interrupted = self._append(self._turn, offset, data, header)
+                    interrupted = self._append(self._turn, offset, b"".join(data), header)
                 stamp = self.stamp()
                 if self._turn.held():
                     return stamp
@@ -111,13 +124,18 @@ class TaughtFile:
                 return None
             raise self._unreadable(error) from error
         if not stat.S_ISREG(status.st_mode):
-            raise ModelError(f"{self.path}: is not a plain file. Keep taught places elsewhere.")
+            raise ModelError(f"{self.path}: is not a plain file. Give another path.")
         return status.st_ino, status.st_size, status.st_mtime_ns, self._first(_core.TAUGHT_HEADER)
 
     def _first(self, count: int) -> bytes:
+        with self._opened() as file:
+            return _first(file, count)
+
+    @contextlib.contextmanager
+    def _opened(self) -> Iterator[BinaryIO]:
         try:
             with self.path.open("rb") as file:
-                return file.read(min(count, os.fstat(file.fileno()).st_size))
+                yield file
         except OSError as error:
             raise self._unreadable(error) from error
 
@@ -135,5 +153,5 @@ class TaughtFile:
     def _unwritable(self, error: OSError) -> WriteError:
         return WriteError(
             f"{self.path}: cannot be written ({cause(error)}). "
-            f"{way_out_of(error)} or keep taught places elsewhere with `taught`."
+            f"{way_out_of(error)} or {self._elsewhere}."
         )

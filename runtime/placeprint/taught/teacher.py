@@ -39,7 +39,7 @@ class Teacher:
         return self._state[0]
 
     def teach(self, name: str, frames: list[Frame], info: Mapping[str, Any] | None) -> Learned:
-        text = None if info is None else _as_json(info)
+        text = None if info is None else as_json(info)
         stamp = None
         with self._file.writing():
             while stamp is None:  # again, if another has written first
@@ -50,7 +50,7 @@ class Teacher:
                 except ValueError as error:
                     raise OptionError(f"{name[:60]!r} cannot be taught: {error.args[0]}.") from None
                 core, place, quality, plain, alike, twins, offset, lesson, header = found
-                stamp = self._file.write(self._state[1], offset, lesson, header)
+                stamp = self._file.write(self._state[1], offset, [lesson], header)
         self._state = self._trained.with_core(core), stamp
         names = self.model.places
         return Learned(
@@ -75,7 +75,7 @@ class Teacher:
                     )
                 if rest := self._file.read(functools.partial(_core.forget, name)):
                     start = _core.TAUGHT_HEADER
-                    written = self._file.write(self._state[1], start, rest[start:], rest[:start])
+                    written = self._file.write(self._state[1], start, [rest[start:]], rest[:start])
         self._catch_up()
         self._renew_cache()
 
@@ -93,10 +93,15 @@ class Teacher:
 
     def _spelled(self, name: str) -> str:
         """As the model spells it, if it has the name."""
-        if not isinstance(name, str) or any("\ud800" <= letter <= "\udfff" for letter in name):
-            raise OptionError(f"The name is {name!r}. Give a place's name as text.")
+        check_name(name)
         place = self.model.number_of(name)
         return name if place is None else self.model.places[place]
+
+
+def check_name(name: str) -> None:
+    """That it is text at all. The engine checks the rest."""
+    if not isinstance(name, str) or any("\ud800" <= letter <= "\udfff" for letter in name):
+        raise OptionError(f"The name is {name!r}. Give a place's name as text.")
 
 
 def frames_of(
@@ -119,7 +124,7 @@ def frames_of(
     return frames
 
 
-def _as_json(info: Mapping[str, Any]) -> str:
+def as_json(info: Mapping[str, Any]) -> str:
     try:
         return json.dumps({**info}, allow_nan=False, separators=(",", ":"))
     except (TypeError, ValueError, RecursionError) as error:
