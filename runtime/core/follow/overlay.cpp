@@ -12,7 +12,9 @@ constexpr float kFaint = 6;  // grey levels across two pixels: such an edge coun
 // So many views must agree before anything is covered, and older ones than the second number fade.
 constexpr int kLeastViews = 8, kRememberedViews = 48;
 // A pixel is fixed if it has an edge in most views, which runs the same way in nearly all of them.
-constexpr float kLeastEdge = 0.5f, kLeastAgreement = 0.93f;
+// A few views down a corridor can agree by chance, so until kSureViews the test is stricter.
+constexpr float kLeastEdge = 0.5f, kMostScatter = 0.07f;
+constexpr int kSureViews = 24;
 constexpr int kLeastFixed = 3;  // pixels of a cell
 // A cell beside a fixed one goes with it if it changes by less than this share of the middle's.
 constexpr float kStill = 0.3f;
@@ -102,10 +104,11 @@ void Overlay::find_mask() {
   const int columns = width_ / kCell, rows = height_ / kCell, cells = columns * rows;
   std::vector<int> fixed(cells), found;
   std::vector<float> change(cells);
+  const float agreement = 1 - kMostScatter * std::min(views_, kSureViews) / kSureViews;
   for (int y = 0; y < height_; ++y)
     for (int x = 0; x < width_; ++x) {
       const Pixel& own = pixels_[y * width_ + x];
-      const float agreeing = kLeastAgreement * own.edge;
+      const float agreeing = agreement * own.edge;
       const int cell = y / kCell * columns + x / kCell;
       fixed[cell] += own.edge > kLeastEdge && own.x * own.x + own.y * own.y > agreeing * agreeing;
       change[cell] += own.change;

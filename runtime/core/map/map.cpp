@@ -94,7 +94,7 @@ bool Map::moved_on(const Trail::Seen& seen, const Candidate* loop) {
   if (seen.covered || Thumbnail(search_->session().level_pass().work).sameness(stored_) == 1)
     return false;
   return loop == nullptr ||
-         overlap_with(search_->matcher, keyframes().at(loop->place)->stored) != Overlap::kMost;
+         !Overlap(search_->matcher, keyframes().at(loop->place)->stored).same;
 }
 
 int Map::store(const Request& request, const Trail::Seen& seen, int looped) {

@@ -10,8 +10,12 @@
 namespace placeprint {
 
 // How the matcher's frame lies to a keyframe.
-enum class Overlap { kNone, kSome, kMost };
-Overlap overlap_with(OfflineMatcher& matcher, const Stored& keyframe);
+struct Overlap {
+  Overlap(OfflineMatcher& matcher, const Stored& keyframe);
+
+  float evidence = 0;  // or 0, if it is no more than chance gives
+  bool same = false;   // the two show much the same
+};
 
 class Trail {
  public:
