@@ -1,13 +1,9 @@
 // placeprint.h's calls for maps: each checks its arguments, and hands on.
-#include "api/api.h"
-#include "map/map.h"
+#include "api/mapping.h"
+
 #include "taught/file.h"
 
 using namespace placeprint;
-
-struct pp_map : Map {
-  using Map::Map;
-};
 
 namespace {
 

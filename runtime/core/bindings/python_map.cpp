@@ -1,6 +1,7 @@
 // Maps, and what never moves in a camera's frames.
+#include "api/mapping.h"
 #include "bindings/python_model.h"
-#include "follow/overlay.h"
+#include "map/confidence.h"
 #include "taught/file.h"
 
 namespace placeprint {
@@ -81,6 +82,15 @@ struct OpenMap {
     return nb::make_tuple(name, pp_map_info(map.get(), keyframe));
   }
 
+  // For fitting: the last frame's candidates, each as a number, its probability and its terms.
+  nb::list candidates() const {
+    nb::list rows;
+    const std::vector<Candidate>& all = map->search().session().candidates();
+    for (const Candidate& one : all)
+      rows.append(nb::make_tuple(map->keyframes().number_at(one.place), one.probability, loop_terms(map->keyframes().model, all, one)));
+    return rows;
+  }
+
   size_t load(size_t offset, const nb::bytes& data) {
     const Span<char> bytes{data.c_str(), data.size()};
     size_t next;
@@ -125,6 +135,7 @@ void bind_maps(nb::module_& m) {
       .def("keyframes", &OpenMap::keyframes)
       .def("set_name", &OpenMap::set_name, "keyframe"_a, "name"_a.none(), "info"_a.none())
       .def("named", &OpenMap::named)
+      .def("candidates", &OpenMap::candidates)
       .def("load", &OpenMap::load)
       .def("unsaved", &OpenMap::unsaved)
       .def("saved", [](OpenMap& self) { pp_map_saved(self.map.get()); });

@@ -30,6 +30,10 @@ Fault Map::load(size_t offset, Span<uint8_t> bytes, size_t& next) {
   return fault;
 }
 
+int Map::number_of(const Found& found) const {
+  return found ? keyframes().number_at(found.candidate->place) : -1;
+}
+
 void Map::hide_overlay(Request& request) {
   request.frame = overlay_.hide(request.frame, stock_.settings.side);
 }
@@ -48,13 +52,12 @@ const pp_map_sighting& Map::see(Request request, double seconds, bool may_add) {
   request.expected = search_->route.expected();
   request.budget_ms = std::max(request.budget_ms - (clock() - start), 0.0);
   search_->look(request, Search::Depth::kLadder, trail_);
-  double confidence = 0;
-  const Candidate* loop = search_->weigh(request.min_confidence, now, confidence);
-  tell(loop, confidence, request.min_confidence);
+  const Found loop = search_->weigh(request.min_confidence, now);
+  tell(loop, request.min_confidence);
   if (!search_->described()) return sighting_;
 
   const Trail::Seen seen = trail_.follow(search_->matcher, keyframes(), now.gap);
-  const int looped = loop != nullptr ? keyframes().number_at(loop->place) : -1;
+  const int looped = number_of(loop);
   if (may_add && moved_on(seen, loop)) {
     if (!search_->whole()) {
       request.budget_ms = INFINITY, request.expected = {};
@@ -72,29 +75,28 @@ const pp_map_sighting& Map::see(Request request, double seconds, bool may_add) {
 const pp_map_sighting& Map::query(Request request, int before) {
   hide_overlay(request);
   search_->look(request, Search::Depth::kLadder, {}, before);
-  const Candidate* best = search_->leader(request.min_confidence, false);
-  const bool named = best != nullptr && best->probability >= request.min_confidence;
-  return tell(named ? best : nullptr, named ? best->probability : 0, request.min_confidence);
+  const double least = request.min_confidence;
+  return tell(search_->leader(least, false).from(least), least);
 }
 
 int Map::add(Request request) {
   overlay_.learn(request.frame);
   hide_overlay(request);
-  request.budget_ms = INFINITY, request.min_confidence = stock_.settings.min_confidence;
+  request.budget_ms = INFINITY;
   search_->look(request, Search::Depth::kFirstRung, trail_);
-  const Candidate* best = search_->leader(request.min_confidence, false);
-  const bool loops = best != nullptr && best->probability >= request.min_confidence;
+  const double least = stock_.settings.min_confidence;
+  const Found loop = search_->leader(least, false).from(least);
   const Trail::Seen seen =
       trail_.follow(search_->matcher, keyframes(), just_seen_ ? 0 : kSecondsBetweenAdds);
-  return store(request, seen, loops ? keyframes().number_at(best->place) : -1);
+  return store(request, seen, number_of(loop));
 }
 
 // A camera that stands before something bare matches it poorly, and yet has not moved.
-bool Map::moved_on(const Trail::Seen& seen, const Candidate* loop) {
+bool Map::moved_on(const Trail::Seen& seen, const Found& loop) {
   if (seen.covered || Thumbnail(search_->session().level_pass().work).sameness(stored_) == 1)
     return false;
-  return loop == nullptr ||
-         !Overlap(search_->matcher, keyframes().at(loop->place)->stored).same;
+  return !loop ||
+         !Overlap(search_->matcher, keyframes().at(loop.candidate->place)->stored).same;
 }
 
 int Map::store(const Request& request, const Trail::Seen& seen, int looped) {
@@ -139,10 +141,9 @@ void Map::close_loop(int number, int looped) {
   journal.change(links.record());
 }
 
-const pp_map_sighting& Map::tell(const Candidate* loop, double confidence, double least) {
+const pp_map_sighting& Map::tell(const Found& loop, double least) {
   const Naming* named = search_->name(least, loop);
-  return sighting_ = {sizeof sighting_, -1,
-                      loop != nullptr ? &search_->loop_to(*loop, confidence) : nullptr,
+  return sighting_ = {sizeof sighting_, -1, loop ? &search_->loop_to(loop) : nullptr,
                       named != nullptr ? named->keyframe : -1};
 }
 

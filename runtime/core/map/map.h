@@ -17,17 +17,19 @@ class Map {
   Fault load(size_t offset, Span<uint8_t> bytes, size_t& next);
 
   const Model& stock() const { return stock_; }
+  const Search& search() const { return *search_; }
   Keyframes& keyframes() const { return *journal.keyframes(); }
 
   Journal journal;
   int limit = PP_MAX_KEYFRAMES;
 
  private:
+  int number_of(const Found& found) const;
   void hide_overlay(Request& request);
-  bool moved_on(const Trail::Seen& seen, const Candidate* loop);
+  bool moved_on(const Trail::Seen& seen, const Found& loop);
   int store(const Request& request, const Trail::Seen& seen, int looped);
   void close_loop(int number, int looped);
-  const pp_map_sighting& tell(const Candidate* loop, double confidence, double least);
+  const pp_map_sighting& tell(const Found& loop, double least);
 
   const Model& stock_;
   const pp_hooks hooks_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "map/confidence.h"
 #include "map/keyframe.h"
 
 namespace placeprint {
@@ -48,10 +49,11 @@ void Search::look(Request request, Depth depth, const Trail& trail, int before) 
       sought_.push_back(place);
   }
   request.scope = {sought_.data(), static_cast<int>(sought_.size()), nullptr, true};
+  // The scorer may be sure of a look-alike. So it is asked for no name, and every rung is taken.
+  request.min_confidence = 1;
   const bool climbs = depth == Depth::kLadder && !sought_.empty();
   model.settings.rungs.assign(ladder_.begin(), climbs ? ladder_.end() : ladder_.begin() + 1);
-  const pp_result& result = session_.recognize(request);
-  cut_ = result.cut != 0, named_ = result.place >= 0;
+  cut_ = session_.recognize(request).cut != 0;
 
   const Workspace& level = session_.level_pass().work;
   Workspace& own = matcher.work;
@@ -62,55 +64,63 @@ void Search::look(Request request, Depth depth, const Trail& trail, int before) 
   own.rival = level.rival;
 }
 
-bool Search::whole() const { return !cut_; }
+// Never over the scorer's own, which has seen more kinds of look-alike.
+double Search::probability_of(const Candidate& one) const {
+  if (one.inliers.count == 0 || (cut_ && one.probability < kSure)) return 0;
+  return std::min(one.probability, loop_probability(loop_terms(keyframes->model, session_.candidates(), one)));
+}
 
-const Candidate* Search::leader(double least, bool on_a_walk) const {
-  if (cut_ && !named_) return nullptr;
-  const auto likelihood = [&](const Candidate& one) {
-    return on_a_walk ? route.helped(one.place, one.probability, least, true) : one.probability;
-  };
-  const Candidate* best = nullptr;
+Found Search::leader(double least, bool on_a_walk) const {
+  Found best;
+  double most = 0;
+  for (const Candidate& one : session_.candidates()) {
+    const double own = closes_[one.place] ? probability_of(one) : 0;
+    if (const double helped = on_a_walk ? route.helped(one.place, own, least, true) : own; helped > most)
+      best = {&one, own}, most = helped;
+  }
+  // Several that overlap may all be as good as sure. The nearest is the one that matches best.
+  const Found likeliest = best;
   for (const Candidate& one : session_.candidates())
-    if (closes_[one.place] && one.inliers.count > 0 &&
-        (best == nullptr || likelihood(one) > likelihood(*best)))
-      best = &one;
+    if (best && closes_[one.place] && one.evidence > best.candidate->evidence &&
+        keyframes->model.links.same_scene(one.place, likeliest.candidate->place) && probability_of(one) > 0.5)
+      best.candidate = &one;
   return best;
 }
 
-const Naming* Search::name(double least, const Candidate* loop) const {
-  if (cut_ && !named_) return nullptr;
-  const Candidate* best = nullptr;
-  for (const Candidate& one : session_.candidates())
-    if (keyframes->name_at(one.place) != nullptr && (one.probability >= least || &one == loop) &&
-        one.inliers.count > 0 && (best == nullptr || one.evidence > best->evidence))
-      best = &one;
-  return best != nullptr ? keyframes->name_at(best->place) : nullptr;
-}
-
-const Candidate* Search::weigh(double least, Moment now, double& confidence) {
-  sameness = 1;  // if there was no time to see the frame
+Found Search::weigh(double least, Moment now) {
+  float sameness = 1;  // if there was no time to see the frame
   if (const Pass& pass = session_.level_pass(); pass.progress.picture.width > 0) {
     const Thumbnail view(pass.work);
     route.see(&view, now.seconds);
     sameness = view.sameness(std::exchange(weighed_, view));
   }
-  const Candidate* best = leader(least, true);
+  const Found best = leader(least, true);
   std::vector<Clue> clues;
-  if (best != nullptr) {
-    if (led_ >= 0 && keyframes->model.links.same_scene(led_, best->place))
-      evidence_.hand_over(led_, best->place);
-    led_ = best->place;
-    clues.push_back(
-        {led_, best->probability, best->probability > 0.5, best->inliers.count, best->evidence});
+  if (const Candidate* own = best.candidate) {
+    if (led_ >= 0 && keyframes->model.links.same_scene(led_, own->place))
+      evidence_.hand_over(led_, own->place);
+    led_ = own->place;
+    clues.push_back({led_, best.probability, best.probability > std::min(least, 0.5), own->inliers.count, own->evidence});
   }
   evidence_.weigh(span_of(clues), sameness, least, route, now);
-  if (best == nullptr || !evidence_.earned(led_)) return nullptr;
-  confidence = std::max(route.helped(led_, best->probability, least, true), least);
+  if (!best || !evidence_.earned(led_)) return {};
+  const double confidence = std::max(route.helped(led_, best.probability, least, true), least);
   route.arrive(led_, evidence_.of(led_)->outright, now.seconds);
-  return best;
+  return {best.candidate, confidence};
 }
 
-const pp_loop& Search::loop_to(const Candidate& found, double confidence) {
+const Naming* Search::name(double least, const Found& loop) const {
+  const Candidate* best = nullptr;
+  for (const Candidate& one : session_.candidates())
+    if (keyframes->name_at(one.place) != nullptr && one.inliers.count > 0 &&
+        (&one == loop.candidate || probability_of(one) >= least) &&
+        (best == nullptr || one.evidence > best->evidence))
+      best = &one;
+  return best != nullptr ? keyframes->name_at(best->place) : nullptr;
+}
+
+const pp_loop& Search::loop_to(const Found& loop) {
+  const Candidate& found = *loop.candidate;
   const Keyframe::Facts& facts = keyframes->at(found.place)->facts;
   const Warp to_full =
       Warp::resizing(facts.size[0], facts.size[1], facts.full_size[0], facts.full_size[1]);
@@ -120,8 +130,7 @@ const pp_loop& Search::loop_to(const Candidate& found, double confidence) {
   for (size_t n = found.inliers.first; n < found.inliers.first + found.inliers.count; ++n)
     points_.push_back(to_full.apply(verifier.origins[n].x(), verifier.origins[n].y()));
   return loop_ = {sizeof loop_,
-                  facts.number,
-                  confidence,
+                  facts.number, loop.probability,
                   points_.data(),
                   &points_[found.inliers.count],
                   static_cast<int32_t>(found.inliers.count)};

@@ -7,6 +7,15 @@
 
 namespace placeprint {
 
+// A keyframe that a frame may show, or none.
+struct Found {
+  const Candidate* candidate = nullptr;
+  double probability = 0;
+
+  explicit operator bool() const { return candidate != nullptr; }
+  Found from(double least) const { return probability >= least ? *this : Found{}; }
+};
+
 class Search {
  public:
   Search(std::shared_ptr<Keyframes> keyframes, const pp_hooks& hooks, const Kernels& kernels);
@@ -18,17 +27,17 @@ class Search {
   // Looks for the frame among the keyframes under the number `before` that are not on the trail,
   // and among the named ones.
   void look(Request request, Depth depth, const Trail& trail, int before = INT32_MAX);
-  // Of that frame. Whether the budget left its first rung whole, and whether it left any keypoints.
-  bool whole() const;
+  // Of that frame: whether the budget cut nothing, and whether it left any keypoints.
+  bool whole() const { return !cut_; }
   bool described() const { return session_.level_pass().progress.described > 0; }
-  // The likeliest of the keyframes that can close a loop, or null.
-  const Candidate* leader(double least, bool on_a_walk) const;
-  // The named keyframe that the frame shows, or null.
-  const Naming* name(double least, const Candidate* loop) const;
+  // The likeliest of the keyframes that can close a loop, with or without the help of the walk.
+  Found leader(double least, bool on_a_walk) const;
   // Weighs the frame with those before it. Returns the loop that they have earned, if any.
-  const Candidate* weigh(double least, Moment now, double& confidence);
+  Found weigh(double least, Moment now);
+  // The named keyframe that the frame shows, or null.
+  const Naming* name(double least, const Found& loop) const;
   // Lasts until the next call.
-  const pp_loop& loop_to(const Candidate& keyframe, double confidence);
+  const pp_loop& loop_to(const Found& found);
 
   // Forgets the frames so far.
   void start_walk();
@@ -37,9 +46,10 @@ class Search {
   const Session& session() const { return session_; }
   OfflineMatcher matcher;  // holds the frame's keypoints
   Route route;
-  float sameness = 0;  // of the last two frames that were weighed
 
  private:
+  double probability_of(const Candidate& candidate) const;
+
   std::vector<Rung> ladder_;
   Session session_;
   Evidence evidence_;
@@ -47,7 +57,7 @@ class Search {
   int led_ = -1;  // the place that last led
   std::vector<int32_t> sought_;
   std::vector<uint8_t> closes_;  // for each place: whether it can close a loop
-  bool cut_ = false, named_ = false;
+  bool cut_ = false;
   std::vector<pp_point> points_;
   pp_loop loop_{};
 };
