@@ -6,7 +6,7 @@ CORE := $(shell find runtime/core -type f)
 CXX_SOURCES := $(shell find runtime/core runtime/c tests -name '*.h' -o -name '*.c' -o -name '*.cpp')
 NODE_MODULES := runtime/web/node_modules/.package-lock.json
 WEB_SOURCES := $(shell find runtime/web/src runtime/web/guide -type f) $(wildcard runtime/web/*.js*) \
-  THIRD-PARTY-NOTICES.txt
+  THIRD-PARTY-NOTICES.txt runtime/placeprint/stock.places
 ZIG := $(VENV)/.zig
 WEB_BUILT := export/placeprint_export/web/placeprint.d.ts
 

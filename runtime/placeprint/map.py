@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from placeprint.taught.map_file import MapFile
 
 Outcome = TypeVar("Outcome")
+_MAGIC = b"PPKEYMAP"
 _ALL = 2**31 - 1
 """Over any keyframe's number."""
 
@@ -58,9 +59,12 @@ class MapSighting:
     info: dict[str, Any]
 
 
-@functools.cache
-def _stock() -> Model:
-    return read_model(STOCK)
+def is_map(path: str | os.PathLike[str]) -> bool:
+    """Whether it is a file that starts as a map does."""
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return file.read(len(_MAGIC)) == _MAGIC
 
 
 class Map:
@@ -84,10 +88,10 @@ class Map:
         limit = most if max_keyframes is None else max_keyframes
         if not (isinstance(limit, Integral) and 1 <= limit <= most):
             raise OptionError(f"The limit is {limit!r}. Give from 1 to {most:,} keyframes.")
-        stock = _stock().core
-        self.budget_ms = checked_budget(budget_ms, stock.defaults[0])
-        self.min_confidence = checked_confidence(min_confidence, stock.defaults[1])
-        self._lock = threading.Lock()
+        stock = self.stock().core
+        self.budget_ms: float = checked_budget(budget_ms, stock.defaults[0])
+        self.min_confidence: float = checked_confidence(min_confidence, stock.defaults[1])
+        self._lock: threading.Lock = threading.Lock()
         self._kept: MapFile | _InMemory
         if path is None:
             self._kept = _InMemory(_core.Map(stock, int(limit)))
@@ -95,6 +99,12 @@ class Map:
             from placeprint.taught import map_file
 
             self._kept = map_file.MapFile(path, lambda: _core.Map(stock, int(limit)))
+
+    @staticmethod
+    @functools.cache
+    def stock() -> Model:
+        """The stock vocabulary, which a new map starts from."""
+        return read_model(STOCK)
 
     @property
     def keyframes(self) -> list[int]:

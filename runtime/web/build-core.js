@@ -19,17 +19,14 @@ function sourcesIn(folder) {
   return names.sort().map((name) => `${CORE}/${folder}/${name}`);
 }
 
-function link(scratch, small, name, flags) {
-  const [kernels, file] = [`${scratch}/${name}.o`, `${scratch}/${name}.wasm`];
-  // The threshold unrolls the filters' taps, which browsers will not do.
-  clang(`-O3 -mllvm -unroll-threshold=600 -c${flags}`, `${CORE}/targets/wasm.cpp`, "-o", kernels);
+function link(file, kernels, small) {
   // -rdynamic exports all that is marked PP_API. The stack has the size of a small thread's.
   clang(
     "-O2 -s -mexec-model=reactor -rdynamic -Wl,-z,stack-size=1048576",
     kernels,
     ...small,
     ...FOR_SPEED.flatMap(sourcesIn),
-    ...[`${CORE}/targets/dispatch.cpp`, `${CORE}/bindings/wasm.cpp`, "-o", file],
+    ...[`${CORE}/targets/dispatch.cpp`, "-o", file],
   );
   return fs.readFileSync(file);
 }
@@ -64,13 +61,29 @@ function withRelaxedPart(standard, relaxed) {
   return Buffer.concat([standard, Buffer.from([0, ...size, 0]), content]);
 }
 
-export function buildCore(file, scratch) {
+/** The second module is the first with maps. */
+export function buildCore(file, mapFile, scratch) {
   fs.mkdirSync(scratch, { recursive: true });
-  const small = FOR_SIZE.flatMap(sourcesIn).map((source, number) => {
-    clang("-Oz -c", source, "-o", `${scratch}/${number}.o`);
-    return `${scratch}/${number}.o`;
-  });
-  const standard = link(scratch, small, "standard", "");
-  const relaxed = link(scratch, small, "relaxed", " -mrelaxed-simd");
-  fs.writeFileSync(file, withRelaxedPart(standard, relaxed));
+  let count = 0;
+  const compiled = (flags, source) => {
+    const object = `${scratch}/${count++}.o`;
+    return (clang(`${flags} -c`, source, "-o", object), object);
+  };
+  const forSize = (source) => compiled("-Oz", source);
+  const [calls, fields] = [`${CORE}/api/mapping.cpp`, `${CORE}/bindings/wasm.cpp`];
+  const shared = FOR_SIZE.flatMap(sourcesIn)
+    .filter((source) => source !== calls)
+    .map(forSize);
+  const maps = [...sourcesIn("map"), calls].map(forSize);
+  // The threshold unrolls the filters' taps, which browsers will not do.
+  const kernels = ["", " -mrelaxed-simd"].map((flags) =>
+    compiled(`-O3 -mllvm -unroll-threshold=600${flags}`, `${CORE}/targets/wasm.cpp`),
+  );
+  for (const [target, own] of [
+    [file, [forSize(fields)]],
+    [mapFile, [compiled("-Oz -DPP_WITH_MAPS", fields), ...maps]],
+  ]) {
+    const forms = kernels.map((one) => link(`${scratch}/linked.wasm`, one, [...shared, ...own]));
+    fs.writeFileSync(target, withRelaxedPart(...forms));
+  }
 }

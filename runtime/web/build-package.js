@@ -5,28 +5,42 @@ import { build } from "esbuild";
 
 const FILES = ["placeprint.js", "worker.js", "core.wasm", "placeprint.d.ts", "types"];
 
-export async function buildPackage(options, folder) {
+export async function buildPackage(options, folder, mapCore) {
   const built = (name) => `${options.outdir}/${name}`;
   fs.rmSync(folder, { recursive: true, force: true });
   for (const name of [...FILES, "THIRD-PARTY-NOTICES.txt"])
     fs.cpSync(built(name), `${folder}/${name}`, { recursive: true });
   fs.copyFileSync("../../docs/javascript.md", `${folder}/README.md`);
 
+  const module = { ...options, format: "esm", outdir: folder, external: ["node:*"] };
   for (const host of ["bundle", "node"]) {
     await build({
-      ...options,
-      format: "esm",
-      outdir: folder,
+      ...module,
       entryPoints: { [host]: "src/index.ts" },
       conditions: [`placeprint-${host}`],
-      external: ["node:*"],
       define: {
         CORE_BASE64: JSON.stringify(fs.readFileSync(built("core.wasm"), "base64")),
         WORKER_SCRIPT: JSON.stringify(fs.readFileSync(built("worker.js"), "utf8")),
-        "import.meta.url": '""', // never used here, and not every bundler's format has it
+        // Never used in a bundle, and not every bundler's format has it.
+        ...(host === "bundle" && { "import.meta.url": '""' }),
       },
     });
   }
+
+  // Maps have an engine of their own, so that a visitor's guide need not download their code.
+  fs.copyFileSync(mapCore, `${folder}/map.wasm`);
+  fs.copyFileSync("../placeprint/stock.places", `${folder}/stock.places`);
+  fs.writeFileSync(
+    `${folder}/map.d.ts`,
+    fs.readFileSync(built("placeprint.d.ts"), "utf8").replace("index", "map"),
+  );
+  await build({ ...module, entryPoints: { map: "src/map.ts" } });
+  await build({
+    ...module,
+    entryPoints: { "map-node": "src/map.ts" },
+    conditions: ["placeprint-node"],
+    define: { CORE_BASE64: '""' },
+  });
 
   const project = fs.readFileSync("../../pyproject.toml", "utf8");
   const stated = (key) => project.match(new RegExp(`^${key} = "(.*)"`, "m"))[1];
@@ -38,6 +52,7 @@ export async function buildPackage(options, folder) {
     types: "./placeprint.d.ts",
     exports: {
       ".": { types: "./placeprint.d.ts", node: "./node.js", default: "./bundle.js" },
+      "./map": { types: "./map.d.ts", node: "./map-node.js", default: "./map.js" },
       "./*": "./*",
     },
     sideEffects: ["./worker.js"],

@@ -16,7 +16,8 @@ fs.mkdirSync(out, { recursive: true });
 fs.copyFileSync("../../THIRD-PARTY-NOTICES.txt", `${out}/THIRD-PARTY-NOTICES.txt`);
 const run = (program, ...parts) => execFileSync(program, parts.flat(), { stdio: "inherit" });
 
-buildCore(`${out}/core.wasm`, "../../build/wasm");
+const mapCore = "../../build/wasm/map.wasm";
+buildCore(`${out}/core.wasm`, mapCore, "../../build/wasm");
 
 const options = {
   absWorkingDir: import.meta.dirname,
@@ -34,7 +35,9 @@ await build({
 await buildGuide(options);
 run(
   process.execPath,
-  "node_modules/typescript/bin/tsc src/index.ts --declaration --emitDeclarationOnly".split(" "),
+  "node_modules/typescript/bin/tsc src/index.ts src/map.ts --declaration --emitDeclarationOnly".split(
+    " ",
+  ),
   "--strict --skipLibCheck --target es2022 --moduleResolution bundler --module esnext".split(" "),
   ["--rootDir", "src", "--outDir", `${out}/types`],
 );
@@ -42,4 +45,4 @@ fs.writeFileSync(
   `${out}/placeprint.d.ts`,
   '/// <reference lib="dom" />\nexport * from "./types/index.js";\n',
 );
-await buildPackage(options, "../../build/npm");
+await buildPackage(options, "../../build/npm", mapCore);

@@ -24,6 +24,16 @@ from placeprint_bench.commands.options import check_report_path, report_option, 
 @click.argument("model", type=PATH)
 @click.argument("photos", type=PATH, required=False)
 @unknown_option
+@click.option(
+    "--positions",
+    type=PATH,
+    multiple=True,
+    metavar="FILE.csv",
+    help="Evaluate a map: a walk's true position at each frame.",
+)
+@click.option(
+    "--tolerance", type=float, metavar="DISTANCE", help="How far off a right loop may be."
+)
 @report_option
 @file_budget_option
 @min_confidence_option
@@ -33,6 +43,8 @@ def evaluate(
     model: Path,
     photos: Path | None,
     unknown: Path | None,
+    positions: tuple[Path, ...],
+    tolerance: float | None,
     report: Path | None,
     budget_ms: float,
     min_confidence: float | None,
@@ -42,7 +54,19 @@ def evaluate(
     """Measure how often a model is right, wrong and silent.
 
     PHOTOS holds new photos, in one folder for each place. Strangers alone will do too.
+
+    With --positions, measure the precision and recall of a map's loops. MODEL is then a video or
+    a folder of frames, and PHOTOS may be a second walk, to seek in the first one's map.
     """
+    if positions:
+        if unknown or report or taught:
+            raise OptionError("--unknown, --report and --taught do not go with --positions.")
+        from placeprint_bench.commands.evaluate_walk import evaluate_walk
+
+        evaluate_walk(model, photos, positions, tolerance, budget_ms, min_confidence, as_json)
+        return
+    if tolerance is not None:
+        raise OptionError("--tolerance is for a walk. Give its --positions too.")
     if photos is None and unknown is None:
         raise OptionError("There are no photos to test on. Give PHOTOS, or --unknown FOLDER.")
     if report is not None:

@@ -20,7 +20,9 @@ _CORNERS = np.array([[1, -1], [1, 1], [-1, 1], [-1, -1]])
 
 
 class Corridor:
-    def __init__(self, seed: int, size: tuple[float, float] = (18, 10), clutter: float = 0.5) -> None:
+    def __init__(
+        self, seed: int, size: tuple[float, float] = (18, 10), clutter: float = 0.5
+    ) -> None:
         """`size` is that of its middle line, and `clutter` the things on a metre of wall."""
         rng = np.random.default_rng([seed, 25])
         self._half = np.array(size) / 2
@@ -52,7 +54,9 @@ class Corridor:
             lit = 255 * gain * cv2.GaussianBlur(view, (0, 0), 0.6) ** gamma
             yield np.clip(lit + rng.normal(0, 2, lit.shape), 0, 255).astype(np.uint8), place
 
-    def _view(self, at: NDArray[np.float64], heading: float, tilt: float, size: tuple[int, int]) -> NDArray[np.float32]:
+    def _view(
+        self, at: NDArray[np.float64], heading: float, tilt: float, size: tuple[int, int]
+    ) -> NDArray[np.float32]:
         width, height = _SAMPLES * size[0], _SAMPLES * size[1]
         across = (np.arange(width) - width / 2 + 0.5) / (_FOCAL * width)
         down = ((np.arange(height) - height / 2 + 0.25) / (_FOCAL * width) + tilt)[:, None]
@@ -88,13 +92,23 @@ def with_rim(frame: Pixels, seconds: float) -> Pixels:
     stamp = f"2031-05-17 09:{seconds // 60:02.0f}:{seconds % 60 // 1:02.0f}"
     at, thickness = (width // 4, height // 8), -(-width // 400)
     return np.asarray(
-        cv2.putText(rimmed.astype(np.uint8), stamp, at, cv2.FONT_HERSHEY_SIMPLEX, width / 900, (255,), thickness)
+        cv2.putText(
+            rimmed.astype(np.uint8),
+            stamp,
+            at,
+            cv2.FONT_HERSHEY_SIMPLEX,
+            width / 900,
+            (255,),
+            thickness,
+        )
     )
 
 
 def _sampled(plane: Pixels, x: NDArray[np.float64], y: NDArray[np.float64]) -> Pixels:
-    maps = (np.clip(own * _PIXELS_A_METRE, 0, 30_000).astype(np.float32) for own in (x, y))
-    return np.asarray(cv2.remap(plane, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
+    across, down = (np.clip(own * _PIXELS_A_METRE, 0, 30_000).astype(np.float32) for own in (x, y))
+    return np.asarray(
+        cv2.remap(plane, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    )
 
 
 def _blank(width: float, height: float, grey: float, rng: np.random.Generator) -> Pixels:
@@ -115,7 +129,9 @@ def _wall(length: float, clutter: float, rng: np.random.Generator) -> Pixels:
     for left in rng.uniform(0, length, rng.poisson(clutter * length)):
         poster = _box(wall, left, rng.uniform(0.5, 1.5), *rng.uniform(0.25, 1, 2))
         if poster.size:
-            poster[:] = cv2.resize(texture(rng, 120, 120, 25), poster.shape[::-1], interpolation=cv2.INTER_AREA)
+            poster[:] = cv2.resize(
+                texture(rng, 120, 120, 25), poster.shape[::-1], interpolation=cv2.INTER_AREA
+            )
     for left in np.cumsum(rng.uniform(2, 5, int(length))):
         if left < length - 1.2:
             _box(wall, left, 0.5, 1.06, 2.1)[:] = 60
@@ -125,7 +141,9 @@ def _wall(length: float, clutter: float, rng: np.random.Generator) -> Pixels:
     return wall
 
 
-def _floor_and_ceiling(size: NDArray[np.float64], rng: np.random.Generator) -> tuple[Pixels, Pixels]:
+def _floor_and_ceiling(
+    size: NDArray[np.float64], rng: np.random.Generator
+) -> tuple[Pixels, Pixels]:
     floor, ceiling = _blank(size[0], size[1], 105, rng), _blank(size[0], size[1], 150, rng)
     for x in np.arange(_HALF_WIDTH - 0.3, size[0], 3):
         for y in _HALF_WIDTH, size[1] - _HALF_WIDTH, size[1] / 2:

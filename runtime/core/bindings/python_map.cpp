@@ -31,7 +31,8 @@ struct OpenMap {
     nb::object loop = nb::none();
     if (const pp_loop* own = seen->loop) {
       const auto points = [&](const pp_point* first) {
-        return copy_of<double>(&first->x, {static_cast<size_t>(own->point_count), 2});
+        return copy_of<double>(reinterpret_cast<const float*>(first),
+                               {static_cast<size_t>(own->point_count), 2});
       };
       loop = nb::make_tuple(own->keyframe, own->confidence, points(own->points),
                             points(own->keyframe_points));
@@ -87,7 +88,8 @@ struct OpenMap {
     nb::list rows;
     const std::vector<Candidate>& all = map->search().session().candidates();
     for (const Candidate& one : all)
-      rows.append(nb::make_tuple(map->keyframes().number_at(one.place), one.probability, loop_terms(map->keyframes().model, all, one)));
+      rows.append(nb::make_tuple(map->keyframes().number_at(one.place), one.probability,
+                                 loop_terms(map->keyframes().model, all, one)));
     return rows;
   }
 

@@ -126,6 +126,26 @@ constexpr Field kFields[] = {
     FIELD(pp_sighting, confidence),
     FIELD(pp_sighting, tracked),
     FIELD(pp_sighting, result),
+
+#ifdef PP_WITH_MAPS
+    FIELD(pp_loop, keyframe),
+    FIELD(pp_loop, confidence),
+    FIELD(pp_loop, points),
+    FIELD(pp_loop, keyframe_points),
+    FIELD(pp_loop, point_count),
+
+    FIELD(pp_map_sighting, keyframe),
+    FIELD(pp_map_sighting, loop),
+    FIELD(pp_map_sighting, named),
+
+    FIELD(pp_piece, bytes),
+    FIELD(pp_piece, size),
+
+    FIELD(pp_change, offset),
+    FIELD(pp_change, pieces),
+    FIELD(pp_change, piece_count),
+    FIELD(pp_change, header),
+#endif
 };
 
 }  // namespace

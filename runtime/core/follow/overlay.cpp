@@ -164,7 +164,16 @@ std::vector<float> Overlay::blend_of(const Plane& picture) const {
   return greys;
 }
 
+bool Overlay::hid(float across, float down) const {
+  const auto cell = [](float share, int cells) {
+    return static_cast<int>(std::clamp(share * cells, 0.0f, cells - 1.0f));
+  };
+  return !hidden_.empty() &&
+         mask.covered[cell(down, mask.rows) * mask.columns + cell(across, mask.columns)];
+}
+
 Frame Overlay::hide(const Frame& frame, int side) {
+  hidden_.clear();
   if (mask.covered.empty() || grid_of(frame) != std::pair(mask.columns, mask.rows)) return frame;
   const double zoom =
       std::min(static_cast<double>(side) / std::max(frame.width, frame.height), 1.0);

@@ -33,6 +33,9 @@ class Overlay {
   // lasts until the next call.
   Frame hide(const Frame& frame, int side);
 
+  // Whether it painted over a point of that frame, given in shares of its width and its height.
+  bool hid(float across, float down) const;
+
   Mask mask;
 
  private:
@@ -50,7 +53,7 @@ class Overlay {
   Workspace work_;
   std::vector<Pixel> pixels_;
   int width_ = 0, height_ = 0, views_ = 0;
-  std::vector<uint8_t> hidden_;
+  std::vector<uint8_t> hidden_;  // or empty, if the last frame was left as it was
 };
 
 }  // namespace placeprint

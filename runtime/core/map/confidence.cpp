@@ -33,7 +33,8 @@ LoopTerms loop_terms(const Model& model, const std::vector<Candidate>& all, cons
   const float mirrored = std::fmax(model.strangers[own.place].mirrored, 0.0f);
   const float usual = std::isnan(model.usual_stranger) ? mirrored : model.usual_stranger;
   const auto over = [&](float chance) { return logarithm(0.1 + own.evidence / (1 + chance)); };
-  return {1, log_odds(own.probability), std::max(log_odds(neighbour), 0.0f), over(usual), over(mirrored)};
+  return {1, log_odds(own.probability), std::max(log_odds(neighbour), 0.0f), over(usual),
+          over(mirrored)};
 }
 
 double loop_probability(const LoopTerms& terms) {

@@ -72,7 +72,7 @@ Fault Journal::load(size_t offset, Span<uint8_t> bytes, size_t& next) {
 Fault Journal::take(size_t offset, Span<uint8_t> bytes, size_t& next) {
   if (offset == 0) {
     if (Fault fault = stated_.read(bytes, kMapFile)) return fault;
-    only_the_end_ = !rewrite_ && unsaved_.empty() && stated_.size >= committed_.size;
+    only_the_end_ = !rewrite_ && unsaved_.empty() && stated_.size > committed_.size;
     reached_ = only_the_end_ ? committed_ : Committed{};
     loaded_.clear(), partial_.clear(), after_.reset();
   } else if (bytes.size == 0) {

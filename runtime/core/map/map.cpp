@@ -53,7 +53,7 @@ const pp_map_sighting& Map::see(Request request, double seconds, bool may_add) {
   request.budget_ms = std::max(request.budget_ms - (clock() - start), 0.0);
   search_->look(request, Search::Depth::kLadder, trail_);
   const Found loop = search_->weigh(request.min_confidence, now);
-  tell(loop, request.min_confidence);
+  tell(loop, request);
   if (!search_->described()) return sighting_;
 
   const Trail::Seen seen = trail_.follow(search_->matcher, keyframes(), now.gap);
@@ -76,7 +76,7 @@ const pp_map_sighting& Map::query(Request request, int before) {
   hide_overlay(request);
   search_->look(request, Search::Depth::kLadder, {}, before);
   const double least = request.min_confidence;
-  return tell(search_->leader(least, false).from(least), least);
+  return tell(search_->leader(least, false).from(least), request);
 }
 
 int Map::add(Request request) {
@@ -95,8 +95,7 @@ int Map::add(Request request) {
 bool Map::moved_on(const Trail::Seen& seen, const Found& loop) {
   if (seen.covered || Thumbnail(search_->session().level_pass().work).sameness(stored_) == 1)
     return false;
-  return !loop ||
-         !Overlap(search_->matcher, keyframes().at(loop.candidate->place)->stored).same;
+  return !loop || !Overlap(search_->matcher, keyframes().at(loop.candidate->place)->stored).same;
 }
 
 int Map::store(const Request& request, const Trail::Seen& seen, int looped) {
@@ -141,9 +140,31 @@ void Map::close_loop(int number, int looped) {
   journal.change(links.record());
 }
 
-const pp_map_sighting& Map::tell(const Found& loop, double least) {
-  const Naming* named = search_->name(least, loop);
-  return sighting_ = {sizeof sighting_, -1, loop ? &search_->loop_to(loop) : nullptr,
+// What was painted over holds no real things, so its matches are left out.
+const pp_loop& Map::pair_up(const Found& loop, const Request& request) {
+  const Keyframe::Facts& facts = keyframes().at(loop.candidate->place)->facts;
+  const Warp to_full =
+      Warp::resizing(facts.size[0], facts.size[1], facts.full_size[0], facts.full_size[1]);
+  const Verifier& verifier = search_->session().verifier();
+  const Run& inliers = loop.candidate->inliers;
+  points_.clear(), keyframe_points_.clear();
+  for (size_t n = inliers.first; n < inliers.first + inliers.count; ++n) {
+    const pp_point at = verifier.inliers[n];
+    if (overlay_.hid(at.x / request.full_width, at.y / request.full_height)) continue;
+    points_.push_back(at);
+    keyframe_points_.push_back(to_full.apply(verifier.origins[n].x(), verifier.origins[n].y()));
+  }
+  return loop_ = {sizeof loop_,
+                  facts.number,
+                  loop.probability,
+                  points_.data(),
+                  keyframe_points_.data(),
+                  static_cast<int32_t>(points_.size())};
+}
+
+const pp_map_sighting& Map::tell(const Found& loop, const Request& request) {
+  const Naming* named = search_->name(request.min_confidence, loop);
+  return sighting_ = {sizeof sighting_, -1, loop ? &pair_up(loop, request) : nullptr,
                       named != nullptr ? named->keyframe : -1};
 }
 

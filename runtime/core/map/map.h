@@ -29,7 +29,8 @@ class Map {
   bool moved_on(const Trail::Seen& seen, const Found& loop);
   int store(const Request& request, const Trail::Seen& seen, int looped);
   void close_loop(int number, int looped);
-  const pp_map_sighting& tell(const Found& loop, double least);
+  const pp_map_sighting& tell(const Found& loop, const Request& request);
+  const pp_loop& pair_up(const Found& loop, const Request& request);
 
   const Model& stock_;
   const pp_hooks hooks_;
@@ -43,6 +44,10 @@ class Map {
   bool just_seen_ = false;     // the last frame came through `see`, and has not been added
   int last_ = -1;              // the number of the keyframe that the camera was last at
   Thumbnail stored_;           // of the last keyframe
+
+  // The last answer.
+  std::vector<pp_point> points_, keyframe_points_;
+  pp_loop loop_{};
   pp_map_sighting sighting_{};
 };
 

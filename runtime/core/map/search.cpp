@@ -67,7 +67,8 @@ void Search::look(Request request, Depth depth, const Trail& trail, int before) 
 // Never over the scorer's own, which has seen more kinds of look-alike.
 double Search::probability_of(const Candidate& one) const {
   if (one.inliers.count == 0 || (cut_ && one.probability < kSure)) return 0;
-  return std::min(one.probability, loop_probability(loop_terms(keyframes->model, session_.candidates(), one)));
+  return std::min(one.probability,
+                  loop_probability(loop_terms(keyframes->model, session_.candidates(), one)));
 }
 
 Found Search::leader(double least, bool on_a_walk) const {
@@ -75,14 +76,16 @@ Found Search::leader(double least, bool on_a_walk) const {
   double most = 0;
   for (const Candidate& one : session_.candidates()) {
     const double own = closes_[one.place] ? probability_of(one) : 0;
-    if (const double helped = on_a_walk ? route.helped(one.place, own, least, true) : own; helped > most)
+    if (const double helped = on_a_walk ? route.helped(one.place, own, least, true) : own;
+        helped > most)
       best = {&one, own}, most = helped;
   }
   // Several that overlap may all be as good as sure. The nearest is the one that matches best.
   const Found likeliest = best;
   for (const Candidate& one : session_.candidates())
     if (best && closes_[one.place] && one.evidence > best.candidate->evidence &&
-        keyframes->model.links.same_scene(one.place, likeliest.candidate->place) && probability_of(one) > 0.5)
+        keyframes->model.links.same_scene(one.place, likeliest.candidate->place) &&
+        probability_of(one) > 0.5)
       best.candidate = &one;
   return best;
 }
@@ -100,7 +103,8 @@ Found Search::weigh(double least, Moment now) {
     if (led_ >= 0 && keyframes->model.links.same_scene(led_, own->place))
       evidence_.hand_over(led_, own->place);
     led_ = own->place;
-    clues.push_back({led_, best.probability, best.probability > std::min(least, 0.5), own->inliers.count, own->evidence});
+    clues.push_back({led_, best.probability, best.probability > std::min(least, 0.5),
+                     own->inliers.count, own->evidence});
   }
   evidence_.weigh(span_of(clues), sameness, least, route, now);
   if (!best || !evidence_.earned(led_)) return {};
@@ -117,23 +121,6 @@ const Naming* Search::name(double least, const Found& loop) const {
         (best == nullptr || one.evidence > best->evidence))
       best = &one;
   return best != nullptr ? keyframes->name_at(best->place) : nullptr;
-}
-
-const pp_loop& Search::loop_to(const Found& loop) {
-  const Candidate& found = *loop.candidate;
-  const Keyframe::Facts& facts = keyframes->at(found.place)->facts;
-  const Warp to_full =
-      Warp::resizing(facts.size[0], facts.size[1], facts.full_size[0], facts.full_size[1]);
-  const Verifier& verifier = session_.verifier();
-  const pp_point* seen = &verifier.inliers[found.inliers.first];
-  points_.assign(seen, seen + found.inliers.count);
-  for (size_t n = found.inliers.first; n < found.inliers.first + found.inliers.count; ++n)
-    points_.push_back(to_full.apply(verifier.origins[n].x(), verifier.origins[n].y()));
-  return loop_ = {sizeof loop_,
-                  facts.number, loop.probability,
-                  points_.data(),
-                  &points_[found.inliers.count],
-                  static_cast<int32_t>(found.inliers.count)};
 }
 
 }  // namespace placeprint

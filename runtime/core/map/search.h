@@ -1,4 +1,4 @@
-// Seeking a frame among a map's keyframes: a session on them, and what it finds put as a loop.
+// Seeking a frame among a map's keyframes: a session on them, and the choice among what it finds.
 #pragma once
 
 #include "follow/evidence.h"
@@ -36,8 +36,6 @@ class Search {
   Found weigh(double least, Moment now);
   // The named keyframe that the frame shows, or null.
   const Naming* name(double least, const Found& loop) const;
-  // Lasts until the next call.
-  const pp_loop& loop_to(const Found& found);
 
   // Forgets the frames so far.
   void start_walk();
@@ -58,8 +56,7 @@ class Search {
   std::vector<int32_t> sought_;
   std::vector<uint8_t> closes_;  // for each place: whether it can close a loop
   bool cut_ = false;
-  std::vector<pp_point> points_;
-  pp_loop loop_{};
+};
 };
 
 }  // namespace placeprint

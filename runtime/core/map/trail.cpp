@@ -31,7 +31,8 @@ Overlap::Overlap(OfflineMatcher& matcher, const Stored& keyframe) {
   const Plane& picture = work.picture;
   const Warp unmoved = Warp::resizing(size[0], size[1], picture.width, picture.height);
   const float reach = kShift * static_cast<float>(std::max(picture.width, picture.height));
-  same = static_cast<float>(work.kept.size()) >= kAgreeing * static_cast<float>(work.nearest.size());
+  same =
+      static_cast<float>(work.kept.size()) >= kAgreeing * static_cast<float>(work.nearest.size());
   for (const float x : {0.0f, static_cast<float>(size[0])})
     for (const float y : {0.0f, static_cast<float>(size[1])}) {
       const pp_point at = fit.affine.apply(x, y), was = unmoved.apply(x, y);

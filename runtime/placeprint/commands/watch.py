@@ -83,6 +83,10 @@ def watch(
             }
             say_json(when | seen.steady.to_dict() | own | {"changed": seen.changed})
             continue
-        stamp = now if live else f"{seen.seconds // 60:02.0f}:{seen.seconds % 60:06.3f}"
+        stamp = now if live else clock_of(seen.seconds)
         frame = f"  [this frame: {in_words(seen.result)}]" if every_frame else ""
         say(f"{stamp}  {'no place' if seen.place is None else seen.place}{frame}")
+
+
+def clock_of(seconds: float) -> str:
+    return f"{seconds // 60:02.0f}:{seconds % 60:06.3f}"

@@ -1,4 +1,4 @@
-"""A file of taught places, or a map, on disk. The engine reads and makes its bytes (docs/format.md)."""
+"""A file of taught places, or a map, on disk. The engine makes its bytes (docs/format.md)."""
 
 import contextlib
 import os

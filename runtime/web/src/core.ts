@@ -1,5 +1,6 @@
 /** core.wasm: the functions of placeprint.h, and reading and writing its structs by field name. */
 import { PlaceprintError } from "./errors.js";
+import type { Pixels } from "./pixels.js";
 
 type Functions = Record<`${"pp" | "wasm"}_${string}`, (...values: number[]) => number>;
 type Exports = Functions & { memory: WebAssembly.Memory; _initialize(): void };
@@ -100,6 +101,31 @@ export class Core {
     for (const [name, value] of Object.entries({ ...values, size }))
       view[`set${fields[name].type}`](fields[name].offset, value, true);
     return address;
+  }
+
+  /** A pp_frame of pixels that show a picture of the full size. */
+  frame(
+    { data, width, height }: Pixels,
+    full_width: number,
+    full_height: number,
+    room: string,
+  ): number {
+    const step = data.length / (width * height);
+    return this.write(
+      "pp_frame",
+      {
+        pixels: this.copy(`pixels of the ${room}`, data),
+        width,
+        height,
+        channels: Math.min(step, 3),
+        row_stride: width * step,
+        pixel_stride: step,
+        channel_stride: 1,
+        full_width,
+        full_height,
+      },
+      room,
+    );
   }
 
   structs(struct: string, address: number, count: number): Struct[] {

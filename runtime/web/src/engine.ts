@@ -77,7 +77,7 @@ export class Engine {
     const [width, height] = [picture.width, picture.height];
     const side = this.core.c.pp_lesson_useful_side();
     const pixels = "data" in picture ? picture : readBitmap(picture, side);
-    this.drafts.addPhoto((room) => this.frameOf(pixels, width, height, room));
+    this.drafts.addPhoto((room) => this.core.frame(pixels, width, height, room));
   }
 
   dropPhotos(): void {
@@ -122,7 +122,7 @@ export class Engine {
       "data" in picture ? picture : readBitmap(picture, core.c.pp_model_useful_side(this.model));
 
     const start = performance.now();
-    const frame = this.frameOf(pixels, full_width, full_height, "frame");
+    const frame = this.core.frame(pixels, full_width, full_height, "frame");
     const defaults = core.write("pp_options", {});
     core.c.pp_default_options(this.model, defaults);
     const [own] = core.structs("pp_options", defaults, 1);
@@ -139,30 +139,6 @@ export class Engine {
     result.timings_ms.shrink += copying;
     result.timings_ms.total = performance.now() - start;
     return result;
-  }
-
-  private frameOf(
-    { data, width, height }: Pixels,
-    full_width: number,
-    full_height: number,
-    room: string,
-  ): number {
-    const step = data.length / (width * height);
-    return this.core.write(
-      "pp_frame",
-      {
-        pixels: this.core.copy(`pixels of the ${room}`, data),
-        width,
-        height,
-        channels: Math.min(step, 3),
-        row_stride: width * step,
-        pixel_stride: step,
-        channel_stride: 1,
-        full_width,
-        full_height,
-      },
-      room,
-    );
   }
 
   private scopeOf({ only, near, radiusM }: RecognizeOptions): Struct {

@@ -9,6 +9,8 @@ export interface Host {
   fetch(address: URL): Promise<Response>;
   /** core.wasm, or its address. */
   core(assets?: URL): URL | ArrayBuffer;
+  /** The address of stock.places. */
+  stock(assets?: URL): URL;
   connect(assets?: URL): Link;
   /** For taught places, by the name that the caller gave or else by the model's address. */
   store(name: string | undefined, model: URL | undefined): Store | undefined;

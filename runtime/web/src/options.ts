@@ -35,6 +35,13 @@ export interface LoadOptions extends WatchOptions {
   taught?: string | false;
 }
 
+export interface MapOptions extends Pick<RecognizeOptions, "budgetMs" | "minConfidence"> {
+  /** Past this many keyframes, the most redundant go. */
+  maxKeyframes?: number;
+  /** The folder with map.wasm and stock.places, ending in a slash. By default, the library's own. */
+  assets?: string | URL;
+}
+
 type Rule = [holds: (value: unknown) => boolean, wanted: string];
 
 const upTo = (most: number) => (value: unknown) =>
@@ -85,17 +92,28 @@ const RULES: Record<keyof LoadOptions, Rule> = {
   ],
 };
 
-export function checkOptions(options: LoadOptions): void {
+export const MAP_RULES: Record<keyof MapOptions, Rule> = {
+  budgetMs: RULES.budgetMs,
+  minConfidence: RULES.minConfidence,
+  maxKeyframes: [
+    (value) => Number.isInteger(value) && (value as number) > 0,
+    "a whole number above 0",
+  ],
+  assets: RULES.assets,
+};
+
+export function checkOptions(given: object, rules: Record<string, Rule> = RULES): void {
+  const options = given as Record<string, unknown>;
   const wrong = (message: string) => new PlaceprintError("option", message);
   if (kindOf(options) !== "Object")
     throw wrong(`The options are ${shown(options)}. Give an object, such as {budgetMs: 50}.`);
-  const known = Object.keys(RULES) as (keyof LoadOptions)[];
+  const known = Object.keys(rules);
   for (const name of Object.keys(options)) {
-    if (!(known as string[]).includes(name))
+    if (!known.includes(name))
       throw wrong(`There is no option ${name}. The options are ${known.join(", ")}.`);
   }
   for (const name of known) {
-    const [holds, wanted] = RULES[name];
+    const [holds, wanted] = rules[name];
     if (options[name] !== undefined && !holds(options[name]))
       throw wrong(`${name} is ${shown(options[name])}. Give ${wanted}.`);
   }

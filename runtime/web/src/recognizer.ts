@@ -45,12 +45,18 @@ export class Recognizer {
       throw new PlaceprintError("option", "Make a Recognizer with `await Recognizer.load(model)`.");
   }
 
-  static async load(source: Source, options: LoadOptions = {}): Promise<Recognizer> {
+  /** With `null` for a model there are only taught places, on the stock vocabulary. */
+  static async load(source: Source | null, options: LoadOptions = {}): Promise<Recognizer> {
     host.check();
     checkOptions(options);
     const assets =
       options.assets === undefined ? undefined : checkFolder(host.locate(String(options.assets)));
-    const files = [host.core(assets), fetchable(source, host)];
+    if (source === null && !options.taught)
+      throw new PlaceprintError("model", "The model is null. Give its address, or set `taught`.");
+    const files = [
+      host.core(assets),
+      source === null ? host.stock(assets) : fetchable(source, host),
+    ];
     const [core, model] = await download(files, host, options.onProgress);
     const recognizer = new Recognizer(host.connect(assets), frameOptions(options));
     try {

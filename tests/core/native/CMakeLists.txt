@@ -12,7 +12,7 @@ target_compile_features(shared_steps PUBLIC cxx_std_17)
 # On Windows, the answers come through the DLL. The example there uses the static library.
 target_link_libraries(shared_steps PUBLIC placeprint::$<IF:$<BOOL:${WIN32}>,shared,static>)
 
-add_executable(drive drive.cpp arguments.cpp deadlines.cpp models.cpp teaching.cpp)
+add_executable(drive drive.cpp arguments.cpp deadlines.cpp maps.cpp models.cpp teaching.cpp)
 target_link_libraries(drive PRIVATE shared_steps)
 
 if(NOT CMAKE_CROSSCOMPILING)

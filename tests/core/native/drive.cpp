@@ -2,6 +2,7 @@
 //   drive answers MODEL PGM...         prints each whole answer, with no clock
 //   drive arguments MODEL PGM          makes wrong and odd calls
 //   drive deadlines MODEL STEP PGM...  lets the deadline fall at every STEPth look at the clock
+//   drive maps PGM...                  grows a map, and loads each file on the standard input
 //   drive models PGM...                opens and uses each model on the standard input
 //   drive teaching MODEL PGM...        teaches, and opens each file on the standard input
 #include "drive.h"
@@ -10,6 +11,7 @@ int main(int count, char** arguments) {
   REQUIRE(count > 2);
   const std::string task = arguments[1];
   if (task == "models") return try_models(read_pictures(arguments + 2)), 0;
+  if (task == "maps") return try_maps(read_pictures(arguments + 2)), 0;
 
   REQUIRE(count > 3);
   const Bytes bytes = read_file(arguments[2]);

@@ -41,4 +41,5 @@ pp_options default_options(const pp_model* model);
 void try_arguments(const Bytes& bytes, const pp_model* model, const Picture& picture);
 void try_deadlines(const pp_model* model, const Pictures& pictures, int step);
 void try_teaching(const pp_model* trained, const Pictures& pictures);
+void try_maps(const Pictures& pictures);
 void try_models(const Pictures& pictures);

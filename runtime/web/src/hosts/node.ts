@@ -41,6 +41,7 @@ export const host: Host = {
       : pathToFileURL(address),
   fetch: fetchOrRead,
   core: (assets) => (assets ? new URL("core.wasm", assets) : embeddedCore()),
+  stock: (assets) => new URL("stock.places", assets ?? import.meta.url),
   connect,
   store(name, model) {
     if (name !== undefined) return new FileStore(fileURLToPath(pathToFileURL(name)));

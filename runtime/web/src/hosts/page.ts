@@ -26,6 +26,7 @@ export const host: Host = {
   },
   fetch: (address) => fetch(address),
   core: (assets) => fileIn(assets, "core.wasm"),
+  stock: (assets) => fileIn(assets, "stock.places"),
   connect: (assets) => new WorkerLink(fileIn(assets, "worker.js")),
   store: (name, model) =>
     new DatabaseStore(name ?? (model?.protocol.startsWith("http") ? model.pathname : "default")),

@@ -1,4 +1,4 @@
-/** Where the file of taught places is kept. The engine reads and makes its bytes. */
+/** Where a file of taught places, or a map, is kept. The engine reads and makes its bytes. */
 import { PlaceprintError } from "../errors.js";
 
 export const HEADER_BYTES = 32;
@@ -24,11 +24,15 @@ export interface Store {
   endTurn?(): Promise<void>;
 }
 
-export function storageFailure(store: Store, cause: unknown): PlaceprintError {
+export function storageFailure(
+  store: Store,
+  cause: unknown,
+  wayOut = "set `taught`",
+): PlaceprintError {
   if (cause instanceof PlaceprintError) return cause;
   return new PlaceprintError(
     "storage",
-    `${store.name} cannot be used (${String(cause)}). Free some space, or set \`taught\`.`,
+    `${store.name} cannot be used (${String(cause)}). Free some space, or ${wayOut}.`,
     { cause },
   );
 }

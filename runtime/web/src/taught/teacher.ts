@@ -94,12 +94,12 @@ export class Teacher {
   }
 }
 
-function checkName(name: string): void {
+export function checkName(name: string): void {
   if (typeof name !== "string" || /[\0\p{Surrogate}]/u.test(name))
     throw new PlaceprintError("option", `The name is ${shown(name)}. Give a line of text.`);
 }
 
-function asJson(info: Info): string {
+export function asJson(info: Info): string {
   try {
     return JSON.stringify(info) ?? "null";
   } catch (cause) {
