@@ -40,6 +40,8 @@ class Rung:
     """Where that part lies, from 0 at the left or top to 1."""
     guided: bool = False
     """Look through the likeliest place's pose, if that is far, steep or turned."""
+    network: bool = False
+    """Run the network, and match its cells to `screened` photos. It describes no keypoints."""
     likely: float = 0.0
     """Take this rung only if some candidate has at least this probability."""
     sure: float = SURE
@@ -48,6 +50,7 @@ class Rung:
 
 _NAMED = 0.9
 _COARSE = Rung(144, coarse=True, probes=64)
+_NETWORK = Rung(1, screened=8, probes=96, network=True)
 _FINE = Rung(450, vote=True)
 _MIRRORED = Rung(300, places=2, screened=5, mirror=True, trial_keypoints=200)
 _DEEP = Rung(1200, places=4, screened=20, probes=192, sure=_NAMED)
@@ -55,9 +58,10 @@ _TURNED = Rung(500, own_angles=True, sure=1)
 """A pose from a few turning keypoints is rough, so the guided rung always follows."""
 _GUIDED = Rung(600, places=2, guided=True, likely=LIKELY, probes=192, sure=_NAMED)
 _ZOOMED = Rung(1400, zoom=2.5, screened=12, trial_keypoints=1400, sure=_NAMED)
-LADDER = (_COARSE, _FINE, _MIRRORED, _DEEP, _TURNED, _GUIDED, _ZOOMED, _GUIDED)
+LADDER = (_COARSE, _NETWORK, _FINE, _MIRRORED, _DEEP, _TURNED, _GUIDED, _ZOOMED, _GUIDED)
 LEAN_LADDER = (
     _COARSE,
+    _NETWORK,
     _FINE,
     replace(_MIRRORED, keypoints=600, places=3, screened=0, turns=(90, 180, 270)),
     replace(_DEEP, screened=28),
@@ -67,8 +71,6 @@ LEAN_LADDER = (
 """For a model with no room for keypoints at their own angles. It tries turns of the frame."""
 TWO_PASSES = (Rung(400, vote=True), Rung(1200, screened=16))
 """For the keypoints of extractor 1, which turn with the frame."""
-LEVEL_LOOKS = (_FINE, _DEEP)
-"""The frame as it is, with all its keypoints. Calibration measures evidence on these."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ def for_trees_alone(rungs: tuple[Rung, ...]) -> tuple[Rung, ...]:
             vote=rung.keypoints != _DEEP.keypoints,
             trial_keypoints=max(rung.trial_keypoints, 400),
         )
-        for rung in rungs
+        for rung in sorted(rungs, key=lambda rung: rung != _FINE)
         if not rung.coarse
     )
 

@@ -1,4 +1,4 @@
-// What the two halves of the Python module share.
+// What the parts of the Python module share.
 #pragma once
 
 #include <nanobind/nanobind.h>
@@ -10,8 +10,9 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
+#include <cmath>
 
-#include "base/frame.h"
+#include "kernels/kernels.h"
 
 namespace nb = nanobind;
 using namespace nb::literals;
@@ -45,6 +46,15 @@ inline void require(const char* fault) {
   if (fault != nullptr) throw nb::value_error(fault);
 }
 
+using Projected = In<int8_t, nb::shape<-1, kDimensions>>;
+using Keypoints = In<float, nb::shape<-1, 4>>;
+
+inline Span<Keypoint> checked(const Keypoints& keypoints) {
+  for (size_t i = 0; i < keypoints.size(); ++i)
+    if (!(std::fabs(keypoints.data()[i]) < 1e6f)) require("a keypoint is out of range");
+  return {reinterpret_cast<const Keypoint*>(keypoints.data()), keypoints.shape(0)};
+}
+
 inline Frame frame_of(const Pixels& pixels) {
   const bool colour = pixels.ndim() == 3;
   if (pixels.ndim() != 2 && !colour) require("a frame has two or three axes");
@@ -65,7 +75,14 @@ inline Frame frame_of(const Pixels& pixels) {
           one_byte ? 1 : channels};
 }
 
+inline const Kernels& kernels_named(const std::optional<std::string>& name) {
+  for (const Kernels* kernels : available_kernels())
+    if (!name || *name == kernels->name) return *kernels;
+  throw nb::value_error("this processor has no such SIMD path");
+}
+
 // The kernels one by one, for the trainer and the tests.
 void bind_kernels(nb::module_& m);
+void bind_network(nb::module_& m);
 
 }  // namespace placeprint

@@ -78,6 +78,7 @@ struct OpenModel {
 };
 
 void bind_decision(nb::module_& m);
+void bind_enrolment(nb::module_& m);
 void bind_teaching(nb::module_& m);
 void bind_maps(nb::module_& m);
 

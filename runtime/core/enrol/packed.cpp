@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "data/stored_cells.h"
 #include "data/traits.h"
 
 namespace placeprint {
@@ -15,7 +16,9 @@ std::pair<int, int> run_of(const Stored& place, bool turning) {
 
 }  // namespace
 
-int PackedPlace::add_photo(const int16_t* size, Span<uint16_t> edge_map) {
+int PackedPlace::add_photo(const int16_t* size, Span<uint16_t> edge_map, Span<uint16_t> cells) {
+  cell_words.insert(cell_words.end(), cells.begin(), cells.end());
+  cell_starts.push_back(static_cast<int32_t>(cell_words.size()));
   edge_cells.insert(edge_cells.end(), edge_map.begin(), edge_map.end());
   edge_starts.push_back(static_cast<int32_t>(edge_cells.size()));
   sizes.insert(sizes.end(), size, size + 2);
@@ -24,10 +27,6 @@ int PackedPlace::add_photo(const int16_t* size, Span<uint16_t> edge_map) {
 
 std::vector<int32_t> PackedPlace::add_tree(const std::vector<KeypointSet>& by_photo, bool turning,
                                            const Stored* trained) {
-  struct Row {
-    uint32_t pose;
-    uint8_t photo, traits, sightings;
-  };
   std::vector<Row> rows;
   std::vector<int8_t> values;
   if (trained != nullptr)
@@ -44,8 +43,13 @@ std::vector<int32_t> PackedPlace::add_tree(const std::vector<KeypointSet>& by_ph
       rows.push_back({Pose::of(point.at).bits, static_cast<uint8_t>(photo), point.traits,
                       static_cast<uint8_t>(std::min(point.sightings, 255))});
   }
+  return add_tree(values.data(), std::move(rows), turning);
+}
+
+std::vector<int32_t> PackedPlace::add_tree(const int8_t* values, std::vector<Row> rows,
+                                           bool turning) {
   const size_t room = size_t{kMaxTreeBlocks} * kBlock - poses.size();
-  const PackedTree tree({values.data(), std::min(values.size(), room * kDimensions)});
+  const PackedTree tree({values, std::min(rows.size(), room) * kDimensions});
   const size_t count = poses.size() + tree.order.size();
   // Exactly, since a device may hold thousands of these.
   codes.reserve(codes.size() + tree.codes.size()), poses.reserve(count);
@@ -83,10 +87,15 @@ Stored PackedPlace::stored() const {
           photo_count(),
           turning_blocks,
           edge_cells.data(),
-          edge_starts.data()};
+          edge_starts.data(),
+          cell_words.data(),
+          cell_starts.data()};
 }
 
-const char* PackedPlace::check() const {
+const char* PackedPlace::check(const Network& network) const {
+  if (const char* cause =
+          StoredCells::check(network, span_of(cell_starts), photo_count(), cell_words.size()))
+    return cause;
   if (traits.size() != poses.size() || sightings.size() != poses.size() || edge_starts.empty())
     return "the keypoints' arrays differ in length";
   const int32_t blocks[] = {0, static_cast<int32_t>(poses.size() / kBlock)},

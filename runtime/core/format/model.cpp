@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/stored_cells.h"
+#include "format/network.h"
+
 namespace placeprint {
 namespace {
 
@@ -120,6 +123,7 @@ const char* Model::read_arrays() {
   set_signatures(signatures);
 
   if (const char* cause = read_decision()) return cause;
+  if (const char* cause = read_cells()) return cause;
 
   if (settings.tree_weight == 0) references = references.words_alone();
   if (settings.tree_weight == 0 || trees.size == 0) return nullptr;
@@ -127,6 +131,15 @@ const char* Model::read_arrays() {
   return forest.features() <= kProfileSize * references.chosen()
              ? nullptr
              : "the trees ask for a profile that there is not";
+}
+
+const char* Model::read_cells() {
+  if (!file.has("network")) return nullptr;
+  if (const char* cause = read_network(file.array<uint8_t>("network"), network)) return cause;
+  library.cell_words = file.array<uint16_t>("cells");
+  library.cell_starts = file.array<int32_t>("photo_cells");
+  return StoredCells::check(network, library.cell_starts, library.photo_sizes.size / 2,
+                            library.cell_words.size);
 }
 
 const char* Model::read_decision() {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "data/network.h"
 #include "data/signatures.h"
 #include "format/container.h"
 #include "format/forest.h"
@@ -55,6 +56,7 @@ struct Model {
   Span<Strangers> strangers;  // [places], or none
   float usual_stranger = NAN;
   std::shared_ptr<const Scorer> scorer;
+  Network network;  // or none
   Marks marks;
   Links links;
   std::map<std::pair<int, int>, Warp> taught_planes;  // from metres, by place and its photo
@@ -63,6 +65,7 @@ struct Model {
   Fault read_manifest();
   const char* read_arrays();
   const char* read_decision();
+  const char* read_cells();
   std::vector<int16_t> reordered_signatures_;  // format 1 has each word's parts together
 };
 

@@ -61,7 +61,7 @@ Fault Keyframes::apply(const Record& record) {
 
 Fault Keyframes::add(const Record& record) {
   auto keyframe = std::make_unique<Keyframe>();
-  if (Fault fault = keyframe->read(record, model.signatures.words)) return fault;
+  if (Fault fault = keyframe->read(record, model)) return fault;
   if (keyframe->facts.number < next_number_) return damaged("its keyframes are out of order");
   if (empty_.empty()) {
     const size_t count = keyframes_.size() + 1;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "data/stored_cells.h"
 #include "taught/file.h"
 
 namespace placeprint {
@@ -110,19 +111,22 @@ Fault Vocabulary::read(const Record& record, Model& model) {
   return {};
 }
 
-Record Keyframe::record_of(const Facts& facts, const Stored& stored, Span<int16_t> signature) {
+Record Keyframe::record_of(const Facts& facts, const Stored& stored, Span<int16_t> signature,
+                           const Network& network) {
   const size_t count = stored.keypoints(), blocks = stored.tree.blocks;
   return Writer(facts)
       .add("POSE", stored.poses, count)
+      .add("netw", &network.checksum, 1)
       .add("SIGN", signature.data, signature.size)
       .add("EDGE", stored.edge_map(0).data, stored.edge_map(0).size)
+      .add("cell", stored.cells(0).data, stored.cells(0).size)
       .add("CODE", stored.tree.codes, blocks * kBlockBytes)
       .add("CUTS", stored.tree.splits, blocks * 2)
       .add("TRAI", stored.traits, count)
       .record(kTag);
 }
 
-Fault Keyframe::read(const Record& from, int words) {
+Fault Keyframe::read(const Record& from, const Model& model) {
   Reader parts(record = from, facts);
   const Span<int16_t> lanes = parts.take<int16_t>("SIGN");
   Library own{parts.take<uint8_t>("CODE"),
@@ -134,10 +138,15 @@ Fault Keyframe::read(const Record& from, int words) {
               {facts.size, 2},
               parts.take<uint8_t>("TRAI")};
   own.edge_cells = parts.take<uint16_t>("EDGE");
+  const Span<uint32_t> network = parts.take<uint32_t>("netw");
+  const Span<uint16_t> cells = parts.take<uint16_t>("cell");
+  if (model.network && network.size == 1 && network[0] == model.network.checksum &&
+      StoredCells::fits(model.network, cells.size))
+    own.cell_words = cells;
   if (Fault fault = parts.fault()) return fault;
   const Strangers& strangers = facts.strangers;
   bool valid = facts.number >= 0 && facts.number < INT32_MAX && own.poses.size <= kMostKeypoints &&
-               lanes.size == static_cast<size_t>(kWordParts * words);
+               lanes.size == static_cast<size_t>(kWordParts * model.references.words);
   for (int i = 0; i < 2; ++i) valid &= facts.full_size[i] > 0 && facts.size[i] <= kTaughtSide;
   for (const float evidence : {strangers.mirrored, strangers.first, strangers.third})
     valid &= !(evidence < 0 || evidence > 1e6f);
@@ -147,7 +156,8 @@ Fault Keyframe::read(const Record& from, int words) {
   edge_starts_[0] = 0, edge_starts_[1] = static_cast<int32_t>(own.edge_cells.size);
   own.photos = {kFirstPhoto, own.poses.size};
   own.place_blocks = {blocks, 2}, own.place_photos = {photos, 2};
-  own.edge_starts = {edge_starts_, 2};
+  cell_starts_[0] = 0, cell_starts_[1] = static_cast<int32_t>(own.cell_words.size);
+  own.edge_starts = {edge_starts_, 2}, own.cell_starts = {cell_starts_, 2};
   if (const char* cause = check(own)) return damaged(cause);
   stored = own[0], signature = lanes.data;
   return {};

@@ -37,8 +37,10 @@ struct Keyframe {
     int16_t size[2];       // of its working picture
     Strangers strangers;
   };
-  static Record record_of(const Facts& facts, const Stored& stored, Span<int16_t> signature);
-  Fault read(const Record& from, int words);
+  static Record record_of(const Facts& facts, const Stored& stored, Span<int16_t> signature,
+                          const Network& network);
+  // Cells that another network than the model's has made are left unused.
+  Fault read(const Record& from, const Model& model);
 
   Record record;
   Facts facts;
@@ -46,7 +48,7 @@ struct Keyframe {
   const int16_t* signature;
 
  private:
-  int32_t edge_starts_[2];
+  int32_t edge_starts_[2], cell_starts_[2];
 };
 
 // Keyframes are given by their numbers.

@@ -18,10 +18,14 @@ std::vector<Rung> ladder_for(Model& model) {
   for (Rung rung : model.settings.rungs) {
     if (rung.zoom > 1) break;
     if (rung.coarse || !rung.aspects.empty()) continue;
-    if (rungs.empty()) rung.keypoints = kKeyframeKeypoints;
     if (!rung.guided) rung.places += kMorePlaces;
     rungs.push_back(rung);
   }
+  std::stable_partition(rungs.begin(), rungs.end(), [](const Rung& rung) {
+    return rung.screened == 0 && !rung.guided && !rung.network;
+  });
+  if (rungs.empty()) rungs = {model.settings.rungs[0]};
+  rungs[0].keypoints = kKeyframeKeypoints;
   return model.settings.rungs = rungs;
 }
 

@@ -57,6 +57,5 @@ class Search {
   std::vector<uint8_t> closes_;  // for each place: whether it can close a loop
   bool cut_ = false;
 };
-};
 
 }  // namespace placeprint

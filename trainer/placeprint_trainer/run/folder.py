@@ -27,7 +27,7 @@ CACHE_FOLDER = "keypoints"
 UNFINISHED = "unfinished.txt"
 """Stays behind when a training is killed or fails, beside whatever run was there before."""
 _PLACE_ARRAYS = ("signatures", "baselines", "turning_signatures", "turning_baselines",
-                 "edge_cells", "edge_counts", "strangers")  # fmt: skip
+                 "edge_cells", "edge_counts", "cell_words", "cell_counts", "strangers")  # fmt: skip
 _LOCK = ".lock"
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", _LOCK}
 
@@ -79,6 +79,7 @@ def write_run(run: Run, folder: Path) -> None:
     tensors: Tensors = {
         "manifest": np.frombuffer(json.dumps(manifest, sort_keys=True).encode(), np.uint8),
         "references": run.references,
+        "network": np.frombuffer(run.network, np.uint8),
         "profile_edges": run.profile_edges,
         **{f"vocabulary.{name}": array for name, array in vars(run.vocabulary).items()},
     }
@@ -133,6 +134,7 @@ def read_run(folder: Path) -> Run:
             [(a, b) for a, b in manifest["twins"]],
             manifest["extractor"],
             manifest.get("route", ()),
+            tensors["network"].tobytes(),
         )
     except (LookupError, OSError, TypeError, ValueError) as error:
         raise RunError(f"{folder / RUN_FILE}: is damaged ({cause(error)}). Train again.") from error
@@ -148,7 +150,7 @@ def _from_format_1(manifest: dict[str, Any], tensors: Tensors) -> None:
 
 
 def _from_format_2(manifest: dict[str, Any], tensors: Tensors) -> None:
-    """It has no edge maps and no strangers' evidence. Its bars and its rungs are not of use."""
+    """It has no edge maps, network or strangers' evidence. Its bars and rungs are not of use."""
     manifest["places"] = [row[:3] for row in manifest["places"]]
     rungs = TWO_PASSES if manifest["extractor"] == 1 else LADDER
     manifest["settings"]["rungs"] = [asdict(rung) for rung in rungs]
@@ -156,11 +158,14 @@ def _from_format_2(manifest: dict[str, Any], tensors: Tensors) -> None:
         {
             "edge_cells": np.empty(0, np.uint16),
             "edge_counts": np.zeros(photos, np.int32),
+            "cell_words": np.empty(0, np.uint16),
+            "cell_counts": np.zeros(photos, np.int32),
             "strangers": np.full(3, np.nan, np.float32),
         }
         for photos in np.diff(tensors["starts.keypoints.photo_sizes"])
     ]
     _join(tensors, "places", missing)
+    tensors["network"] = np.empty(0, np.uint8)
 
 
 def _join(tensors: Tensors, group: str, records: Sequence[Tensors]) -> None:
