@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from placeprint import Candidate, ImageError, Result, Watcher
+from placeprint.tables import read_table
+from placeprint_bench.drawn.corridor import with_rim
 from placeprint_bench.films import swaying
 from placeprint_bench.town import facade
 from placeprint_trainer.photos.route import route_order, write_stops
-from support import load, train_model, write_video
+from support import grey, load, train_model, write_places, write_video
 
 STREET = np.hstack([facade(n)[::2, ::2] for n in range(30, 38)])
 STOPS = [f"stop-00{n}" for n in range(1, 5)]
@@ -43,6 +45,43 @@ def test_a_video_becomes_stops_that_are_found_on_the_way_back(walker):
     watcher = Watcher(walker)
     seen = [watcher.see(view(step), (35 - step) / 5).place for step in (34, 24, 14, 4)]
     assert seen == STOPS[::-1]
+
+
+def test_a_walk_that_comes_back_closes_its_route_and_may_branch(tmp_path):
+    ring = np.hstack([STREET[:, :2200], STREET[:, :320]])
+    lane = np.hstack([facade(n)[::2, ::2] for n in range(70, 73)])
+    frames = [ring[:, 55 * (n % 40) :][:, :320] for n in range(60)]
+    frames += [lane[:, 55 * n :][:, :320] for n in range(10)]
+    write_stops(write_video(tmp_path / "walk.avi", frames, 2), tmp_path / "stops")
+    tomls = sorted(tmp_path.glob("stops/*/place.toml"))
+    assert [read_table(path).get("leads_to") for path in tomls] == [
+        ["stop-002", "stop-004"],
+        ["stop-003", "stop-005"],
+        None,
+        [],
+        None,
+    ]
+
+
+def test_a_route_follows_leads_to_and_ignores_a_rim(tmp_path):
+    def rimmed(step):
+        return with_rim(grey(view(step)), step)
+
+    photos = tmp_path / "photos"
+    pictures = [np.dstack([rimmed(step)] * 3) for step in range(0, 40, 3)]
+    write_places(photos, {stop: pictures[3 * n :][:3] for n, stop in enumerate(STOPS)})
+    (photos / STOPS[0] / "place.toml").write_text('leads_to = ["stop-4"]')
+    with pytest.raises(ImageError, match='stop-001: leads to "stop-4", which is no stop'):
+        train_model(photos, tmp_path, route=True)
+    (photos / STOPS[0] / "place.toml").write_text(f'leads_to = "{STOPS[3]}"')
+    train_model(photos, tmp_path, route=True)
+    walker = load(tmp_path)
+    assert (shown(walker, "Addcc"), shown(walker, "Abb")) == ("addcc", "a..")
+    watcher = Watcher(walker)
+    seen = [watcher.see(rimmed(step), step).result for step in range(1, 34, 2)][9:]
+    x, y = np.vstack([result.inlier_points for result in seen]).T
+    on_rim = np.abs(np.hypot((x / 320 - 0.5) / 0.45, (y / 240 - 0.5) / 0.6) - 1.03) < 0.05
+    assert sum(result.place is not None for result in seen) >= 6 and on_rim.mean() < 0.02
 
 
 def test_a_video_that_stands_still_is_refused(tmp_path):

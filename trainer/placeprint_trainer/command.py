@@ -49,7 +49,7 @@ from placeprint_trainer.options import Options, Ranking, Selection
 @click.option(
     "--route",
     is_flag=True,
-    help="The places are stops along a path, in the order of their names.",
+    help="The places are stops along a path, in the order of their names or by leads_to.",
 )
 @click.option(
     "--gps",

@@ -118,6 +118,20 @@ def seed_of(*numbers: int) -> int:
     return int(np.random.SeedSequence(numbers).generate_state(1)[0])
 
 
+def overlay_of(pictures: Sequence[Pixels]) -> Pixels:
+    """A mask of what never moves in one camera's pictures, which is empty if there is nothing."""
+    overlay = _core.Overlay()
+    for picture in pictures:
+        overlay.learn(picture)
+    return overlay.mask()
+
+
+def without_overlay(pixels: Pixels, mask: Pixels) -> Pixels:
+    """With that painted over, if the picture has the shape that the mask is for."""
+    hidden = _core.hide_overlay(pixels, mask)
+    return pixels if hidden is None else hidden
+
+
 def find_cells(pixels: Pixels, size: tuple[int, int]) -> NDArray[np.uint16]:
     """The network's cells of a photo at its working size, as a model stores them."""
     network: _core.Network = getattr(_local, "network", None) or _core.Network(NETWORK)

@@ -20,12 +20,13 @@ from placeprint_trainer.parallel import Workers, single_threaded_libraries
 from placeprint_trainer.photos.intake import Place, take_in
 from placeprint_trainer.photos.listing import list_places
 from placeprint_trainer.photos.locations import check_locations, with_gps
+from placeprint_trainer.photos.overlay import find_overlay
 from placeprint_trainer.photos.route import STOPS_FOLDER, route_order, write_stops
 from placeprint_trainer.photos.taught import read_taught, with_taught
 from placeprint_trainer.report import Report, build_report
 from placeprint_trainer.run.contents import Run, TrainedPlace
 from placeprint_trainer.run.folder import CACHE_FOLDER, claim, write_run
-from placeprint_trainer.run.marks import Marks
+from placeprint_trainer.run.marks import Marks, route_links
 from placeprint_trainer.run.origin import write_origin
 from placeprint_trainer.selection.commonness import batch_ends
 from placeprint_trainer.selection.library import PlaceKeypoints
@@ -128,10 +129,13 @@ def train(
         )
     taught = read_taught(options.taught)
     with claim(folder), single_threaded_libraries():
-        cache = KeypointCache(folder / CACHE_FOLDER, options.seed, settings)
+        overlay = find_overlay(folders) if options.route else None
+        cache = KeypointCache(folder / CACHE_FOLDER, options.seed, settings, overlay)
         intake = take_in(
             folders, cache, options.holdout, options.seed, workers, note, marker.marked
         )
+        if options.route:  # so that a wrong name is told before the work
+            route_links({p.name: p.info for p in intake.places}, range(len(intake.places)))
         check_locations(intake.places, note)
         if options.gps:
             intake.places = workers.map("", with_gps, intake.places)

@@ -32,6 +32,7 @@ Watch::Watch(Session& session)
       model_(session.model()),
       timer_(session.hooks()),
       route_(model_),
+      overlay_(session.kernels()),
       writer_(model_) {}
 
 void Watch::start(double hold_seconds) {
@@ -41,6 +42,7 @@ void Watch::start(double hold_seconds) {
 
 void Watch::forget() {
   route_.clear();
+  overlay_.start_over(), overlay_.mask = {};
   evidence_.clear();
   searched_ = {};
   for (Track& track : tracks_) track.place.reset();
@@ -130,12 +132,20 @@ bool Watch::follow(const Request& request) {
 }
 
 void Watch::recognize(Request request) {
-  request.budget_ms = std::max(request.budget_ms - timer_.timings_ms[PP_VERIFY], 0.0);
+  const Frame given = request.frame;
+  if (model_.marks.route.size > 0 && !timer_.stop.reached()) {  // the camera moves about
+    overlay_.learn(given);
+    request.frame = overlay_.hide(given, 2 * model_.settings.side);
+    timer_.lap(PP_SHRINK, 0, true);
+  }
+  const double spent = timer_.timings_ms[PP_SHRINK] + timer_.timings_ms[PP_VERIFY];
+  request.budget_ms = std::max(request.budget_ms - spent, 0.0);
   request.precise |= std::none_of(tracks_.begin(), tracks_.end(), [](const Track& track) {
     return track.place && track.place->exact;
   });
   request.expected = route_.expected();
   result_ = session_.recognize(request);
+  request.frame = given;
   timer_.book(result_.timings_ms);
   recognized_ = now_.seconds, tracked_frames_ = 0;
   const std::vector<Placement>& named = session_.placements();

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "follow/evidence.h"
+#include "follow/overlay.h"
 #include "follow/thumbnail.h"
 #include "follow/track.h"
 #include "session/session.h"
@@ -38,6 +39,7 @@ class Watch {
   Timer timer_;
   Narrowing narrowing_;
   Route route_;
+  Overlay overlay_;
   Evidence evidence_;
   Thumbnail searched_;  // of the last frame that was searched
   MatchWriter writer_;

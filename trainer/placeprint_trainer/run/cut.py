@@ -21,7 +21,7 @@ from placeprint_trainer.engine import (
     signatures_by_part,
 )
 from placeprint_trainer.run.contents import Run
-from placeprint_trainer.run.marks import mark_arrays
+from placeprint_trainer.run.marks import mark_arrays, route_links
 from placeprint_trainer.run.model_file import encode_model
 from placeprint_trainer.selection.library import PlaceKeypoints, pack_library, starts_of
 from placeprint_trainer.settings import LADDER, LEAN_LADDER, Settings, for_trees_alone
@@ -97,7 +97,7 @@ def least_size(run: Run, tree_bytes: TreeBytes) -> int:
     stored_rows = len(run.references) + len(vocabulary.background)
     shared = vocabulary.projection.nbytes + vocabulary.offset.nbytes + run.profile_edges.nbytes
     shared += stored_rows * DIMENSIONS // 2 + len(vocabulary.background) // 8 + 12 + 2 * BLOCK
-    marks = mark_arrays([place.marks for place in run.places], run.route)
+    marks = _mark_arrays(run)
     shared += sum(array.nbytes + _ENTRY_BYTES for array in marks.values())
     own = sum(
         12 + 4 * len(place.keypoints.photo_sizes) + place.signatures[:1].nbytes + 4
@@ -247,7 +247,7 @@ def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
         "background": background.codes,
         "background_splits": background.splits,
         **library._asdict(),
-        **mark_arrays([place.marks for place in places], run.route),
+        **_mark_arrays(run),
         **_decision_arrays(run, cut),
     }
     manifest = {
@@ -268,6 +268,11 @@ def vocabulary_model(vocabulary: Vocabulary, settings: Settings) -> bytes:
     no_edges = np.empty((EDGES, 0), np.int16)
     run = Run(settings, vocabulary, vocabulary.codebook, no_edges, Ensemble([], 0), [])
     return cut_model(run, Cut(0, False, False, [], bool(run.network), [], 0, [], [], [], []))
+
+
+def _mark_arrays(run: Run) -> dict[str, NDArray[Any]]:
+    links = route_links({place.name: place.info for place in run.places}, run.route)
+    return mark_arrays([place.marks for place in run.places], run.route, links)
 
 
 def _decision_arrays(run: Run, cut: Cut) -> dict[str, NDArray[Any]]:

@@ -11,7 +11,8 @@ import numpy as np
 
 from placeprint.errors import ImageError, cause
 from placeprint.pictures.file_kinds import is_video
-from placeprint_trainer.engine import View
+from placeprint.pictures.frames import Pixels
+from placeprint_trainer.engine import View, without_overlay
 from placeprint_trainer.photos.pieces import read_pieces
 from placeprint_trainer.photos.sources import Source
 from placeprint_trainer.photos.stills import read_stills
@@ -24,6 +25,8 @@ from placeprint_trainer.views.keypoints import (
     PhotoFeatures,
     extract_features,
 )
+
+_NO_OVERLAY = np.empty((0, 0), np.uint8)
 
 
 @dataclass(frozen=True)
@@ -53,15 +56,22 @@ def identify(path: Path) -> PhotoFile:
 
 
 class KeypointCache:
-    def __init__(self, folder: Path, seed: int, settings: Settings) -> None:
+    def __init__(
+        self, folder: Path, seed: int, settings: Settings, overlay: Pixels | None = None
+    ) -> None:
+        """`overlay` masks what is to be ignored in every photo."""
         self._folder = folder
         self._seed = seed
         self._settings = settings
+        self._overlay = _NO_OVERLAY if overlay is None else overlay
 
     def fill(self, file: PhotoFile, views: int) -> bool:
         """See that the file's keypoints are here, with so many views. True if that took work."""
         with contextlib.suppress(OSError, ValueError):
-            if read_tensors(self._path(file))["views"][0] >= views:
+            kept = read_tensors(self._path(file))
+            if kept["views"][0] >= views and np.array_equal(
+                kept.get("overlay", _NO_OVERLAY), self._overlay
+            ):
                 return False
         if is_video(file.path):
             pictures = read_stills(file.path, SOURCE_SIDE)
@@ -69,7 +79,10 @@ class KeypointCache:
             pictures = read_pieces(file.path, SOURCE_SIDE)
         photos = [
             extract_features(
-                pixels, views, [self._seed, int(file.digest[:15], 16), number], self._settings
+                without_overlay(pixels, self._overlay),
+                views,
+                [self._seed, int(file.digest[:15], 16), number],
+                self._settings,
             )
             for number, (pixels, _) in enumerate(pictures)
         ]
@@ -78,6 +91,7 @@ class KeypointCache:
             "sizes": np.array([photo.size for photo in photos], np.int32),
             "sources": np.array([astuple(source) for _, source in pictures], np.float64),
             "views": np.array([views], np.int32),
+            "overlay": self._overlay,
             "starts": starts_of([len(view.poses) for view in found]),
             "poses": np.concatenate([view.poses for view in found]),
             "descriptors": np.concatenate([view.descriptors for view in found]),
