@@ -127,7 +127,7 @@ struct Library {
 struct Signatures {
   Span<int16_t> lanes;  // [count][kWordParts][words]
   int count = 0, words = 0;
-  const int16_t* const* rows = nullptr;  // where each lies, if they are not in `lanes`
+  const int16_t* const* rows = nullptr;  // where each lies, if they are not together in `lanes`
 
   const int16_t* operator[](size_t i) const {
     return rows != nullptr ? rows[i] : lanes.data + i * kWordParts * words;
@@ -139,8 +139,14 @@ struct Signatures {
 struct SignatureIndex {
   std::vector<int16_t> lanes;  // [words][pitch]
   size_t pitch = 0;            // the signatures, in whole vectors
+  struct Entry {
+    int32_t place;
+    double scale;
+  };
+  std::vector<Entry> entries{};  // for each signature
 
-  void set(size_t number, const int16_t* signature, int words);
+  // Replaces a signature, or adds the next one within the pitch.
+  void set(size_t number, const int16_t* signature, int words, Entry entry);
 };
 
 // Whether `starts` climbs from 0 to `total` in steps of `least` to `most`.

@@ -25,22 +25,26 @@ int words_held(const int16_t* lanes, int words) {
   return held;
 }
 
+double scale_of(const int16_t* lanes, int words) {
+  return 1 / (kFullWord * std::sqrt(std::max(words_held(lanes, words), 1)));
+}
+
 std::vector<double> scales_of(const Signatures& signatures) {
   std::vector<double> scales;
   for (int i = 0; i < signatures.count; ++i)
-    scales.push_back(
-        1 / (kFullWord * std::sqrt(std::max(words_held(signatures[i], signatures.words), 1))));
+    scales.push_back(scale_of(signatures[i], signatures.words));
   return scales;
 }
 
-void SignatureIndex::set(size_t number, const int16_t* signature, int words) {
+void SignatureIndex::set(size_t number, const int16_t* signature, int words, Entry entry) {
+  entries.resize(std::max(entries.size(), number + 1));
+  entries[number] = entry;
   for (int word = 0; word < words; ++word)
     lanes[word * pitch + number] = indexed_word(signature[word], signature[2 * words + word]);
 }
 
 SignatureIndex index_of(const Signatures& signatures, size_t spare) {
   const size_t count = signatures.count, words = signatures.words;
-  if (count < 2048) return {};
   SignatureIndex index{{}, (count + spare + kBlock - 1) / kBlock * kBlock};
   index.lanes.resize(index.pitch * words);
   for (size_t first = 0; first < count; first += kBlock)

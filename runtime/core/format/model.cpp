@@ -22,10 +22,22 @@ Fault Model::open(Span<uint8_t> bytes) {
   return file.fault() || cause == nullptr ? file.fault() : damaged(cause);
 }
 
-void Model::set_signatures(const Signatures& all) {
-  signatures = all;
-  signature_scales = scales_of(all);
-  index = std::make_shared<SignatureIndex>(index_of(all));
+SignatureIndex* Model::index_signatures(Span<int32_t> indexed, size_t spare) {
+  constexpr int kLeastIndexed = 2048;  // fewer are compared in full just as fast
+  if (signatures.count < kLeastIndexed) return nullptr;
+  std::vector<const int16_t*> rows;
+  std::vector<SignatureIndex::Entry> entries;
+  for (int place = 0; place < places(); ++place) {
+    const bool known = !indexes.empty() && place + 1 < static_cast<int>(indexed.size);
+    const int first = place_signatures[place] + (known ? indexed[place + 1] - indexed[place] : 0);
+    for (int i = first; i < place_signatures[place + 1]; ++i)
+      rows.push_back(signatures[i]), entries.push_back({place, signature_scales[i]});
+  }
+  const auto index = std::make_shared<SignatureIndex>(
+      index_of({{}, static_cast<int>(rows.size()), signatures.words, rows.data()}, spare));
+  index->entries = std::move(entries);
+  indexes.push_back(index);
+  return index.get();
 }
 
 void Model::set_strangers(Span<Strangers> all) {
@@ -120,7 +132,8 @@ const char* Model::read_arrays() {
     return "the baselines do not fit the signatures";
   if (const char* cause = marks.read(file, library)) return cause;
   if (const char* cause = links.read(file, marks.route, places())) return cause;
-  set_signatures(signatures);
+  signature_scales = scales_of(signatures);
+  index_signatures({});
 
   if (const char* cause = read_decision()) return cause;
   if (const char* cause = read_cells()) return cause;

@@ -11,9 +11,7 @@ constexpr Stored kNothing{{nullptr, nullptr, 0}, nullptr, nullptr, kNoSize, null
 
 }  // namespace
 
-Keyframes::Keyframes(const Model& stock, const Kernels& kernels) : model(stock), kernels_(kernels) {
-  model.index = index_;
-}
+Keyframes::Keyframes(const Model& stock, const Kernels& kernels) : model(stock), kernels_(kernels) {}
 
 int Keyframes::place_of(int number) const {
   const auto found = places_.find(number);
@@ -91,10 +89,11 @@ Fault Keyframes::add(const Record& record) {
 // Brings the scale and the index up to date with a place's signature.
 void Keyframes::index(int place) {
   const Signatures& all = model.signatures;
-  model.signature_scales[place] = scales_of({{all[place], no_signature_.size()}, 1, all.words})[0];
-  if (static_cast<size_t>(place) < index_->pitch) return index_->set(place, all[place], all.words);
-  *index_ = {};  // first, so that the two are never held together
-  *index_ = index_of(all, all.count / 16);
+  const double scale = model.signature_scales[place] = scale_of(all[place], all.words);
+  if (index_ != nullptr && static_cast<size_t>(place) < index_->pitch)
+    return index_->set(place, all[place], all.words, {place, scale});
+  model.indexes.clear();  // first, so that the two are never held together
+  index_ = model.index_signatures({}, all.count / 16);
 }
 
 Fault Keyframes::link(const Linking& linking) {

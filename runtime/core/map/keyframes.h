@@ -63,7 +63,7 @@ class Keyframes {
   std::vector<float> baselines_;
   std::vector<Strangers> strangers_;
   std::vector<int16_t> no_signature_;
-  std::shared_ptr<SignatureIndex> index_ = std::make_shared<SignatureIndex>();
+  SignatureIndex* index_ = nullptr;  // the model's only one, once it has enough keyframes
 };
 
 }  // namespace placeprint

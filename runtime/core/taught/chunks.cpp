@@ -43,6 +43,10 @@ Fault Committed::read(Span<uint8_t> start, const FileKind& kind) {
   return {};
 }
 
+Committed Committed::with(size_t more, uint32_t its_checksum) const {
+  return {size + more, joined_crc32(checksum, its_checksum, more)};
+}
+
 Committed Committed::with(Span<uint8_t> more) const {
   return {size + more.size, crc32(more, checksum)};
 }

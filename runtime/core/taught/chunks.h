@@ -28,6 +28,7 @@ struct Committed {
 
   // From the start of a file. Refuses one of another kind, or of a newer format.
   Fault read(Span<uint8_t> start, const FileKind& kind);
+  Committed with(size_t more, uint32_t its_checksum) const;
   Committed with(Span<uint8_t> more) const;
   std::array<uint8_t, PP_TAUGHT_HEADER> header(const FileKind& kind) const;
 };

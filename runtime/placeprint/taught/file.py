@@ -4,8 +4,9 @@ import contextlib
 import os
 import stat
 from collections.abc import Callable, Iterator, Sequence
+from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import TypeVar
 
 from placeprint import _core
 from placeprint.atomic import flush_file, way_out_of
@@ -25,8 +26,10 @@ def _header_of(stamp: Stamp | None) -> bytes:
     return stamp[-1] if stamp else b""
 
 
-def _first(file: BinaryIO, count: int) -> bytes:
-    return file.read(min(count, os.fstat(file.fileno()).st_size))
+def _first(file: BufferedReader, count: int) -> bytearray:
+    data = bytearray(min(count, os.fstat(file.fileno()).st_size))
+    del data[file.readinto(data) :]
+    return data
 
 
 class TaughtFile:
@@ -38,11 +41,11 @@ class TaughtFile:
         self._elsewhere = elsewhere
         self._turn: Turn | None = None
 
-    def read(self, parse: Callable[[bytes], Parsed]) -> Parsed | None:
+    def read(self, parse: Callable[[bytearray], Parsed]) -> Parsed | None:
         """What one of the engine's calls makes of the file's bytes, or None if there is no file."""
         return self.stream(lambda file: parse(_first(file, _core.MAX_TAUGHT_BYTES)))
 
-    def stream(self, parse: Callable[[BinaryIO], Parsed]) -> Parsed | None:
+    def stream(self, parse: Callable[[BufferedReader], Parsed]) -> Parsed | None:
         """The same for one that reads the open file itself."""
         while stamp := self.stamp():
             try:
@@ -125,14 +128,15 @@ class TaughtFile:
             raise self._unreadable(error) from error
         if not stat.S_ISREG(status.st_mode):
             raise ModelError(f"{self.path}: is not a plain file. Give another path.")
-        return status.st_ino, status.st_size, status.st_mtime_ns, self._first(_core.TAUGHT_HEADER)
+        header = bytes(self._first(_core.TAUGHT_HEADER))
+        return status.st_ino, status.st_size, status.st_mtime_ns, header
 
-    def _first(self, count: int) -> bytes:
+    def _first(self, count: int) -> bytearray:
         with self._opened() as file:
             return _first(file, count)
 
     @contextlib.contextmanager
-    def _opened(self) -> Iterator[BinaryIO]:
+    def _opened(self) -> Iterator[BufferedReader]:
         try:
             with self.path.open("rb") as file:
                 yield file
