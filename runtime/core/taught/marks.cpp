@@ -23,8 +23,8 @@ const Source* named(const std::vector<Source>& sources, const std::string& name)
 }
 
 // A view is linked to an earlier one, so the links form trees. This maps each view into its root.
-struct Links {
-  explicit Links(const std::vector<View>& views) {
+struct ViewLinks {
+  explicit ViewLinks(const std::vector<View>& views) {
     for (const View& view : views) {
       const bool root = view.linked < 0;
       roots.push_back(root ? static_cast<int>(roots.size()) : roots[view.linked]);
@@ -51,7 +51,7 @@ float width_in(Json info) {
 
 std::vector<PhotoMarks> marks_of(const TaughtPlace& place, std::vector<PhotoMarks> trained) {
   const TaughtPlace::Content& content = *place.content;
-  const Links links(content.views);
+  const ViewLinks links(content.views);
   const Json info = Json::parse(place.info);
   std::vector<PhotoMarks> marks(content.views.size());
   const auto add_spot = [&](float index, int from, const Warp& to_view, float x, float y) {
