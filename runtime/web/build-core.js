@@ -61,29 +61,34 @@ function withRelaxedPart(standard, relaxed) {
   return Buffer.concat([standard, Buffer.from([0, ...size, 0]), content]);
 }
 
-/** The second module is the first with maps. */
-export function buildCore(file, mapFile, scratch) {
-  fs.mkdirSync(scratch, { recursive: true });
+/** Writes core.wasm, and guide.wasm, which a visitor downloads: it can neither teach nor map. */
+export function buildCore(folder) {
+  fs.mkdirSync(folder, { recursive: true });
   let count = 0;
   const compiled = (flags, source) => {
-    const object = `${scratch}/${count++}.o`;
-    return (clang(`${flags} -c`, source, "-o", object), object);
+    const object = `${folder}/${count++}.o`;
+    clang(`${flags} -c`, source, "-o", object);
+    return object;
   };
   const forSize = (source) => compiled("-Oz", source);
-  const [calls, fields] = [`${CORE}/api/mapping.cpp`, `${CORE}/bindings/wasm.cpp`];
+  // The linker leaves out all that only these calls would reach.
+  const calls = [`${CORE}/api/teaching.cpp`, `${CORE}/api/mapping.cpp`];
   const shared = FOR_SIZE.flatMap(sourcesIn)
-    .filter((source) => source !== calls)
+    .filter((source) => !calls.includes(source))
     .map(forSize);
-  const maps = [...sourcesIn("map"), calls].map(forSize);
+  const fields = `${CORE}/bindings/wasm.cpp`;
   // The threshold unrolls the filters' taps, which browsers will not do.
   const kernels = ["", " -mrelaxed-simd"].map((flags) =>
     compiled(`-O3 -mllvm -unroll-threshold=600${flags}`, `${CORE}/targets/wasm.cpp`),
   );
-  for (const [target, own] of [
-    [file, [forSize(fields)]],
-    [mapFile, [compiled("-Oz -DPP_WITH_MAPS", fields), ...maps]],
+  for (const [name, own] of [
+    ["guide", [forSize(fields)]],
+    [
+      "core",
+      [compiled("-Oz -DPP_WITH_MAPS", fields), ...[...calls, ...sourcesIn("map")].map(forSize)],
+    ],
   ]) {
-    const forms = kernels.map((one) => link(`${scratch}/linked.wasm`, one, [...shared, ...own]));
-    fs.writeFileSync(target, withRelaxedPart(...forms));
+    const forms = kernels.map((one) => link(`${folder}/linked.wasm`, one, [...shared, ...own]));
+    fs.writeFileSync(`${folder}/${name}.wasm`, withRelaxedPart(...forms));
   }
 }

@@ -3,13 +3,14 @@ import fs from "node:fs";
 
 import { build } from "esbuild";
 
-const FILES = ["placeprint.js", "worker.js", "core.wasm", "placeprint.d.ts", "types"];
+const FILES = ["placeprint.js", "worker.js", "placeprint.d.ts", "types"];
 
-export async function buildPackage(options, folder, mapCore) {
+export async function buildPackage(options, folder, modules) {
   const built = (name) => `${options.outdir}/${name}`;
   fs.rmSync(folder, { recursive: true, force: true });
   for (const name of [...FILES, "THIRD-PARTY-NOTICES.txt"])
     fs.cpSync(built(name), `${folder}/${name}`, { recursive: true });
+  fs.copyFileSync(`${modules}/core.wasm`, `${folder}/core.wasm`);
   fs.copyFileSync("../../docs/javascript.md", `${folder}/README.md`);
 
   const module = { ...options, format: "esm", outdir: folder, external: ["node:*"] };
@@ -19,7 +20,7 @@ export async function buildPackage(options, folder, mapCore) {
       entryPoints: { [host]: "src/index.ts" },
       conditions: [`placeprint-${host}`],
       define: {
-        CORE_BASE64: JSON.stringify(fs.readFileSync(built("core.wasm"), "base64")),
+        CORE_BASE64: JSON.stringify(fs.readFileSync(`${modules}/core.wasm`, "base64")),
         WORKER_SCRIPT: JSON.stringify(fs.readFileSync(built("worker.js"), "utf8")),
         // Never used in a bundle, and not every bundler's format has it.
         ...(host === "bundle" && { "import.meta.url": '""' }),
@@ -27,8 +28,6 @@ export async function buildPackage(options, folder, mapCore) {
     });
   }
 
-  // Maps have an engine of their own, so that a visitor's guide need not download their code.
-  fs.copyFileSync(mapCore, `${folder}/map.wasm`);
   fs.copyFileSync("../placeprint/stock.places", `${folder}/stock.places`);
   fs.writeFileSync(
     `${folder}/map.d.ts`,

@@ -16,8 +16,9 @@ fs.mkdirSync(out, { recursive: true });
 fs.copyFileSync("../../THIRD-PARTY-NOTICES.txt", `${out}/THIRD-PARTY-NOTICES.txt`);
 const run = (program, ...parts) => execFileSync(program, parts.flat(), { stdio: "inherit" });
 
-const mapCore = "../../build/wasm/map.wasm";
-buildCore(`${out}/core.wasm`, mapCore, "../../build/wasm");
+const modules = "../../build/wasm";
+buildCore(modules);
+fs.copyFileSync(`${modules}/guide.wasm`, `${out}/core.wasm`);
 
 const options = {
   absWorkingDir: import.meta.dirname,
@@ -45,4 +46,4 @@ fs.writeFileSync(
   `${out}/placeprint.d.ts`,
   '/// <reference lib="dom" />\nexport * from "./types/index.js";\n',
 );
-await buildPackage(options, "../../build/npm", mapCore);
+await buildPackage(options, "../../build/npm", modules);

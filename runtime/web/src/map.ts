@@ -36,8 +36,8 @@ export class PlaceMap {
       options.assets === undefined ? undefined : checkFolder(host.locate(String(options.assets)));
     // Written out, so that a bundler takes the two files along.
     const files = assets
-      ? ["map.wasm", "stock.places"].map((file) => new URL(file, assets))
-      : [new URL("./map.wasm", import.meta.url), new URL("./stock.places", import.meta.url)];
+      ? ["core.wasm", "stock.places"].map((file) => new URL(file, assets))
+      : [new URL("./core.wasm", import.meta.url), new URL("./stock.places", import.meta.url)];
     const [binary, stock] = await download(files, host);
     const engine = new MapEngine(await Core.open(binary), stock, options);
     const map = new PlaceMap(engine, name === null ? undefined : host.store(name, undefined));

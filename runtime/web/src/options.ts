@@ -38,7 +38,7 @@ export interface LoadOptions extends WatchOptions {
 export interface MapOptions extends Pick<RecognizeOptions, "budgetMs" | "minConfidence"> {
   /** Past this many keyframes, the most redundant go. */
   maxKeyframes?: number;
-  /** The folder with map.wasm and stock.places, ending in a slash. By default, the library's own. */
+  /** The folder with core.wasm and stock.places, ending in a slash. By default, the library's own. */
   assets?: string | URL;
 }
 

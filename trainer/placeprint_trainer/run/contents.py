@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from placeprint_trainer.engine import EXTRACTOR, NETWORK, Projected, Signature
+from placeprint_trainer.run.history import History
 from placeprint_trainer.run.marks import Marks
 from placeprint_trainer.selection.library import PlaceKeypoints
 from placeprint_trainer.settings import Settings
@@ -59,3 +60,4 @@ class Run:
     """The places in the order in which they are passed, if they are stops along a path."""
     network: bytes = NETWORK
     """The one that made the places' cells, or none."""
+    history: History | None = None

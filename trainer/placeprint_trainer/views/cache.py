@@ -16,7 +16,7 @@ from placeprint_trainer.engine import View, without_overlay
 from placeprint_trainer.photos.pieces import read_pieces
 from placeprint_trainer.photos.sources import Source
 from placeprint_trainer.photos.stills import read_stills
-from placeprint_trainer.run.tensors import LITTER, Tensors, read_tensors, write_tensors
+from placeprint_trainer.run.tensors import Tensors, keep_only, read_tensors, write_tensors
 from placeprint_trainer.selection.library import starts_of
 from placeprint_trainer.settings import Settings
 from placeprint_trainer.views.keypoints import (
@@ -63,14 +63,14 @@ class KeypointCache:
         self._folder = folder
         self._seed = seed
         self._settings = settings
-        self._overlay = _NO_OVERLAY if overlay is None else overlay
+        self.overlay = _NO_OVERLAY if overlay is None else overlay
 
     def fill(self, file: PhotoFile, views: int) -> bool:
         """See that the file's keypoints are here, with so many views. True if that took work."""
         with contextlib.suppress(OSError, ValueError):
             kept = read_tensors(self._path(file))
             if kept["views"][0] >= views and np.array_equal(
-                kept.get("overlay", _NO_OVERLAY), self._overlay
+                kept.get("overlay", _NO_OVERLAY), self.overlay
             ):
                 return False
         if is_video(file.path):
@@ -79,7 +79,7 @@ class KeypointCache:
             pictures = read_pieces(file.path, SOURCE_SIDE)
         photos = [
             extract_features(
-                without_overlay(pixels, self._overlay),
+                without_overlay(pixels, self.overlay),
                 views,
                 [self._seed, int(file.digest[:15], 16), number],
                 self._settings,
@@ -91,7 +91,7 @@ class KeypointCache:
             "sizes": np.array([photo.size for photo in photos], np.int32),
             "sources": np.array([astuple(source) for _, source in pictures], np.float64),
             "views": np.array([views], np.int32),
-            "overlay": self._overlay,
+            "overlay": self.overlay,
             "starts": starts_of([len(view.poses) for view in found]),
             "poses": np.concatenate([view.poses for view in found]),
             "descriptors": np.concatenate([view.descriptors for view in found]),
@@ -131,10 +131,7 @@ class KeypointCache:
 
     def keep_only(self, files: Iterable[PhotoFile]) -> None:
         """Drop what came from photos that are gone, from other seeds and from cut-off writes."""
-        wanted = {self._path(file) for file in files}
-        for pattern in ("*.keypoints", ".*.partial", LITTER):
-            for path in set(self._folder.glob(pattern)) - wanted:
-                path.unlink()
+        keep_only(self._folder, ".keypoints", map(self._path, files))
 
     def _path(self, file: PhotoFile) -> Path:
         return self._folder / f"{file.digest[:40]}-{self._seed}-{RECIPE}.keypoints"
