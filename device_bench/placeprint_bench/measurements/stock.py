@@ -17,7 +17,7 @@ from placeprint_trainer.run.cut import vocabulary_model
 from placeprint_trainer.settings import Settings
 from placeprint_trainer.views.keypoints import extract_features
 from placeprint_trainer.views.textures import texture
-from placeprint_trainer.vocabulary import fit_vocabulary
+from placeprint_trainer.vocabulary_fitting import fit_vocabulary
 
 _SCENES = 96
 _FIRST_FACADE = 2_000_000
