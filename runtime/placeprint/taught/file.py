@@ -42,11 +42,11 @@ class TaughtFile:
         self._turn: Turn | None = None
 
     def read(self, parse: Callable[[bytearray], Parsed]) -> Parsed | None:
-        """What one of the engine's calls makes of the file's bytes, or None if there is no file."""
+        """The result of `parse` on the file's bytes, or None if there is no file."""
         return self.stream(lambda file: parse(_first(file, _core.MAX_TAUGHT_BYTES)))
 
     def stream(self, parse: Callable[[BufferedReader], Parsed]) -> Parsed | None:
-        """The same for one that reads the open file itself."""
+        """The same, for a `parse` that reads the open file itself."""
         while stamp := self.stamp():
             try:
                 with self._opened() as file:
@@ -60,8 +60,8 @@ class TaughtFile:
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
-        """Around the tries of one change. The turn of a try that came too late is kept for the
-        next, or a slow writer would lose to a fast one for ever."""
+        """Wraps all the attempts at one change. If another writer got in first, the turn is kept
+        for the next attempt. Otherwise a slow writer could lose to a fast one for ever."""
         try:
             yield
         finally:
@@ -113,7 +113,7 @@ class TaughtFile:
         return True
 
     def _holds(self, offset: int, lesson: bytes, earlier_header: bytes) -> bool:
-        """Whether a lesson that was written in a turn that was taken away has come through."""
+        """Whether a lesson reached the file, although its writer lost the turn while writing it."""
         start = self._first(offset + len(lesson))
         return not start.startswith(earlier_header) and start[offset:] == lesson
 
