@@ -12,7 +12,7 @@ from placeprint import _core
 from placeprint.errors import OptionError
 from placeprint.forest import forest_of
 from placeprint.matches import Pointing, camera_of
-from placeprint.model import damaged, read_model
+from placeprint.model import STOCK, damaged, read_model
 from placeprint.narrowing import Location, Narrowing, Scope, number_in
 from placeprint.pictures.frames import Picture, PixelFormat, as_frame, is_file
 from placeprint.result import Learned, Result
@@ -29,7 +29,7 @@ class Recognizer:
 
     def __init__(
         self,
-        model: str | os.PathLike[str],
+        model: str | os.PathLike[str] | None,
         budget_ms: float | None = None,
         min_confidence: float | None = None,
         *,
@@ -40,10 +40,14 @@ class Recognizer:
         """Load a model file. `budget_ms` and `min_confidence` replace the model's own.
 
         Taught places are kept in the file `taught`, or else beside the model in MODEL.own.
+        With None for a model there are only those, on the stock vocabulary.
         `camera` is a focal length in pixels or a 3 x 3 camera matrix, for `result.pose`.
         With `precise`, outlines are refined on all of a photo's keypoints, which takes longer.
         """
         self.pointing = Pointing(camera_of(camera), bool(precise))
+        if model is None and taught is None:
+            raise OptionError("There is no model. Give its path, or None and `taught=PATH`.")
+        model = STOCK if model is None else model
         self.model = read_model(model)
         """As its file has it, so without taught places."""
         if not isinstance(taught, str | os.PathLike | None):
@@ -55,8 +59,8 @@ class Recognizer:
         self._narrowing = Narrowing()
         whole = self._own_teacher().model if os.path.lexists(own) else self.model
         own_budget_ms, own_confidence = self.model.core.defaults
-        self.budget_ms = _checked_budget(budget_ms, own_budget_ms)
-        self.min_confidence = _checked_confidence(min_confidence, own_confidence)
+        self.budget_ms = checked_budget(budget_ms, own_budget_ms)
+        self.min_confidence = checked_confidence(min_confidence, own_confidence)
         self._side = self.model.core.useful_side
         try:
             self._voter = forest_of(self.model.core.trees())
@@ -99,8 +103,8 @@ class Recognizer:
         `only`, `near` and `radius_m` are as for `narrow`, but for this picture alone.
         """
         start = _core.now_ms()
-        budget_ms = _checked_budget(budget_ms, self.budget_ms)
-        min_confidence = _checked_confidence(min_confidence, self.min_confidence)
+        budget_ms = checked_budget(budget_ms, self.budget_ms)
+        min_confidence = checked_confidence(min_confidence, self.min_confidence)
         sessions = self._sessions
         scope = self._narrowing.updated(sessions.model, only, near, radius_m).scope(sessions.model)
         frame = as_frame(image, self._side, format, size)
@@ -164,7 +168,7 @@ class Recognizer:
         return self._teacher
 
 
-def _checked_budget(value: float | None, default: float) -> float:
+def checked_budget(value: float | None, default: float) -> float:
     if value is None:
         return default
     if not (isinstance(value, int | float | Real) and value >= 0):
@@ -174,7 +178,7 @@ def _checked_budget(value: float | None, default: float) -> float:
     return float(value)
 
 
-def _checked_confidence(value: float | None, default: float) -> float:
+def checked_confidence(value: float | None, default: float) -> float:
     if value is None:
         return default
     if not (isinstance(value, int | float | Real) and 0 <= value <= 1):

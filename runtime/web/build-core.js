@@ -61,7 +61,7 @@ function withRelaxedPart(standard, relaxed) {
   return Buffer.concat([standard, Buffer.from([0, ...size, 0]), content]);
 }
 
-/** Writes core.wasm, and guide.wasm, which a visitor downloads and which therefore cannot teach. */
+/** Writes core.wasm, and guide.wasm, which a visitor downloads: it can neither teach nor map. */
 export function buildCore(folder) {
   fs.mkdirSync(folder, { recursive: true });
   let count = 0;
@@ -72,18 +72,21 @@ export function buildCore(folder) {
   };
   const forSize = (source) => compiled("-Oz", source);
   // The linker leaves out all that only these calls would reach.
-  const teaching = `${CORE}/api/teaching.cpp`;
+  const calls = [`${CORE}/api/teaching.cpp`, `${CORE}/api/mapping.cpp`];
   const shared = FOR_SIZE.flatMap(sourcesIn)
-    .filter((source) => source !== teaching)
+    .filter((source) => !calls.includes(source))
     .map(forSize);
-  const fields = forSize(`${CORE}/bindings/wasm.cpp`);
+  const fields = `${CORE}/bindings/wasm.cpp`;
   // The threshold unrolls the filters' taps, which browsers will not do.
   const kernels = ["", " -mrelaxed-simd"].map((flags) =>
     compiled(`-O3 -mllvm -unroll-threshold=600${flags}`, `${CORE}/targets/wasm.cpp`),
   );
   for (const [name, own] of [
-    ["guide", [fields]],
-    ["core", [fields, forSize(teaching)]],
+    ["guide", [forSize(fields)]],
+    [
+      "core",
+      [compiled("-Oz -DPP_WITH_MAPS", fields), ...[...calls, ...sourcesIn("map")].map(forSize)],
+    ],
   ]) {
     const forms = kernels.map((one) => link(`${folder}/linked.wasm`, one, [...shared, ...own]));
     fs.writeFileSync(`${folder}/${name}.wasm`, withRelaxedPart(...forms));

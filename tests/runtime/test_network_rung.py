@@ -8,16 +8,15 @@ import onnx
 import pytest
 from safetensors.numpy import load as arrays_of
 
-from placeprint import Recognizer
+from placeprint import Recognizer, _core
 from placeprint.model import Model
+from placeprint.pictures.frames import as_frame
 from placeprint_bench.town import facade, photograph, place_name
 from placeprint_export.exporting import export_model
-from placeprint_trainer.engine import NETWORK, Engine
+from placeprint_trainer.engine import NETWORK
 from placeprint_trainer.run.cut import default_size
 from placeprint_trainer.run.folder import read_run
 from placeprint_trainer.run.model_file import encode_model
-from placeprint.pictures.frames import as_frame
-from placeprint import _core
 
 
 def rewritten(model, path, change):
@@ -45,6 +44,15 @@ def murky(number, view):
     return (0.2 * pixels + 20 + noise).clip(0, 255).astype(np.uint8)
 
 
+def matched_by_cells(recognizer, frame):
+    session, column = (
+        _core.Session(recognizer.model.core, None),
+        [*_core.MEASUREMENTS].index("cells"),
+    )
+    session.recognize(*as_frame(frame, 0), math.inf, 0.9)
+    return {recognizer.places[n] for n, _, row in session.candidates() if not np.isnan(row[column])}
+
+
 def test_a_model_holds_the_network_and_its_default_size_grows_by_that(town_folder, model):
     run = read_run(town_folder / "run")
     assert arrays_of(model.read_bytes())["network"].tobytes() == NETWORK
@@ -69,25 +77,18 @@ def test_it_names_murky_frames_that_sift_alone_does_not(model, recognizer, tmp_p
     assert not any(recognizer.recognize(murky(n, 0)).place for n in range(90, 100))
 
 
-def test_an_easy_frame_is_named_before_it_runs(model):
-    engine, column = Engine(model.read_bytes()), [*_core.MEASUREMENTS].index("cell_evidence")
-
-    def consulted(frame):
-        return any(not np.isnan(row[column]) for *_, row in engine.examine(as_frame(frame, 0)).verified)
-
-    assert not consulted(facade(1)) and consulted(murky(1, 0))
+def test_an_easy_frame_is_named_before_it_runs(recognizer):
+    assert not matched_by_cells(recognizer, facade(1))
+    assert place_name(1) in matched_by_cells(recognizer, murky(1, 0))
 
 
 @pytest.mark.parametrize("change", [without_network, with_another_network])
 def test_a_taught_place_goes_on_by_sift_alone_under_another_network(model, tmp_path, change):
     lessons = tmp_path / "lessons.own"
     Recognizer(model, taught=lessons).teach("dock", facade(20))
-    column = [*_core.MEASUREMENTS].index("cell_evidence")
-
-    def has_cells(path):
-        recognizer = Recognizer(path, math.inf, taught=lessons)
-        assert recognizer.recognize(photograph(20, 0)).place == "dock"
-        found = _core.examine(recognizer.model.core, murky(20, 0))
-        return any(place == 6 and not np.isnan(row[column]) for place, _, row in found)
-
-    assert has_cells(model) and not has_cells(rewritten(model, tmp_path / "other.places", change))
+    own = Recognizer(model, taught=lessons)
+    other = Recognizer(
+        rewritten(model, tmp_path / "other.places", change), math.inf, taught=lessons
+    )
+    assert other.recognize(photograph(20, 0)).place == "dock"
+    assert "dock" in matched_by_cells(own, murky(20, 0)) - matched_by_cells(other, murky(20, 0))

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from placeprint import Watcher
+from placeprint import Recognizer, Watcher
 from placeprint_bench.films import pasted, swaying
 from placeprint_bench.town import facade, photograph, place_name
 
@@ -54,11 +54,9 @@ def test_a_small_place_that_enters_a_still_view_is_found_within_half_a_second(re
 
 
 def test_another_question_is_answered_at_once(model):
-    from placeprint import Recognizer
-
     recognizer = Recognizer(model, np.inf)
     watcher, frame = Watcher(recognizer), photograph(2, 0)
-    recognizer.only = [place_name(1)]
+    recognizer.narrow([place_name(1)])
     assert [watcher.see(frame, n / 30).place for n in range(2)] == [None, None]
-    recognizer.only = None
+    recognizer.narrow()
     assert watcher.see(frame, 2 / 30).place == place_name(2)

@@ -109,7 +109,8 @@ pp_status pp_teach(const pp_model* model, const pp_lesson* given, pp_model** tau
     std::vector<Bytes> encoded;
     Workspace work;
     for (size_t i = 0; i < photos.size(); ++i) {
-      TaughtPhoto photo = describe_taught(kernels, work, photos[i], model->extractor, model->network);
+      TaughtPhoto photo =
+          describe_taught(kernels, work, photos[i], model->extractor, model->network);
       photo.original = originals[i];
       encoded.push_back(encode(photo));
     }
@@ -136,7 +137,7 @@ pp_status pp_teach(const pp_model* model, const pp_lesson* given, pp_model** tau
     own.taught.committed = before.with(own.lesson.size(), lesson.checksum);
     if (own.taught.committed.size > kMaxTaughtBytes)
       return bad_argument("the taught places would fill over 1 GiB");
-    own.header = own.taught.committed.header();
+    own.header = own.taught.committed.header(kTaughtFile);
     const Trial& kept = own.trial.emplace(std::move(trial));
     own.learned = {sizeof own.learned, place,
                    kept.quality,       kept.quality < kWeakScore * model->settings.threshold,

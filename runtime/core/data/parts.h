@@ -144,6 +144,9 @@ struct SignatureIndex {
     double scale;
   };
   std::vector<Entry> entries{};  // for each signature
+
+  // Replaces a signature, or adds the next one within the pitch.
+  void set(size_t number, const int16_t* signature, int words, Entry entry);
 };
 
 // Whether `starts` climbs from 0 to `total` in steps of `least` to `most`.

@@ -21,7 +21,7 @@ std::vector<double> scales_of(const Signatures& signatures);
 constexpr int16_t indexed_word(int16_t first, int16_t last) {
   return static_cast<int16_t>((first & 0x7fff) | (last & ~0x7fff));
 }
-// Its entries are left for the caller to fill.
-SignatureIndex index_of(const Signatures& signatures);
+// It has room for `spare` more. Its entries are left for the caller to fill.
+SignatureIndex index_of(const Signatures& signatures, size_t spare);
 
 }  // namespace placeprint

@@ -33,6 +33,7 @@ Watch::Watch(Session& session)
       model_(session.model()),
       timer_(session.hooks()),
       route_(model_),
+      overlay_(session.kernels()),
       pace_(session.kernels()),
       writer_(model_) {}
 
@@ -43,6 +44,7 @@ void Watch::start(double hold_seconds) {
 
 void Watch::forget() {
   route_.clear();
+  overlay_.start_over(), overlay_.mask = {};
   evidence_.clear();
   pace_.hurry();
   searched_ = {};
@@ -132,9 +134,11 @@ bool Watch::follow(const Request& request) {
   return any && calm;
 }
 
-// While nothing is in sight, most frames need little of the ladder or none.
+// While nothing is in sight, most frames need little of the ladder or none. But a rim or a bonnet
+// makes all views look the same.
 void Watch::search(Request request) {
-  if (!evidence_.empty() || route_.expected().size > 0) pace_.hurry();
+  if (!evidence_.empty() || route_.expected().size > 0 || !overlay_.mask.covered.empty())
+    pace_.hurry();
   const Pace::Effort effort = pace_.effort_for(request, narrowing_, now_.seconds, timer_.stop);
   timer_.lap(PP_SHRINK, 0, true);
   if (effort == Pace::kRest) {
@@ -149,12 +153,20 @@ void Watch::search(Request request) {
 }
 
 void Watch::recognize(Request request) {
-  request.budget_ms = std::max(request.budget_ms - timer_.timings_ms[PP_VERIFY] - timer_.timings_ms[PP_SHRINK], 0.0);
+  const Frame given = request.frame;
+  if (model_.marks.route.size > 0 && !timer_.stop.reached()) {  // the camera moves about
+    overlay_.learn(given);
+    request.frame = overlay_.hide(given, 2 * model_.settings.side);
+    timer_.lap(PP_SHRINK, 0, true);
+  }
+  const double spent = timer_.timings_ms[PP_SHRINK] + timer_.timings_ms[PP_VERIFY];
+  request.budget_ms = std::max(request.budget_ms - spent, 0.0);
   request.precise |= std::none_of(tracks_.begin(), tracks_.end(), [](const Track& track) {
     return track.place && track.place->exact;
   });
   request.expected = route_.expected();
   result_ = session_.recognize(request);
+  request.frame = given;
   timer_.book(result_.timings_ms);
   recognized_ = now_.seconds, tracked_frames_ = 0;
   const std::vector<Placement>& named = session_.placements();

@@ -9,6 +9,7 @@
 #include "data/signatures.h"
 #include "format/container.h"
 #include "format/forest.h"
+#include "format/links.h"
 #include "format/marks.h"
 #include "format/scorer.h"
 #include "format/settings.h"
@@ -28,8 +29,9 @@ struct Model {
 
   Fault open(Span<uint8_t> bytes);
   // If there are many signatures, indexes those that the present indexes lack. `indexed` is
-  // `place_signatures` as it was when those were made.
-  void index_signatures(Span<int32_t> indexed);
+  // `place_signatures` as it was when those were made. Returns the new index, which has room for
+  // `spare` more, or null.
+  SignatureIndex* index_signatures(Span<int32_t> indexed, size_t spare = 0);
   // Derives the usual one.
   void set_strangers(Span<Strangers> all);
   int places() const { return library.places(); }
@@ -57,6 +59,7 @@ struct Model {
   std::shared_ptr<const Scorer> scorer;
   Network network;  // or none
   Marks marks;
+  Links links;
 
  private:
   Fault read_manifest();

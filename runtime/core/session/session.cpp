@@ -119,8 +119,8 @@ std::optional<Session::Target> Session::aim(const Rung& rung) {
   for (const Candidate& one : verifier_.candidates)
     likeliest = std::max(likeliest, one.probability);
   const bool first = &rung == model_.settings.rungs.data();
-  if (likeliest < std::max({rung.likely, verifier_.cells.saw_all() ? rung.hope : 0,
-                            first ? 0 : request_.hope}))
+  if (likeliest <
+      std::max({rung.likely, verifier_.cells.saw_all() ? rung.hope : 0, first ? 0 : request_.hope}))
     return std::nullopt;
 
   if (rung.network)

@@ -29,15 +29,11 @@ std::vector<double> similarities(const Kernels& kernels, const int16_t* signatur
 }
 
 Comparer::Comparer(const Model& model, const Kernels& kernels)
-    : similarity(model.places()),
-      model_(model),
+    : model_(model),
       kernels_(kernels),
       by_word_(kWordParts * model.signatures.words),
       by_part_(by_word_.size()),
-      sampled_(by_word_.size()),
-      sums_(model.indexes.empty() ? 0 : model.signatures.count + kBlock),
-      rough_(model.indexes.empty() ? 0 : model.places()),
-      chosen_(model.places(), 1) {}
+      sampled_(by_word_.size()) {}
 
 // Marks the roughly likeliest places of a set.
 void Comparer::choose(const PlaceSet& among, int count) {
@@ -67,8 +63,9 @@ bool Comparer::sift(int keypoints, const PlaceSet& considered, const PlaceSet& k
   sampled_ = by_part_;
   for (int word = 0, left = kLeastWords + keypoints / 3; word < words; ++word)
     if (int16_t& last = sampled_[2 * words + word]; last < 0 && --left < 0) last = 0;
-  std::fill(rough_.begin(), rough_.end(), 0);
+  rough_.assign(model_.places(), 0);
   for (const auto& index : model_.indexes) {
+    sums_.resize(std::max(sums_.size(), index->pitch));
     if (!kernels_.sift_index(*index, sampled_.data(), words, sums_.data(), stop)) return false;
     const int16_t* sum = sums_.data();
     for (const auto& [place, scale] : index->entries)
@@ -89,6 +86,7 @@ bool Comparer::compare(const Workspace& work, const PlaceSet& considered, const 
   const double scale = own_scale(write_signature(work, model_.references, by_word_.data()));
   order_by_part(by_word_.data(), stored.words, by_part_.data());
   const int places = model_.places();
+  similarity.resize(places), chosen_.resize(places, 1);  // a map's model grows
   if (!model_.indexes.empty() && !sift(work.measured, considered, kept, stop)) return false;
   for (int place = 0, compared = 0; place < places; ++place) {
     float best = chosen_[place] && stored.count > 0 ? -1 : 0;

@@ -55,7 +55,7 @@ bool CellMatcher::screen(const PlaceSet& among, int count, const Stop& stop) {
   std::partial_sort(ranked_.begin(), end, ranked_.end());
   for (auto next = ranked_.begin(); next != end && count > 0; ++next) {
     const auto same_place = [&](const auto& other) {
-      return std::get<1>(other) == std::get<1>(*next);
+      return model_.links.same_scene(std::get<1>(other), std::get<1>(*next));
     };
     if (std::count_if(ranked_.begin(), next, same_place) >= 3) continue;
     if (!match(std::get<1>(*next), std::get<2>(*next), stop)) return false;
@@ -182,8 +182,8 @@ std::vector<CellFit*> CellMatcher::leading(size_t count) {
 
 void CellMatcher::measure_lead(const CellFit& own, Measurements& out) {
   size_t rank = 0;
-  for (const CellFit* other : leading(kField + 1))
-    if (other->place != own.place && ++rank == kField)
+  for (const CellFit* other : leading(fits_.size()))
+    if (!model_.links.same_scene(own.place, other->place) && ++rank == kField)
       out[cell_over_field] = own.fit.evidence / (1 + other->fit.evidence);
   float second = 0;
   for (const CellFit& other : fits_)

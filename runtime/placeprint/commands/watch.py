@@ -13,6 +13,7 @@ from placeprint.commands.options import (
     json_option,
     live_budget_option,
     min_confidence_option,
+    model_or_stock,
     narrow,
     narrowing_options,
     taught_option,
@@ -61,7 +62,12 @@ def watch(
     """
     if is_address(str(model)):
         raise OptionError("The first argument is an address. Give the model, and then the source.")
-    recognizer = Recognizer(model, budget_ms, min_confidence, taught=taught, camera=focal)
+    recognizer = Recognizer(
+        **model_or_stock(model, taught),
+        budget_ms=budget_ms,
+        min_confidence=min_confidence,
+        camera=focal,
+    )
     narrow(recognizer, only, near, radius_m)
     watcher = Watcher(recognizer, hold)
     watched = int(source) if source.isdecimal() else source
@@ -77,6 +83,10 @@ def watch(
             }
             say_json(when | seen.steady.to_dict() | own | {"changed": seen.changed})
             continue
-        stamp = now if live else f"{seen.seconds // 60:02.0f}:{seen.seconds % 60:06.3f}"
+        stamp = now if live else clock_of(seen.seconds)
         frame = f"  [this frame: {in_words(seen.result)}]" if every_frame else ""
         say(f"{stamp}  {'no place' if seen.place is None else seen.place}{frame}")
+
+
+def clock_of(seconds: float) -> str:
+    return f"{seconds // 60:02.0f}:{seconds % 60:06.3f}"

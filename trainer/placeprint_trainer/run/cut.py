@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from placeprint_trainer.engine import (
     BLOCK,
     DIMENSIONS,
+    EDGES,
     FORMAT,
     SCORER,
     Signature,
@@ -20,10 +21,12 @@ from placeprint_trainer.engine import (
     signatures_by_part,
 )
 from placeprint_trainer.run.contents import Run
-from placeprint_trainer.run.marks import mark_arrays
+from placeprint_trainer.run.marks import mark_arrays, route_links
 from placeprint_trainer.run.model_file import encode_model
 from placeprint_trainer.selection.library import PlaceKeypoints, pack_library, starts_of
-from placeprint_trainer.settings import LADDER, LEAN_LADDER, for_trees_alone
+from placeprint_trainer.settings import LADDER, LEAN_LADDER, Settings, for_trees_alone
+from placeprint_trainer.shortlist.ensemble import Ensemble
+from placeprint_trainer.vocabulary import Vocabulary
 
 FIXED_BYTES, LEAST_PER_PLACE, MOST_PER_PLACE, AMPLE_BYTES = 148_000, 19_800, 119_000, 3_960_000
 """The default size is just under 150 kB, plus a share for each place: 120 kB, or less if the shares
@@ -95,7 +98,7 @@ def least_size(run: Run, tree_bytes: TreeBytes) -> int:
     stored_rows = len(run.references) + len(vocabulary.background)
     shared = vocabulary.projection.nbytes + vocabulary.offset.nbytes + run.profile_edges.nbytes
     shared += stored_rows * DIMENSIONS // 2 + len(vocabulary.background) // 8 + 12 + 2 * BLOCK
-    marks = mark_arrays([place.marks for place in run.places], run.route)
+    marks = _mark_arrays(run)
     shared += sum(array.nbytes + _ENTRY_BYTES for array in marks.values())
     own = sum(
         12 + 4 * len(place.keypoints.photo_sizes) + place.signatures[:1].nbytes + 4
@@ -228,8 +231,12 @@ def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
     signatures = [part for p, n, m in kept for part in (p.signatures[:n], p.turning_signatures[:m])]
     baselines = [part for p, n, m in kept for part in (p.baselines[:n], p.turning_baselines[:m])]
     rungs = run.settings.rungs
-    rungs = LEAN_LADDER if rungs == LADDER and not any(cut.turning_blocks) else rungs
-    rungs = rungs if len(places[0].signatures) else for_trees_alone(rungs)
+    if places:
+        rungs = LEAN_LADDER if rungs == LADDER and not any(cut.turning_blocks) else rungs
+        rungs = rungs if len(places[0].signatures) else for_trees_alone(rungs)
+    else:
+        signatures = [run.vocabulary.words().signature(run.references, 1)[None][:0]]
+        baselines = [np.empty(0, np.float32)]
     arrays = {
         "projection": run.vocabulary.projection,
         "projection_offset": run.vocabulary.offset,
@@ -242,7 +249,7 @@ def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
         "background": background.codes,
         "background_splits": background.splits,
         **library._asdict(),
-        **mark_arrays([place.marks for place in places], run.route),
+        **_mark_arrays(run),
         **_decision_arrays(run, cut),
     }
     manifest = {
@@ -256,6 +263,18 @@ def cut_model(run: Run, cut: Cut, packed_trees: bytes = b"") -> bytes:
         "settings": asdict(replace(run.settings, rungs=rungs)),
     }
     return encode_model(manifest, arrays)
+
+
+def vocabulary_model(vocabulary: Vocabulary, settings: Settings) -> bytes:
+    """A model with no places, to teach. It has no scorer, and so always gets the engine's own."""
+    no_edges = np.empty((EDGES, 0), np.int16)
+    run = Run(settings, vocabulary, vocabulary.codebook, no_edges, Ensemble([], 0), [])
+    return cut_model(run, Cut(0, False, False, [], bool(run.network), [], 0, [], [], [], []))
+
+
+def _mark_arrays(run: Run) -> dict[str, NDArray[Any]]:
+    links = route_links({place.name: place.info for place in run.places}, run.route)
+    return mark_arrays([place.marks for place in run.places], run.route, links)
 
 
 def _decision_arrays(run: Run, cut: Cut) -> dict[str, NDArray[Any]]:
