@@ -125,7 +125,7 @@ class Session:
     def cues(self) -> tuple[list[float], list[float]]: ...
     def candidates(self) -> list[tuple[int, float, NDArray[np.float32]]]:
         """Of the last frame: each one's place, evidence and measurements."""
-    def try_place(
+    def self_test(
         self, place: int, photos: Sequence[NDArray[np.uint8]], seed: int, /
     ) -> tuple[float, list[int], list[int]]:
         """Its quality, the places that it is taken for, and its twins."""

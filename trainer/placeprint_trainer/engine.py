@@ -271,7 +271,7 @@ class Examined(NamedTuple):
     verified: list[Verified]
 
 
-class Trial(NamedTuple):
+class SelfTest(NamedTuple):
     quality: float
     """The place's own score, in careless views that it was not trained on."""
     alike: list[int]
@@ -308,11 +308,11 @@ class Engine:
         similar other places in that photo."""
         return _core.meet_strangers(self.model.core, place, photo, size)
 
-    def try_place(self, place: int, photos: Sequence[Pixels], seed: int) -> Trial:
+    def self_test(self, place: int, photos: Sequence[Pixels], seed: int) -> SelfTest:
         session = self._sessions.take()
-        trial = Trial(*session.try_place(place, photos, seed))
+        test = SelfTest(*session.self_test(place, photos, seed))
         self._sessions.give_back(session)
-        return trial
+        return test
 
     def cues(self, frame: Frame) -> tuple[list[float], list[float]]:
         """For each place, the signatures' similarity and the trees' votes."""

@@ -38,12 +38,10 @@ class Basis:
     numbers: dict[int, int]
     """From each remaining place's number in `history`."""
 
-    def findings(self, studies: Sequence[str]) -> dict[int, Findings]:
-        """Of the places whose studies still have the same keys."""
+    def findings(self, keys: Sequence[str]) -> dict[int, Findings]:
+        """Of the places whose features still have the same keys."""
         before = self.history
-        same = {
-            old: new for old, new in self.numbers.items() if before.studies[old] == studies[new]
-        }
+        same = {old: new for old, new in self.numbers.items() if before.studies[old] == keys[new]}
         return {new: before.findings[old].renumbered(same) for old, new in same.items()}
 
 

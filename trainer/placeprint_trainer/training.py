@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from placeprint.errors import ImageError
 from placeprint_trainer.calibration.holdout import try_held_back
+from placeprint_trainer.calibration.places import calibrate, engine_of, with_tree_weight
 from placeprint_trainer.calibration.taught import calibrate_taught
-from placeprint_trainer.calibration.trials import calibrate, engine_of, with_tree_weight
 from placeprint_trainer.engine import Projected, pack_tree
 from placeprint_trainer.growth import Basis, digest_of, find_basis, photos_of, recipe_of
 from placeprint_trainer.marking.marker import Marker
@@ -26,11 +26,11 @@ from placeprint_trainer.photos.route import STOPS_FOLDER, route_order, write_sto
 from placeprint_trainer.photos.taught import read_taught, with_taught
 from placeprint_trainer.report import Report, build_report
 from placeprint_trainer.run.contents import Run, TrainedPlace
-from placeprint_trainer.run.folder import CACHE_FOLDER, STUDY_FOLDER, claim, write_run
+from placeprint_trainer.run.folder import CACHE_FOLDER, PLACES_FOLDER, claim, write_run
 from placeprint_trainer.run.history import History
 from placeprint_trainer.run.marks import route_links
 from placeprint_trainer.run.origin import write_origin
-from placeprint_trainer.run.studies import Study, StudyCache
+from placeprint_trainer.run.place_cache import PlaceCache, PlaceFeatures
 from placeprint_trainer.selection.commonness import batch_ends
 from placeprint_trainer.selection.library import PlaceKeypoints
 from placeprint_trainer.selection.like_photos import align_photos
@@ -78,7 +78,7 @@ class _Job:
     workers: Workers
     marker: Marker
     note: Callable[[str], None]
-    studies: StudyCache
+    place_cache: PlaceCache
     basis: Basis | None
     """None in a fresh training."""
 
@@ -134,9 +134,11 @@ def train(
         if options.gps:
             intake.places = workers.map("", with_gps, intake.places)
         intake.places = with_taught(intake.places, taught)
-        studies = StudyCache(folder / STUDY_FOLDER)
+        place_cache = PlaceCache(folder / PLACES_FOLDER)
         basis = find_basis(folder, intake.places, options, settings)
-        job = _Job(intake.places, cache, options, settings, workers, marker, note, studies, basis)
+        job = _Job(
+            intake.places, cache, options, settings, workers, marker, note, place_cache, basis
+        )
         run, shared, keys = _fit(job)
         known = basis.findings(keys) if basis else {}
         run, alike, findings = calibrate(run, job.photos, options.seed, workers, known)
@@ -150,7 +152,7 @@ def train(
         cache.keep_only(
             file for place in intake.places for file in (*place.files, *place.held_back)
         )
-        studies.keep_only(keys)
+        place_cache.keep_only(keys)
         held_back = (
             try_held_back(engine_of(run), intake.places, workers) if options.holdout else None
         )
@@ -159,12 +161,12 @@ def train(
 
 def _fit(job: _Job) -> tuple[Run, list[float], list[str]]:
     """The run, not yet calibrated; the share of each place's keypoints that others have too; and
-    the keys of the places' studies."""
+    the places' keys in the place cache."""
     vocabulary, sampled, turned = _learn_vocabulary(job)
-    keys = _study_keys(job, vocabulary)
-    weighed, studies = _study_places(job, vocabulary, sampled, keys)
-    signatures = [study.signatures for study in studies]
-    turning_signatures = [study.turning_signatures for study in studies]
+    keys = _place_keys(job, vocabulary)
+    weighed, described = _describe_places(job, vocabulary, sampled, keys)
+    signatures = [features.signatures for features in described]
+    turning_signatures = [features.turning_signatures for features in described]
     turning_baselines = signature_baselines(
         turning_signatures, turned, vocabulary.words(), job.settings.assignments
     )
@@ -188,19 +190,19 @@ def _fit(job: _Job) -> tuple[Run, list[float], list[str]]:
             place.name,
             place.added | place.info,
             0,
-            keypoints[i].followed_by(with_shared_last(i, study.details)),
-            study.signatures[kept, kept],
+            keypoints[i].followed_by(with_shared_last(i, features.details)),
+            features.signatures[kept, kept],
             baselines[i][kept],
-            with_shared_last(i, study.turning),
-            study.turning_signatures[kept, kept],
+            with_shared_last(i, features.turning),
+            features.turning_signatures[kept, kept],
             turning_baselines[i][kept],
-            study.edge_cells,
-            study.edge_counts,
-            study.cells,
-            study.cell_counts,
-            marks=study.marks,
+            features.edge_cells,
+            features.edge_counts,
+            features.cells,
+            features.cell_counts,
+            marks=features.marks,
         )
-        for i, (place, study) in enumerate(zip(job.places, studies, strict=True))
+        for i, (place, features) in enumerate(zip(job.places, described, strict=True))
     ]
     settings = replace(job.settings, tree_weight=float(alone))
     route = route_order([p.name for p in job.places if p.files]) if job.options.route else []
@@ -267,8 +269,8 @@ def _sample_photos(job: _Job) -> Sample:
     return [(place, photo) for _, _, place, photo in rounds[:_SAMPLED_PHOTOS]]
 
 
-def _study_keys(job: _Job, vocabulary: Vocabulary) -> list[str]:
-    """For each place, a digest of all that its study depends on."""
+def _place_keys(job: _Job, vocabulary: Vocabulary) -> list[str]:
+    """For each place, a digest of all that its features depend on."""
     count, photos = len(job.places), photos_of(job.places)
     common = digest_of(
         recipe_of(job.options, job.settings),
@@ -280,9 +282,9 @@ def _study_keys(job: _Job, vocabulary: Vocabulary) -> list[str]:
     return [digest_of(common, p.name, photos[p.name], job.marker.inputs(p)) for p in job.places]
 
 
-def _study_places(
+def _describe_places(
     job: _Job, vocabulary: Vocabulary, sampled: Sampled, keys: Sequence[str]
-) -> tuple[list[Weighed], list[Study]]:
+) -> tuple[list[Weighed], list[PlaceFeatures]]:
     """A batch at a time, so that only what a run keeps builds up in memory."""
     projector, method = vocabulary.projector(), job.options.select
     codebook = vocabulary.words()
@@ -292,8 +294,8 @@ def _study_places(
 
     count = len(job.places)
 
-    def study(index: int) -> tuple[Candidates, Study]:
-        if job.basis and (kept := job.studies.read(keys[index])):
+    def describe(index: int) -> tuple[Candidates, PlaceFeatures]:
+        if job.basis and (kept := job.place_cache.read(keys[index])):
             return kept
         photos = job.places[index].read(job.cache)
         if not keeps_all(count):
@@ -316,27 +318,27 @@ def _study_places(
         edge_maps = [own[group.photos[0]].edge_map for group in groups]
         cells = [own[group.photos[0]].cells() for group in groups]
         maps = *_end_to_end(edge_maps), *_end_to_end(cells)
-        rest = Study(upright, turning, turning_signatures, details, *maps, marks)
+        rest = PlaceFeatures(upright, turning, turning_signatures, details, *maps, marks)
         for note in notes:
             job.note(note)
         if not notes:  # or the next training would not give them again
-            job.studies.write(keys[index], candidates, rest)
+            job.place_cache.write(keys[index], candidates, rest)
         return candidates, rest
 
     weighed: list[Weighed] = []
-    studies: list[Study] = []
+    described: list[PlaceFeatures] = []
     rng, ends = job.rng(3), batch_ends(count)
     found: list[Candidates] = []
-    with contextlib.closing(job.workers.stream(study, range(count))) as outcomes:
+    with contextlib.closing(job.workers.stream(describe, range(count))) as outcomes:
         for index, (candidates, rest) in enumerate(
             job.workers.track("Linking views", outcomes, count)
         ):
             found.append(candidates)
-            studies.append(rest)
+            described.append(rest)
             if index in ends:
                 weighed += weigh_batch(found, len(weighed), count, method, rng, job.workers)
                 found = []
-    return weighed, studies
+    return weighed, described
 
 
 def _end_to_end(

@@ -12,7 +12,7 @@ struct placeprint::Teaching {
   // If `pp_teach` made it: what that handed to the caller.
   Bytes lesson{};
   std::array<uint8_t, PP_TAUGHT_HEADER> header{};
-  std::optional<Trial> trial{};
+  std::optional<SelfTest> test{};
   pp_learned learned{};
 };
 
@@ -109,7 +109,8 @@ pp_status pp_teach(const pp_model* model, const pp_lesson* given, pp_model** tau
     std::vector<Bytes> encoded;
     Workspace work;
     for (size_t i = 0; i < photos.size(); ++i) {
-      TaughtPhoto photo = describe_taught(kernels, work, photos[i], model->extractor, model->network);
+      TaughtPhoto photo =
+          describe_taught(kernels, work, photos[i], model->extractor, model->network);
       photo.original = originals[i];
       encoded.push_back(encode(photo));
     }
@@ -120,12 +121,12 @@ pp_status pp_teach(const pp_model* model, const pp_lesson* given, pp_model** tau
     known.learn(lesson);
     std::unique_ptr<pp_model> after = model_with(std::move(known));
     const int place = pp_place_number(after.get(), lesson.name.c_str());
-    Trial trial = [&] {
+    SelfTest test = [&] {
       Session session(*after, {}, kernels);
-      return Trial(session, place, photos, 0);
+      return SelfTest(session, place, photos, 0);
     }();
-    for (const int twin : trial.twins) lesson.twins.push_back(after->names[twin]);
-    lesson.quality = static_cast<int>(trial.quality);
+    for (const int twin : test.twins) lesson.twins.push_back(after->names[twin]);
+    lesson.quality = static_cast<int>(test.quality);
     Bytes bytes = encode(lesson);
     lesson.checksum = crc32(span_of(bytes));
     after->teaching->taught.close(lesson);
@@ -137,7 +138,7 @@ pp_status pp_teach(const pp_model* model, const pp_lesson* given, pp_model** tau
     if (own.taught.committed.size > kMaxTaughtBytes)
       return bad_argument("the taught places would fill over 1 GiB");
     own.header = own.taught.committed.header(kTaughtFile);
-    const Trial& kept = own.trial.emplace(std::move(trial));
+    const SelfTest& kept = own.test.emplace(std::move(test));
     own.learned = {sizeof own.learned, place,
                    kept.quality,       kept.quality < kWeakScore * model->settings.threshold,
                    kept.alike.data(),  static_cast<int32_t>(kept.alike.size()),

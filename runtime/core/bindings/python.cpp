@@ -107,15 +107,15 @@ struct OpenSession {
     return fields_of(*result);
   }
 
-  nb::tuple try_place(int place, const std::vector<Pixels>& photos, uint64_t seed) {
+  nb::tuple self_test(int place, const std::vector<Pixels>& photos, uint64_t seed) {
     if (place < 0 || place >= model.model->places() || photos.empty())
       require("there is no such place, or no photo");
     std::vector<Frame> frames;
     for (const Pixels& pixels : photos)
       require(check(frames.emplace_back(frame_of(pixels)), {1, 1, 1}));
-    const Trial trial = (Unlocked(), Trial(*session, place, frames, seed));
+    const SelfTest test = (Unlocked(), SelfTest(*session, place, frames, seed));
     finish(PP_OK, {});
-    return nb::make_tuple(trial.quality, trial.alike, trial.twins);
+    return nb::make_tuple(test.quality, test.alike, test.twins);
   }
 
   void start_watch(double hold) {
@@ -227,7 +227,7 @@ NB_MODULE(_core, m) {
       .def("recognize", &OpenSession::recognize, "pixels"_a.noconvert(), "size"_a, "budget_ms"_a,
            "min_confidence"_a, "only"_a = nb::none(), "vicinity"_a = nb::none(),
            "no_rivals"_a = false, "pointing"_a = Pointing{})
-      .def("try_place", &OpenSession::try_place)
+      .def("self_test", &OpenSession::self_test)
       .def("start_watch", &OpenSession::start_watch)
       .def("watch", &OpenSession::watch, "pixels"_a.noconvert(), "size"_a, "budget_ms"_a,
            "min_confidence"_a, "only"_a.none(), "vicinity"_a.none(), "no_rivals"_a, "pointing"_a,

@@ -79,7 +79,8 @@ std::vector<OtherPlace> match_other_trained(OfflineMatcher& matcher, int own) {
                           model.signatures.count > 0 ? kScreened : kScreenedUnranked);
 }
 
-Trial::Trial(Session& session, int32_t place, const std::vector<Frame>& photos, uint64_t seed) {
+SelfTest::SelfTest(Session& session, int32_t place, const std::vector<Frame>& photos,
+                   uint64_t seed) {
   const Model& model = session.model();
   const Settings& settings = model.settings;
   const auto ask = [&](const Frame& frame, double min_confidence,

@@ -43,8 +43,8 @@ std::vector<OtherPlace> match_other_trained(OfflineMatcher& matcher, int own);
 
 // Runs the whole engine on up to three of a place's photos, both with the place and with it left
 // out, to find its look-alikes and twins. Also rates the place on synthetic views.
-struct Trial {
-  Trial(Session& session, int32_t place, const std::vector<Frame>& photos, uint64_t seed);
+struct SelfTest {
+  SelfTest(Session& session, int32_t place, const std::vector<Frame>& photos, uint64_t seed);
 
   float quality = 0;           // the place's median score in careless views
   std::vector<int32_t> alike;  // the places that a photo was taken for

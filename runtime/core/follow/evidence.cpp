@@ -9,15 +9,16 @@
 namespace placeprint {
 namespace {
 
-// The first frame after a start or a cut is one try and not the best of many, so it is clear from
-// this probability on.
+// This probability names a place at once in the first frame of a new view. That frame is a single
+// try, and not the best of many, so it needs less than kSure.
 constexpr double kClearAtFirstSight = 0.95;
-// Over this time, what the mean must reach falls from a clear frame's level to a still's. It holds
-// several frames of a camera, and a visitor hardly notices it.
+// Over this time, the mean that a place needs falls from kSure to the level for a single photo. It
+// spans several frames, and a visitor hardly notices it.
 constexpr double kEarningSeconds = 0.25;
-// A contradicted name is shown for so long, which lets it be earned again without a flicker.
+// A contradicted name stays shown this long, so that it does not flicker if it is earned again.
 constexpr double kDoubtedSeconds = kEarningSeconds + 0.05;
-// After so many seconds a frame weighs 1/e in the mean: if the view is the same, and if it is not.
+// The time constants, in seconds, with which old frames fade from the mean: while the view stays
+// the same, and after it has changed.
 constexpr double kLongMemory = 1.5, kShortMemory = 0.15;
 // In log-odds below the naming level. A mean under kHopeless is discarded, and one frame counts as
 // no worse than kWorstFrame, since a blurred frame proves little.
@@ -25,8 +26,8 @@ constexpr float kHopeless = 2.2f, kWorstFrame = 4.2f;
 // A frame's log-odds vary by about this much in one view, so a smaller dip alone contradicts
 // nothing.
 constexpr float kUsualDip = 0.8f;
-// A frame that does not name a place contradicts it if it matches the place well all the same: with
-// so many inliers, or with this share of the evidence that last earned the name.
+// Many matches with a low probability indicate a look-alike. So a frame that does not name a place
+// contradicts it if it has this many inliers, or this share of the evidence that last named it.
 constexpr size_t kManyInliers = 40;
 constexpr float kSameEvidence = 0.7f;
 
@@ -35,7 +36,7 @@ float log_odds(double probability) {
   return static_cast<float>(log_steps(static_cast<float>(p / (1 - p))) * kLn2 / 64);
 }
 
-// A camera that has moved on may just see the place less well, so then it takes more.
+// After the camera has moved, it may just see the place less well, so a contradiction needs more.
 bool contradicts(const Clue& clue, double level, float earning_evidence, float sameness) {
   const bool many = clue.inliers >= kManyInliers;
   if (!clue.followed && sameness < 0.5f) return many && clue.probability < std::min(level, 0.5);
@@ -67,7 +68,8 @@ void Evidence::weigh(Span<Clue> clues, float sameness, double least, const Route
         contradicts(clue, level, own.evidence, sameness))
       contradict(own.place, now);
 
-    // A slow camera's frame stands for the time since the last, unless the route speaks against it.
+    // At a low frame rate, a frame counts for the whole time since the last one, unless the route
+    // makes the place unlikely.
     if (own.weight == 0) own.since = now.seconds - (route.out_of_reach(own.place) ? 0 : now.gap);
     own.mean = mean(), own.weight = kept * own.weight + 1;
     const float watched =

@@ -1,9 +1,9 @@
-// The one rule for evidence over time: which places the frames so far have earned a name for.
+// The rule by which a series of frames names a place. A place that meets it has "earned" its name.
 //
-// A camera shows a stranger thirty times a second, and its probability varies from frame to frame,
-// so sooner or later one frame is lucky. A look-alike scores much the same on every frame, so a sum
-// would name it too. What more frames give is a surer mean. So a clear frame names a place at once,
-// and otherwise the mean of its log-odds must stay at the level that names a still.
+// A place's probability varies from frame to frame, so at thirty frames a second an unknown place
+// sooner or later passes the level by chance. Summing the evidence would be no better, since a
+// look-alike scores much the same on every frame. So a very sure frame names a place at once, and
+// otherwise the mean of its log-odds must stay at the level that would name a single photo.
 #pragma once
 
 #include <cmath>
@@ -17,10 +17,10 @@ namespace placeprint {
 struct Clue {
   int place;
   double probability;
-  bool may_name;          // the frame names it, or was searched in full and names nothing else
+  bool may_name;          // the frame names it, or a full search named nothing else
   size_t inliers;         // or 0 if they are not known
   float evidence;         // likewise
-  bool followed = false;  // the flow has carried the place into this frame
+  bool followed = false;  // the place was tracked into this frame
 };
 
 // A frame's time, and the seconds since the frame before it: 0 for the first.
@@ -33,7 +33,7 @@ class Evidence {
   struct Belief {
     int place;
     float mean = 0, weight = 0;  // of its log-odds. With no weight, the next frame starts afresh
-    double since = 0;            // the start of the frames in the mean, until it is earned
+    double since = 0;            // the time of the mean's first frame, until it is earned
     bool earned = false;         // by the last searched frame
     bool outright = false;       // likewise, with no help from the route
     double confidence = 0;       // when it was last earned
@@ -43,10 +43,11 @@ class Evidence {
   };
 
   void clear() { beliefs_.clear(), moving_ = false; }
-  // Takes a searched frame. `least` is the probability that names a still. The earlier frames count
-  // as far as they show the same view, which `sameness` says from 0 to 1.
+  // Updates the beliefs with a searched frame. `least` is the probability that names a single
+  // photo. `sameness`, from 0 to 1, says how far this frame shows the same view as the last one,
+  // and so how much the earlier frames still count.
   void weigh(Span<Clue> clues, float sameness, double least, const Route& route, Moment now);
-  // Something else is where the place was. It must earn its name again.
+  // Records that something else is now where the place was. It must earn its name again.
   void contradict(int place, Moment now);
   // What the frames have said of one keyframe goes on for another that shows the same scene.
   void hand_over(int from, int to);
@@ -57,7 +58,7 @@ class Evidence {
   const Belief* of(int place) const;
   bool earned(int place) const;
   bool doubted(int place) const;
-  // It was contradicted, and has had time to earn its name again.
+  // Whether it was contradicted, and has not earned its name again in time.
   bool refuted(int place, double seconds) const;
   // The likeliest place that the last searched frame has earned, or -1.
   int likeliest() const;

@@ -9,9 +9,11 @@ namespace {
 // 0.5 stands for 0.9.
 constexpr double kExpectedLevel = 0.5;
 constexpr double kUnseenSeconds = 6;  // a walk from one stop to the next takes about five
-// A look-alike may reach that level for ever. So a stop must be named outright now and then.
+// A look-alike could stay at that level for ever, so some stop must be named without help this
+// often.
 constexpr double kHelpedSeconds = 20;
-// A camera walks if two of its last three strides led to another view. One alone may be a turn.
+// The view is sampled at this interval, a "stride". The camera counts as walking if the view
+// changed in two of the last three, since a single change may be just a turn.
 constexpr double kStrideSeconds = 0.45;
 constexpr float kStridden = 0.6f;  // the sameness under which a view is another
 

@@ -1,9 +1,9 @@
 // Where on a model's paths the camera just was, which makes the stops around it likelier. The stops
 // are those of a route, or a map's keyframes.
 //
-// Only a place that is named with no help puts the camera on the route. So a stranger cannot talk
-// its way onto it, however long it stays in view. And a camera that stands gets no help in starting
-// a name, since it would get the same weak frame again and again.
+// Only a place that is named without this help puts the camera on the route, so an unknown place
+// cannot get onto it by staying in view. A camera that stands still gets no help for a new name,
+// since it would see the same weak frame again and again.
 #pragma once
 
 #include <cmath>

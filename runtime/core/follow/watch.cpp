@@ -6,11 +6,12 @@
 namespace placeprint {
 namespace {
 
-// Another place may come into view at any time, so no track goes unchecked for longer than this.
-// One sign of a series differs from the next in too little for the flow to notice.
+// A tracked frame is searched again at least this often, since another place may have come into
+// view. Places with print are searched more often: optical flow does not notice when one sign of a
+// series replaces another.
 constexpr double kCheckSeconds = 0.45;
 constexpr int kCheckFrames = 12, kPrintCheckFrames = 4;
-constexpr double kUnvouchedSeconds = 0.9;  // that flow alone may carry a place
+constexpr double kUnvouchedSeconds = 0.9;  // the longest that a place is followed by flow alone
 
 bool covers(const Placement& place, pp_point point) {
   return place.edge.holds(place.warp.inverse().apply(point.x, point.y));
@@ -106,7 +107,7 @@ void Watch::weigh(float sameness, double least) {
     route_.arrive(best->place, best->outright, now_.seconds);
 }
 
-// Moves each track on, and says whether that will do for this frame.
+// Moves each track into this frame. Returns true if that is enough, and no search is needed.
 bool Watch::follow(const Request& request) {
   const bool same_size = request.full_width == width_ && request.full_height == height_;
   width_ = request.full_width, height_ = request.full_height;
@@ -211,7 +212,7 @@ Track& Watch::track_for(int place) {
   return spare != nullptr ? *spare : tracks_.emplace_back(model_, session_.kernels());
 }
 
-// Makes the result speak of all that is tracked or has just earned its name, the most central
+// Puts every place that is tracked or has just earned its name into the result, the most central
 // first.
 void Watch::report(const Request& request) {
   const int recognized = result_.place;
@@ -224,7 +225,7 @@ void Watch::report(const Request& request) {
         placements_.push_back(found);
   if (placements_.empty()) return withhold();
 
-  // The leader keeps its place until another is clearly more central, or two would flicker.
+  // The first place stays first until another is clearly more central, or the two would flicker.
   const auto off_centre = [&](const Placement& place) {
     const pp_point at =
         place.reach(Warp::plain(1, 0, 1, 0), Box::of(width_, height_)).at(0.5f, 0.5f);
@@ -253,7 +254,7 @@ void Watch::report(const Request& request) {
   result_.inliers = points.data(), result_.inlier_count = static_cast<int32_t>(points.size());
 }
 
-// A frame may name a place that has yet to earn its name. Its result then says nothing either.
+// Takes a name out of the result if this frame gave it, but the place has not earned it yet.
 void Watch::withhold() {
   if (result_.place < 0) return;
   result_.place = -1, result_.reason = PP_UNKNOWN, result_.confidence = 0;

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from placeprint_trainer.calibration.trials import engine_of
+from placeprint_trainer.calibration.places import engine_of
 from placeprint_trainer.photos.taught import TaughtPlace
 from placeprint_trainer.run.contents import Run
 

@@ -25,7 +25,7 @@ from placeprint_trainer.vocabulary import Vocabulary
 FORMAT = 3
 RUN_FILE = "run.safetensors"
 CACHE_FOLDER = "keypoints"
-STUDY_FOLDER = "studies"
+PLACES_FOLDER = "places"
 UNFINISHED = "unfinished.txt"
 """Stays behind when a training is killed or fails, beside whatever run was there before."""
 _PLACE_ARRAYS = ("signatures", "baselines", "turning_signatures", "turning_baselines",

@@ -9,7 +9,7 @@ CHANGED = -1
 
 
 class Findings(NamedTuple):
-    """Of one place's calibration. The first three are those of a `Trial`."""
+    """Of one place's calibration. The first three are those of a `SelfTest`."""
 
     quality: float
     alike: list[int]
@@ -37,7 +37,7 @@ class History:
     fitted: dict[str, list[str]]
     """Each place's photos, as digests, at the last fresh training."""
     studies: list[str]
-    """For each place, the key of its study."""
+    """For each place, its key in the place cache."""
     findings: list[Findings]
 
 

@@ -64,7 +64,7 @@ def measure_places(
     """`places` have their trained files. What is known of the `unchanged` ones is taken over."""
     cache, names = _cache(run, seed), sorted(places)
 
-    def study(name: str) -> tuple[Measures, list[_Keypoints]]:
+    def measure(name: str) -> tuple[Measures, list[_Keypoints]]:
         files = {file.digest: file for file in places[name]}  # so that renaming changes nothing
         photos = [p for key in _spread(sorted(files), _SIBLINGS) for p in cache.read(files[key], 0)]
         photos = _spread(photos, _SIBLINGS)
@@ -75,15 +75,15 @@ def measure_places(
         counts = {
             second: unchanged[first].shared.get(second, 0)
             if first in unchanged and second in unchanged
-            else max(_agreeing(a, b) for a in studies[first][1] for b in studies[second][1])
+            else max(_agreeing(a, b) for a in measured[first][1] for b in measured[second][1])
             for second in names[names.index(first) + 1 :]
         }
         return {second: count for second, count in counts.items() if count >= _LEAST_SHARED}
 
     with single_threaded_libraries():
-        studies = dict(zip(names, workers.map("Judging photos", study, names), strict=True))
+        measured = dict(zip(names, workers.map("Judging photos", measure, names), strict=True))
         later = workers.map("Comparing places", shared_with_later, names)
-    measures = {name: replace(studies[name][0], shared={}) for name in names}
+    measures = {name: replace(measured[name][0], shared={}) for name in names}
     for first, counts in zip(names, later, strict=True):
         for second, count in counts.items():
             measures[first].shared[second] = measures[second].shared[first] = count

@@ -15,11 +15,11 @@ from placeprint_trainer.run.tensors import Tensors, keep_only, read_tensors, wri
 from placeprint_trainer.selection.library import PlaceKeypoints
 from placeprint_trainer.selection.worth import Candidates
 
-_SUFFIX = ".study"
+_SUFFIX = ".place"
 
 
 @dataclass(frozen=True)
-class Study:
+class PlaceFeatures:
     """What is learned of one place besides its main keypoints. See `TrainedPlace`."""
 
     signatures: Signature
@@ -33,23 +33,24 @@ class Study:
     marks: Marks
 
 
-class StudyCache:
-    """One file for each place, under a key that stands for all that its study depends on."""
+class PlaceCache:
+    """One file for each place, under a key that stands for all that its features depend on."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def read(self, key: str) -> tuple[Candidates, Study] | None:
+    def read(self, key: str) -> tuple[Candidates, PlaceFeatures] | None:
         """None if it is missing or damaged."""
         try:
             tensors = read_tensors(self._path(key))
-            return Candidates(**_values(Candidates, tensors)), Study(**_values(Study, tensors))
+            candidates = Candidates(**_values(Candidates, tensors))
+            return candidates, PlaceFeatures(**_values(PlaceFeatures, tensors))
         except (LookupError, OSError, ValueError):
             return None
 
-    def write(self, key: str, candidates: Candidates, study: Study) -> None:
+    def write(self, key: str, candidates: Candidates, features: PlaceFeatures) -> None:
         tensors: Tensors = {}
-        for name, value in (vars(candidates) | vars(study)).items():
+        for name, value in (vars(candidates) | vars(features)).items():
             if isinstance(value, PlaceKeypoints):
                 tensors |= {f"{name}.{part}": array for part, array in vars(value).items()}
             elif isinstance(value, Marks):
@@ -65,7 +66,7 @@ class StudyCache:
         return self._folder / f"{key}{_SUFFIX}"
 
 
-def _values(record: type[Candidates | Study], tensors: Tensors) -> dict[str, Any]:
+def _values(record: type[Candidates | PlaceFeatures], tensors: Tensors) -> dict[str, Any]:
     def value(name: str, kind: object) -> object:
         if kind is PlaceKeypoints:
             return PlaceKeypoints(

@@ -12,7 +12,7 @@ import numpy as np
 
 from placeprint.pictures.frames import as_frame
 from placeprint_trainer.calibration.tree_weight import fit_tree_weight
-from placeprint_trainer.engine import Engine, Trial, careless_view, seed_of, strangers_of
+from placeprint_trainer.engine import Engine, SelfTest, careless_view, seed_of, strangers_of
 from placeprint_trainer.parallel import Workers
 from placeprint_trainer.run.contents import Run
 from placeprint_trainer.run.cut import cut_model, default_cut
@@ -24,7 +24,7 @@ Photos = Callable[[int, int], list[PhotoFeatures[np.uint8]]]
 """From a place and a count to at most so many of its photos from files, and then as many of those
 that it was taught on a device."""
 
-_TRIALS_IN_ALL, _MOST_PHOTOS = 400, 3
+_PHOTOS_IN_ALL, _MOST_PHOTOS = 400, 3
 _WEIGHED_PLACES = 120
 
 
@@ -43,19 +43,19 @@ def calibrate(
     A place that is `known` is tried again only if it resembles, or resembled, one that is not.
     """
     count = len(run.places)
-    engine, tried = engine_of(run), int(np.clip(_TRIALS_IN_ALL // count, 1, _MOST_PHOTOS))
+    engine, tried = engine_of(run), int(np.clip(_PHOTOS_IN_ALL // count, 1, _MOST_PHOTOS))
 
     def attempt(place: int) -> Findings:
         own = photos(place, tried)
         met = [engine.meet_strangers(place, photo.views[0], photo.size) for photo in own]
         pictures = [photo.picture() for photo in own if len(photo.jpeg)]
-        trial = (
-            engine.try_place(place, pictures, seed_of(seed, 5, place))
+        test = (
+            engine.self_test(place, pictures, seed_of(seed, 5, place))
             if pictures
-            else Trial(0, [], [])
+            else SelfTest(0, [], [])
         )
         return Findings(
-            *trial,
+            *test,
             float(np.mean([mirrored for mirrored, _ in met])),
             [other for _, others in met for other in others],
         )
@@ -66,27 +66,27 @@ def calibrate(
     found = attempts("Calibrating", [place for place in range(count) if place not in known])
     near = {other for own in found.values() for other in own.others()}
     found |= attempts("", [p for p, own in known.items() if p in near or CHANGED in own.others()])
-    trials = [found.get(place) or known[place] for place in range(count)]
+    findings = [found.get(place) or known[place] for place in range(count)]
     # Resemblance is mutual, so a pair counts for both, whichever of the two was shown.
-    gathered: list[dict[int, float]] = [{} for _ in trials]
-    for place, trial in enumerate(trials):
-        for other, evidence in trial.rivals:
+    gathered: list[dict[int, float]] = [{} for _ in findings]
+    for place, test in enumerate(findings):
+        for other, evidence in test.rivals:
             most = max(evidence, gathered[place].get(other, 0))
             gathered[place][other] = gathered[other][place] = most
-    twins = {(min(a, b), max(a, b)) for a, trial in enumerate(trials) for b in trial.twins}
-    alike = {(min(a, b), max(a, b)) for a, trial in enumerate(trials) for b in trial.alike}
+    twins = {(min(a, b), max(a, b)) for a, test in enumerate(findings) for b in test.twins}
+    alike = {(min(a, b), max(a, b)) for a, test in enumerate(findings) for b in test.alike}
     places = [
         replace(
             place,
-            quality=round(trial.quality),
-            strangers=np.array(strangers_of(trial.mirrored, [*others.values()]), np.float32),
+            quality=round(test.quality),
+            strangers=np.array(strangers_of(test.mirrored, [*others.values()]), np.float32),
         )
-        for place, trial, others in zip(run.places, trials, gathered, strict=True)
+        for place, test, others in zip(run.places, findings, gathered, strict=True)
     ]
     return (
         replace(run, places=places, twins=sorted(twins)),
         sorted(alike, key=lambda pair: (-gathered[pair[0]].get(pair[1], 0), pair)),
-        trials,
+        findings,
     )
 
 
