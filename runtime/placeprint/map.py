@@ -212,7 +212,7 @@ class _InMemory:
 
 
 def _frame_of(image: Picture, format: PixelFormat, size: tuple[int, int] | None) -> Frame:
-    return as_frame(image, _core.TAUGHT_SIDE, format, size)
+    return as_frame(image, _core.LESSON_SIDE, format, size)
 
 
 def _number(keyframe: int) -> int:

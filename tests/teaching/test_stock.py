@@ -1,12 +1,26 @@
 """Teaching with no trained model."""
 
+import json
 import math
+from dataclasses import asdict
 
 import pytest
+from safetensors.numpy import load_file
 
 from placeprint import OptionError, Recognizer
+from placeprint.model import STOCK, read_model
 from placeprint_bench.town import facade, photograph, save_photo
+from placeprint_trainer.engine import NETWORK
+from placeprint_trainer.settings import Settings
 from support import assert_refused, cli, json_lines
+
+
+def test_the_stock_vocabulary_has_today_s_network_and_settings():
+    remedy = "Run `python -m placeprint_bench.measurements stock runtime/placeprint/stock.places`."
+    same_network = load_file(STOCK)["network"].tobytes() == NETWORK
+    assert same_network, remedy
+    settings = json.loads(json.dumps(asdict(Settings())))
+    assert read_model(STOCK).manifest["settings"] == settings, remedy
 
 
 def test_the_stock_vocabulary_knows_nothing_until_it_is_taught(tmp_path):

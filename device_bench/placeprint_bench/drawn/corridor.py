@@ -14,6 +14,8 @@ _HALF_WIDTH, _HEIGHT, _EYE = 1.2, 2.6, 1.1
 _PIXELS_A_METRE = 48
 _FOCAL = 0.8
 """In widths of the frame."""
+_FISHEYE_FIELD = 2.2
+"""In radians across the frame."""
 _SAMPLES = 3
 """Along each side of a pixel, so that far things do not flicker."""
 _CORNERS = np.array([[1, -1], [1, 1], [-1, 1], [-1, -1]])
@@ -34,9 +36,9 @@ class Corridor:
         self._floor, self._ceiling = _floor_and_ceiling(2 * (self._half + _HALF_WIDTH), rng)
 
     def walk(
-        self, frames: int, seed: int, size: tuple[int, int] = (320, 240), laps: float = 1
+        self, frames: int, seed: int, size: tuple[int, int] = (320, 240), fisheye: bool = False
     ) -> Iterator[tuple[Pixels, NDArray[np.float64]]]:
-        """Grey frames with their x and y. Each seed has its own lane, sway, light and noise."""
+        """One lap of grey frames with their x and y. Each seed has its own lane and light."""
         rng = np.random.default_rng([seed, 26])
         lane, gamma, gain = rng.uniform((-0.35, 0.8, 0.8), (0.35, 1.3, 1.1))
         corners = _CORNERS * (self._half + lane)
@@ -46,20 +48,30 @@ class Corridor:
             closed = np.vstack([corners, corners[0]]).T
             return np.array([np.interp(along % ends[-1], ends, axis) for axis in closed])
 
-        for along in np.arange(frames) * laps * ends[-1] / frames + 1.5:
+        for along in np.arange(frames) * ends[-1] / frames + 1.5:
             behind, at, ahead = (on_line(along + step) for step in (-1.2, 0, 1.2))
             place = (behind + 2 * at + ahead) / 4
             heading = np.arctan2(*(ahead - behind)[::-1]) + rng.normal(0, 0.03)
-            view = self._view(place, heading, rng.normal(0, 0.006), size) / 255
+            view = self._view(place, heading, rng.normal(0, 0.006), size, fisheye) / 255
             lit = 255 * gain * cv2.GaussianBlur(view, (0, 0), 0.6) ** gamma
             yield np.clip(lit + rng.normal(0, 2, lit.shape), 0, 255).astype(np.uint8), place
 
     def _view(
-        self, at: NDArray[np.float64], heading: float, tilt: float, size: tuple[int, int]
+        self,
+        at: NDArray[np.float64],
+        heading: float,
+        tilt: float,
+        size: tuple[int, int],
+        fisheye: bool,
     ) -> NDArray[np.float32]:
         width, height = _SAMPLES * size[0], _SAMPLES * size[1]
-        across = (np.arange(width) - width / 2 + 0.5) / (_FOCAL * width)
-        down = ((np.arange(height) - height / 2 + 0.25) / (_FOCAL * width) + tilt)[:, None]
+        across = (np.arange(width) - width / 2 + 0.5) / width
+        down = (np.arange(height) - height / 2 + 0.25)[:, None] / width
+        if fisheye:  # each column is a direction, so level lines bend
+            turn = across * _FISHEYE_FIELD
+            across, down = np.tan(turn), (np.tan(down * _FISHEYE_FIELD) + tilt) / np.cos(turn)
+        else:
+            across, down = across / _FOCAL, down / _FOCAL + tilt
         ahead = np.array([np.cos(heading), np.sin(heading)])
         rays = ahead + across[:, None] * (ahead[1], -ahead[0])
 

@@ -66,7 +66,7 @@ def _photo_set(photos: Path) -> Iterator[Example]:
     """Each half of its places as a map, which is shown the test photos of all."""
 
     def frame_of(path: Path) -> Frame:
-        return as_frame(path, _core.TAUGHT_SIDE)
+        return as_frame(path, _core.LESSON_SIDE)
 
     def truth(mapped: dict[int, str], place: str, keyframe: int) -> bool | None:
         own = mapped[keyframe]
