@@ -25,6 +25,7 @@ Journal::Journal(const Model& stock, const Kernels& kernels)
 void Journal::change(const Record& record) {
   Fault none;
   waste_ += apply_to(*keyframes_, record, none);
+  keyframes_->index();
   after_.reset(), held_.clear();
   rewrite_ |= waste_ * kKeptForWasted > keyframes_->bytes();
   if (rewrite_)
@@ -118,6 +119,7 @@ Fault Journal::apply_loaded() {
   Fault fault = unless(only_the_end_ || !loaded_.empty() ? nullptr : "it has no vocabulary");
   for (size_t i = 0; i < loaded_.size() && !fault; ++i)
     waste += apply_to(*target, std::exchange(loaded_[i], nullptr), fault);
+  target->index();
   // After a fault, the keyframes may be neither as the file was nor as it is.
   rewrite_ = bool(fault);
   if (fault) return fault;

@@ -64,7 +64,8 @@ Fault Keyframes::add(const Record& record) {
   if (empty_.empty()) {
     const size_t count = keyframes_.size() + 1;
     empty_.push_back(static_cast<int32_t>(count - 1));
-    keyframes_.resize(count), redundancies_.resize(count), library_.resize(count);
+    keyframes_.resize(count), numbers_.resize(count);
+    redundancies_.resize(count), library_.resize(count);
     signatures_.resize(count), baselines_.resize(count), strangers_.resize(count);
     place_signatures_.push_back(static_cast<int32_t>(count));
     model.signature_scales.resize(count);
@@ -75,25 +76,29 @@ Fault Keyframes::add(const Record& record) {
   }
   const int place = empty_.back();
   empty_.pop_back();
-  places_[keyframe->facts.number] = place, next_number_ = keyframe->facts.number + 1;
+  const int number = numbers_[place] = keyframe->facts.number;
+  places_[number] = place, next_number_ = number + 1;
   bytes_ += record->size();
   library_[place] = keyframe->stored, signatures_[place] = keyframe->signature;
   strangers_[place] = keyframe->facts.strangers, redundancies_[place] = NAN;
   keyframes_[place] = std::move(keyframe);
-  index(place);
+  sign(place);
   // Their median hardly moves with one more among many, and takes a while to find.
   if (next_number_ % (model.places() / 64 + 1) == 0) model.set_strangers(span_of(strangers_));
   return {};
 }
 
-// Brings the scale and the index up to date with a place's signature.
-void Keyframes::index(int place) {
+// Takes in a place's new signature. An index that has no room for it is given up.
+void Keyframes::sign(int place) {
   const Signatures& all = model.signatures;
   const double scale = model.signature_scales[place] = scale_of(all[place], all.words);
   if (index_ != nullptr && static_cast<size_t>(place) < index_->pitch)
     return index_->set(place, all[place], all.words, {place, scale});
-  model.indexes.clear();  // first, so that the two are never held together
-  index_ = model.index_signatures({}, all.count / 16);
+  model.indexes.clear(), index_ = nullptr;
+}
+
+void Keyframes::index() {
+  if (index_ == nullptr) index_ = model.index_signatures({}, model.signatures.count / 16);
 }
 
 Fault Keyframes::link(const Linking& linking) {
@@ -118,9 +123,9 @@ void Keyframes::drop(int place) {
     model.links.add(Links::kPath, beside[i - 1], beside[i]);
   places_.erase(number_at(place)), names_.erase(place), empty_.push_back(place);
   bytes_ -= at(place)->record->size();
-  keyframes_[place].reset();
+  keyframes_[place].reset(), numbers_[place] = -1;
   library_[place] = kNothing, signatures_[place] = no_signature_.data(), strangers_[place] = {};
-  index(place);
+  sign(place);
 }
 
 // How like it the two likeliest of the keyframes that overlap it are. One may lie to either side.

@@ -16,7 +16,9 @@ class Keyframes {
   Keyframes(const Model& stock, const Kernels& kernels);
   Keyframes(const Keyframes&) = delete;
 
+  // Call `index` after one or more of these, before the model is searched.
   Fault apply(const Record& record);
+  void index();
   // The fewest records that give the same again.
   std::vector<Record> records() const;
   // Of its keyframes' records.
@@ -25,8 +27,8 @@ class Keyframes {
   // A keyframe's place in the model changes with the file, and its number never does. A place is
   // empty from the time that its keyframe is dropped until the next is added.
   const Keyframe* at(int place) const { return keyframes_[place].get(); }
-  int number_at(int place) const { return at(place)->facts.number; }
-  // Or -1.
+  // Each is -1 if there is none.
+  int number_at(int place) const { return numbers_[place]; }
   int place_of(int number) const;
   const std::map<int32_t, int32_t>& places() const { return places_; }  // by number
   int next_number() const { return next_number_; }
@@ -42,7 +44,7 @@ class Keyframes {
   Fault add(const Record& record);
   Fault link(const Linking& linking);
   void drop(int place);
-  void index(int place);
+  void sign(int place);
   float redundancy(int place) const;
 
   const Kernels& kernels_;
@@ -56,6 +58,7 @@ class Keyframes {
 
   // For each place.
   std::vector<std::unique_ptr<Keyframe>> keyframes_;
+  std::vector<int32_t> numbers_;
   std::vector<float> redundancies_;  // NaN until asked for
   std::vector<Stored> library_;
   std::vector<const int16_t*> signatures_;

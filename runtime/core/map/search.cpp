@@ -47,8 +47,9 @@ void Search::look(Request request, Depth depth, const Trail& trail, int before) 
   Model& model = keyframes->model;
   sought_.clear(), sought_.reserve(model.places() + 1);
   closes_.assign(model.places(), 0);
-  for (const auto& [number, place] : keyframes->places()) {
-    closes_[place] = number < before && !trail.holds(number);
+  for (int place = 0; place < model.places(); ++place) {
+    const int number = keyframes->number_at(place);
+    closes_[place] = number >= 0 && number < before && !trail.holds(number);
     if (closes_[place] || (depth == Depth::kLadder && keyframes->name_at(place) != nullptr))
       sought_.push_back(place);
   }
