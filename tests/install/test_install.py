@@ -93,7 +93,7 @@ def test_the_device_install_at_its_floors(dist, model, town_folder, tmp_path):
     floors = "numpy==1.24.2", "pillow==11.3.0", "click==8.1.3", "rich==13.3.1"
     pip(python, "install", dist["wheel"], *floors)
     listed = json.loads(subprocess.check_output([python, "-m", "pip", "list", "--format=json"]))
-    assert not {"scikit-learn", "scipy", "onnx", "openpyxl", "segno"} & {
+    assert not {"scikit-learn", "scipy", "onnx", "skl2onnx", "openpyxl", "segno"} & {
         package["name"] for package in listed
     }
     assert_reads_video(python, tmp_path)  # with the newest OpenCV for that numpy, as on Bookworm
