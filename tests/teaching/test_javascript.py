@@ -6,13 +6,16 @@ import shutil
 from node_runner import need_web_tools, run_node
 from placeprint_bench.town import facade, photograph
 from placeprint_export.site import WEB_FILES
-from support import grey
+from support import ROOT, grey
 
 
 def test_node_and_chromium_teach_as_python_does(pupil, own, tmp_path):
     need_web_tools()
     for name in "placeprint.js", "worker.js", "core.wasm":
-        shutil.copy(WEB_FILES / name, tmp_path)
+        shutil.copy(ROOT / "build/npm" / name, tmp_path)
+    (tmp_path / "site").mkdir()
+    for name in "worker.js", "core.wasm":
+        shutil.copy(WEB_FILES / name, tmp_path / "site")
     frames = {"dock": grey(facade(20)), "view": grey(photograph(20, 0))}
     for name, pixels in frames.items():
         (tmp_path / f"{name}.grey").write_bytes(pixels.tobytes())

@@ -179,11 +179,11 @@ def test_in_webkit(work):
     run_node("guide/webkit.test.js", WORK=work, **tools)
 
 
-def test_the_site_s_own_files_stay_within_335_kb_gzipped(work):
+def test_the_site_s_own_files_stay_within_300_kb_gzipped(work):
     files = [path for path in (work / "site").rglob("*") if path.is_file()]
     own = [path for path in files if path.parent.name != "media" and path.suffix != ".places"]
     sizes = [len(gzip.compress(path.read_bytes())) for path in own]
-    assert sum(sizes) <= 335_000
+    assert sum(sizes) <= 300_000
 
 
 def test_the_demo_ends_with_a_guide_whose_texts_can_be_changed(tmp_path):

@@ -51,6 +51,7 @@ constexpr Field kFields[] = {
     FIELD(pp_frame, channel_stride),
     FIELD(pp_frame, full_width),
     FIELD(pp_frame, full_height),
+    FIELD(pp_frame, rotation),
 
     FIELD(pp_options, size),
     FIELD(pp_options, budget_ms),

@@ -3,7 +3,7 @@ import { Core, PP_TOO_NEW, type Struct } from "./core.js";
 import { PlaceprintError } from "./errors.js";
 import { matchAt } from "./matches.js";
 import type { RecognizeOptions, WatchOptions } from "./options.js";
-import { readBitmap, type Pixels } from "./pixels.js";
+import { copyFrame, writeFrame, type Picture } from "./pixels.js";
 import type { Cut, Info, Learned, Point, Reason, Result, Sighting } from "./result.js";
 import { heldIn } from "./result.js";
 import { HOLD_SECONDS } from "./steady.js";
@@ -73,30 +73,45 @@ export class Engine {
     return this.drafts.lesson(this.spelled(name), info);
   }
 
-  addPhoto(picture: ImageBitmap | Pixels, name: string): void {
-    const [width, height] = [picture.width, picture.height];
-    this.drafts.addPhoto((room, side) => {
-      const pixels = "data" in picture ? picture : readBitmap(picture, side);
-      return this.frameOf(pixels, width, height, room);
-    }, name);
+  addPhoto(picture: Picture, name: string): void {
+    this.drafts.addPhoto((room, side) => writeFrame(this.core, picture, side, room), name);
   }
 
   dropPhotos(): void {
     this.drafts.dropPhotos();
   }
 
-  recognize(picture: ImageBitmap | Pixels, given: RecognizeOptions): Result {
-    return this.look(picture, given, (frame, options) =>
-      this.core.pointerFrom(this.core.c.pp_recognize, [this.session, frame, options], unusable),
+  recognize(picture: Picture, given: RecognizeOptions): Result | Promise<Result> {
+    const { core } = this;
+    return this.withFrame(picture, (frame, start) =>
+      this.look(start, given, (options) =>
+        core.pointerFrom(core.c.pp_recognize, [this.session, frame, options], unusable),
+      ),
     );
   }
 
-  watch(picture: ImageBitmap | Pixels, given: WatchOptions): Sighting {
+  watch(picture: Picture, given: WatchOptions): Sighting | Promise<Sighting> {
+    return this.withFrame(picture, (frame, start) => this.see(frame, start, given));
+  }
+
+  /** Plain pixels are worked on at once: in Node, nothing else keeps calls from overlapping. */
+  private withFrame<T>(
+    picture: Picture,
+    work: (frame: number, start: number) => T,
+  ): T | Promise<T> {
+    const { core } = this;
+    const [start, side] = [performance.now(), core.c.pp_model_useful_side(this.model)];
+    if ("data" in picture) return work(writeFrame(core, picture, side, "frame"), start);
+    // How long the browser takes to hand over pixels is out of our hands, and so of the budget.
+    return copyFrame(core, picture, side, "frame").then((frame) => work(frame, performance.now()));
+  }
+
+  private see(frame: number, start: number, given: WatchOptions): Sighting {
     const { core } = this;
     const { seconds = 0, hold = HOLD_SECONDS } = given;
     if (hold !== this.hold) core.c.pp_watch_start(this.session, (this.hold = hold), 0);
     let seen!: Struct;
-    const result = this.look(picture, given, (frame, options) => {
+    const result = this.look(start, given, (options) => {
       const values = [this.session, frame, seconds, options];
       [seen] = core.structs("pp_sighting", core.pointerFrom(core.c.pp_watch, values, unusable), 1);
       return seen.result;
@@ -111,19 +126,9 @@ export class Engine {
     return { seconds, place, changed, steady, result, tracked: seen.tracked !== 0 };
   }
 
-  /** `ask` goes from the addresses of a frame and its options to that of a result. */
-  private look(
-    picture: ImageBitmap | Pixels,
-    given: RecognizeOptions,
-    ask: (frame: number, options: number) => number,
-  ): Result {
+  /** `ask` goes from the address of the options to that of a result. */
+  private look(start: number, given: RecognizeOptions, ask: (options: number) => number): Result {
     const { core } = this;
-    const [full_width, full_height] = [picture.width, picture.height];
-    const pixels =
-      "data" in picture ? picture : readBitmap(picture, core.c.pp_model_useful_side(this.model));
-
-    const start = performance.now();
-    const frame = this.frameOf(pixels, full_width, full_height, "frame");
     const defaults = core.write("pp_options", {});
     core.c.pp_default_options(this.model, defaults);
     const [own] = core.structs("pp_options", defaults, 1);
@@ -136,34 +141,10 @@ export class Engine {
       budget_ms: Math.max((given.budgetMs ?? own.budget_ms) - copying, 0),
       min_confidence: given.minConfidence ?? own.min_confidence,
     });
-    const result = this.resultAt(ask(frame, options));
+    const result = this.resultAt(ask(options));
     result.timings_ms.shrink += copying;
     result.timings_ms.total = performance.now() - start;
     return result;
-  }
-
-  private frameOf(
-    { data, width, height }: Pixels,
-    full_width: number,
-    full_height: number,
-    room: string,
-  ): number {
-    const step = data.length / (width * height);
-    return this.core.write(
-      "pp_frame",
-      {
-        pixels: this.core.copy(`pixels of the ${room}`, data),
-        width,
-        height,
-        channels: Math.min(step, 3),
-        row_stride: width * step,
-        pixel_stride: step,
-        channel_stride: 1,
-        full_width,
-        full_height,
-      },
-      room,
-    );
   }
 
   private scopeOf({ only, near, radiusM }: RecognizeOptions): Struct {

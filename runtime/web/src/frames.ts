@@ -1,8 +1,8 @@
 /** From what a caller hands in to what the engine takes, or to a message that says why not. */
 import { kindOf, PlaceprintError, shown } from "./errors.js";
-import type { Pixels } from "./pixels.js";
+import { HAS_VIDEO_FRAMES, type Picture, type Pixels } from "./pixels.js";
 
-/** Plain pixels, or in a browser a video, image, canvas, bitmap or image file. */
+/** Plain pixels, or in a browser a video, video frame, image, canvas, bitmap or image file. */
 export type Frame = ImageBitmapSource | Pixels;
 
 const MAX_SIDE = 1 << 16;
@@ -12,8 +12,18 @@ const HAVE_CURRENT_DATA = 2;
 
 const wrong = (message: string) => new PlaceprintError("frame", message);
 
-export async function pictureOf(frame: Frame): Promise<ImageBitmap | Pixels> {
-  return isPixels(frame) ? checkedPixels(frame) : bitmapOf(frame);
+export async function pictureOf(frame: Frame): Promise<Picture> {
+  return isPixels(frame) ? checkedPixels(frame) : (videoFrameOf(frame) ?? bitmapOf(frame));
+}
+
+/** A bitmap would turn all of a video's frame into RGB, on the page's thread. */
+function videoFrameOf(frame: ImageBitmapSource): VideoFrame | undefined {
+  if (!HAS_VIDEO_FRAMES || !["HTMLVideoElement", "VideoFrame"].includes(kindOf(frame))) return;
+  try {
+    return new VideoFrame(frame as HTMLVideoElement | VideoFrame);
+  } catch {
+    return; // the attempt at a bitmap tells why
+  }
 }
 
 function isPixels(frame: unknown): frame is Pixels {

@@ -1,4 +1,5 @@
-/** Pixels, and how the worker reads them from a bitmap. */
+/** How the pixels of each kind of picture get into the engine's memory, as a pp_frame. */
+import type { Core, Struct } from "./core.js";
 
 /** Rows without padding, of 1 (grey), 3 (RGB) or 4 (RGBA) bytes a pixel. An ImageData is one. */
 export interface Pixels {
@@ -7,20 +8,107 @@ export interface Pixels {
   height: number;
 }
 
+/** What the engine is handed. Whoever reads a bitmap or a video frame closes it. */
+export type Picture = Pixels | ImageBitmap | VideoFrame;
+
+type TurnedFrame = VideoFrame & { rotation: number; flip: boolean };
+
+/** Only a browser that reports it is known to hide no rotation in a VideoFrame. */
+export const HAS_VIDEO_FRAMES =
+  typeof VideoFrame === "function" && "rotation" in VideoFrame.prototype;
+
+/** A larger picture is shrunk by a canvas first, since the engine's memory is never given back. */
+const MOST_COPIED_BYTES = 1 << 26;
+const ALPHA_SAMPLES = 4096;
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
+
 let context: OffscreenCanvasRenderingContext2D | undefined;
 
-/** RGBA over white, with a long side under twice `side`. It closes the bitmap. */
-export function readBitmap(bitmap: ImageBitmap, side: number): Pixels {
-  const fitting = side / Math.max(bitmap.width, bitmap.height);
+/** The address of a pp_frame in that room. `side` is the longest that the engine has use for. */
+export function writeFrame(core: Core, picture: Picture, side: number, room: string): number {
+  const [full_width, full_height] = sizeOf(picture);
+  const { data, width, height } = "data" in picture ? picture : drawn(picture, side);
+  const pixels = core.copy(`pixels of the ${room}`, data);
+  const layout = layoutOf(width, height, data.length / (width * height));
+  return core.write("pp_frame", { ...layout, pixels, full_width, full_height }, room);
+}
+
+/** The same, but where the browser allows it with one plain copy. That is far faster than a canvas. */
+export async function copyFrame(
+  core: Core,
+  picture: ImageBitmap | VideoFrame,
+  side: number,
+  room: string,
+): Promise<number> {
+  const copy = HAS_VIDEO_FRAMES && (await copied(core, picture, room).catch(() => undefined));
+  if (!copy) return writeFrame(core, picture, side, room);
+  picture.close();
+  return core.write("pp_frame", copy, room);
+}
+
+/** Nothing, if the picture's bytes are not what it looks like. Of YUV, the engine reads the luma. */
+async function copied(
+  core: Core,
+  picture: ImageBitmap | VideoFrame,
+  room: string,
+): Promise<Struct | undefined> {
+  const frame = new VideoFrame(picture, { timestamp: 0 }) as TurnedFrame;
+  try {
+    const { rotation, flip } = frame;
+    const { width, height } = frame.visibleRect!;
+    const shown = sizeOf(frame);
+    const [full_width, full_height] = rotation % 180 ? shown.reverse() : shown;
+    const stretched = Math.abs((full_width * height) / (full_height * width) - 1) > 0.01;
+    const format = frame.format ?? "";
+    const step = /^(I4..|NV12)$/.test(format) ? 1 : /^(RGB|BGR)[AX]$/.test(format) ? 4 : 0;
+    const size = step && frame.allocationSize();
+    if (!size || size > MOST_COPIED_BYTES || flip || stretched) return undefined;
+
+    const pixels = core.room(`pixels of the ${room}`, size);
+    const bytes = new Uint8Array(core.c.memory.buffer, pixels, size);
+    await frame.copyTo(bytes);
+    if (format.endsWith("A") && !isOpaque(bytes)) return undefined;
+    const order = format.startsWith("BGR") && { pixels: pixels + 2, channel_stride: -1 };
+    const layout = layoutOf(width, height, step);
+    return { ...layout, pixels, ...order, full_width, full_height, rotation };
+  } finally {
+    frame.close();
+  }
+}
+
+/** By a sample, since to look at every pixel would cost as much as recognizing. */
+function isOpaque(rgba: Uint8Array): boolean {
+  for (let i = 0; i < ALPHA_SAMPLES; i++) {
+    const pixel = Math.floor((((i * GOLDEN_RATIO) % 1) * rgba.length) / 4);
+    if (rgba[4 * pixel + 3] < 255) return false;
+  }
+  return true;
+}
+
+/** RGBA over white, with a long side under twice `side`. */
+function drawn(picture: ImageBitmap | VideoFrame, side: number): Pixels {
+  const fitting = side / Math.max(...sizeOf(picture));
   const scale = fitting > 0.5 ? 1 : fitting; // the engine shrinks far faster than a canvas does
-  const [width, height] = [bitmap.width, bitmap.height].map((n) => Math.round(n * scale) || 1);
+  const [width, height] = sizeOf(picture).map((n) => Math.round(n * scale) || 1);
   if (context?.canvas.width !== width || context.canvas.height !== height) {
     context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true })!;
     context.fillStyle = "white";
     context.imageSmoothingQuality = "high";
   }
   context.fillRect(0, 0, width, height);
-  context.drawImage(bitmap, 0, 0, width, height);
-  bitmap.close();
+  context.drawImage(picture, 0, 0, width, height);
+  picture.close();
   return context.getImageData(0, 0, width, height);
+}
+
+function sizeOf(picture: Picture): number[] {
+  return "displayWidth" in picture
+    ? [picture.displayWidth, picture.displayHeight]
+    : [picture.width, picture.height];
+}
+
+/** For `step` bytes a pixel. */
+function layoutOf(width: number, height: number, step: number): Struct {
+  const strides = { row_stride: width * step, pixel_stride: step, channel_stride: 1 };
+  return { width, height, channels: Math.min(step, 3), ...strides };
 }

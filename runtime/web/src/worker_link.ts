@@ -46,7 +46,8 @@ export class WorkerLink implements Link {
   private post(name: Call, given: unknown[], listener: (reply: Reply) => void): void {
     const transfer: Transferable[] = [];
     const values = given.map((value) => {
-      if (["ArrayBuffer", "ImageBitmap"].includes(kindOf(value))) transfer.push(value as object);
+      if (["ArrayBuffer", "ImageBitmap", "VideoFrame"].includes(kindOf(value)))
+        transfer.push(value as object);
       if (!(value instanceof Object && "data" in value)) return value;
       // Posting a view would copy all of the buffer that it lies in.
       const own = value.data as Uint8Array;

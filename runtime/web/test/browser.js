@@ -68,3 +68,26 @@ export async function recognizeFrames(page, site, model, frames, script = "./pla
     [model, frames, script],
   );
 }
+
+/** For a page: grey pixels as a camera's frame. */
+export function videoFrame({ data, width, height }, more = {}) {
+  const planes = new Uint8Array(2 * data.length).fill(128);
+  planes.set(data);
+  const init = { format: "I420", codedWidth: width, codedHeight: height, timestamp: 0 };
+  return new VideoFrame(planes, { ...init, colorSpace: { fullRange: true }, ...more });
+}
+
+/** For a page: a video element that shows that frame, as it would a camera's. */
+export async function playing(frame) {
+  const track = new window.MediaStreamTrackGenerator({ kind: "video" });
+  const video = Object.assign(document.createElement("video"), { muted: true });
+  video.srcObject = new MediaStream([track]);
+  video.play();
+  const writer = track.writable.getWriter();
+  // Frames that come before the element listens are lost.
+  for (let n = 0; n < 500 && video.readyState < video.HAVE_CURRENT_DATA; n++) {
+    await writer.write(new VideoFrame(frame, { timestamp: 20_000 * n }));
+    await new Promise((done) => setTimeout(done, 20));
+  }
+  return video;
+}

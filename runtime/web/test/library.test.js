@@ -4,7 +4,7 @@ import { after, test } from "node:test";
 
 import { build } from "esbuild";
 
-import { launch, recognizeFrames, serve } from "./browser.js";
+import { launch, playing, recognizeFrames, serve, videoFrame } from "./browser.js";
 import { assertAnswers, assertRefusals, cases, read, SITE } from "./cases.js";
 
 const [site, browser] = [await serve(SITE), await launch()];
@@ -15,6 +15,7 @@ after(() => browser.close().then(site.stop));
 /** `work` finds Recognizer, a loaded `recognizer`, a known `frame`, its `canvas` and `refusal`. */
 async function inPage(work, argument) {
   await page.goto(`${site.url}blank.html`);
+  await page.addScriptTag({ content: [playing, videoFrame].join("\n") });
   await page.evaluate(async ({ file, width, height }) => {
     const { Recognizer } = await import("./placeprint.js");
     const recognizer = await Recognizer.load("town.places", { budgetMs: Infinity });
@@ -63,6 +64,59 @@ test("each kind of picture is read, and a large one answers in its own pixels", 
   assert.equal(large.place, first.answer.place);
   const wanted = first.answer.outline.flat();
   large.outline.flat().forEach((n, i) => assert.ok(Math.abs(n / 7 - wanted[i]) < 30, `${n}`));
+});
+
+test("a video's frame is read as its luma, also when it is cropped or turned", async () => {
+  const [results, open] = await inPage(async () => {
+    const { recognizer, frame } = window.given;
+    const { data, width, height } = frame;
+    const redrawn = (width, height, at) => {
+      const pixel = (_, i) => at(i % width, Math.floor(i / width));
+      return { data: Uint8Array.from({ length: width * height }, pixel), width, height };
+    };
+    const framed = redrawn(width + 32, height + 8, (x, y) => data[(y - 4) * width + x - 16]);
+    const sideways = redrawn(height, width, (x, y) => data[x * width + width - 1 - y]);
+    const plain = videoFrame(frame);
+    const results = [];
+    for (const picture of [
+      plain,
+      await playing(plain),
+      videoFrame(frame, { format: "NV12" }),
+      videoFrame(framed, { visibleRect: { x: 16, y: 4, width, height } }),
+      videoFrame(sideways, { rotation: 90 }),
+    ])
+      results.push(await recognizer.recognize(picture));
+    return [results, plain.codedWidth > 0];
+  });
+  assertAnswers(results, Array(5).fill(first));
+  assert.ok(open);
+});
+
+test("a picture that is flipped, stretched or transparent is read as it is shown", async () => {
+  const results = await inPage(async () => {
+    const { recognizer, frame } = window.given;
+    const { data, width, height } = frame;
+    const mirrored = data.map((_, i) => data[i - 2 * (i % width) + width - 1]);
+    const tall = new Uint8Array(2 * data.length).map(
+      (_, i) => data[Math.floor(i / width / 2) * width + (i % width)],
+    );
+    const ink = new ImageData(width, height);
+    data.forEach((value, i) => (ink.data[4 * i + 3] = 255 - value));
+    const shown = { displayWidth: width, displayHeight: height };
+    const results = [];
+    for (const picture of [
+      videoFrame({ data: mirrored, width, height }, { flip: true }),
+      videoFrame({ data: tall, width, height: 2 * height }, shown),
+      await createImageBitmap(ink),
+    ])
+      results.push(await recognizer.recognize(picture));
+    return results;
+  });
+  const wanted = first.answer.outline.flat();
+  for (const { place, mirrored, outline } of results) {
+    assert.deepEqual([place, mirrored], [first.answer.place, false]);
+    outline.flat().forEach((n, i) => assert.ok(Math.abs(n - wanted[i]) < 30, `${n}`));
+  }
 });
 
 test("of frames that wait, only the newest is worked on, and a budget is kept", async () => {

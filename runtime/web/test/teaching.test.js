@@ -115,4 +115,15 @@ test("Chromium keeps the same in IndexedDB, over a reload", async (context) => {
     return Object.keys((await Recognizer.load(await fetch("town.places"))).taught).sort();
   };
   assert.deepEqual(await page.evaluate(fromResponse), EXPECTED.left);
+
+  // A site's engine recognizes, but it neither teaches nor passes over taught places in silence.
+  const withSiteCore = async ({ load, dock, view }) => {
+    const refusal = (call) => call.then(String, (error) => `${error.fault}: ${error.message}`);
+    const untaught = await load({ assets: "site/", taught: "none" });
+    const refused = [load({ assets: "site/" }), untaught.teach("dock", dock)].map(refusal);
+    return [await Promise.all(refused), (await untaught.recognize(view)).keypoints];
+  };
+  const [refused, keypoints] = await page.evaluate(withSiteCore, await open());
+  for (const message of refused) assert.match(message, /^unsupported: .* npm package/);
+  assert.ok(keypoints > 0);
 });
