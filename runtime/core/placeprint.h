@@ -46,10 +46,12 @@ typedef struct pp_error {
 
 typedef struct pp_model pp_model;
 
-/* Checks the bytes and uses them where they lie. They must start on a multiple of 8, as malloc's
- * do, and stay unchanged until the model is closed. */
+/* Checks the bytes and uses them in place. They must be aligned to 8 bytes, as malloc's are, and
+ * stay unchanged until the model is closed. */
 PP_API pp_status pp_model_open(const void* bytes, size_t size, pp_model** model, pp_error* error);
-/* After its sessions. */
+/* The stock vocabulary: a model with no places, from which teaching and maps can start. */
+PP_API pp_status pp_model_open_stock(pp_model** model, pp_error* error);
+/* Close its sessions first. */
 PP_API void pp_model_close(pp_model* model);
 
 /* Places are numbered from 0. Their strings are UTF-8, and NULL for a number out of range. */
@@ -72,12 +74,12 @@ typedef struct pp_hooks {
   void* context; /* passed to each hook */
   /* Milliseconds that never go back. Without a clock there are no deadlines and no timings. */
   double (*clock)(void* context);
-  /* Runs the trees in the library's place, and returns 0. Optional. */
+  /* Optional: runs the trees instead of the library, and returns 0. */
   int (*vote)(void* context, const float* profiles, size_t profile_count, float* votes,
               size_t place_count);
 } pp_hooks;
 
-/* With a clock, this times a small made-up frame. `hooks` may be NULL. */
+/* With a clock, this runs a small synthetic frame to measure its speed. `hooks` may be NULL. */
 PP_API pp_status pp_session_open(const pp_model* model, const pp_hooks* hooks, pp_session** session,
                                  pp_error* error);
 PP_API void pp_session_close(pp_session* session);
@@ -91,7 +93,7 @@ typedef struct pp_frame {
   const uint8_t* pixels;
   int32_t width, height; /* 1 to 65,536 */
   int32_t channels;      /* 1 for grey, 3 for red, green and blue */
-  /* In bytes, and negative too. If all three are 0, the pixels are packed. */
+  /* In bytes. They may be negative. If all three are 0, the pixels are packed. */
   ptrdiff_t row_stride, pixel_stride, channel_stride;
   /* If the pixels were shrunk from a larger picture, its size. Positions then refer to it. */
   int32_t full_width, full_height;
@@ -108,14 +110,15 @@ typedef struct pp_vicinity {
 typedef struct pp_options {
   size_t size;
   double budget_ms;      /* from the call to its return: 0 or more, or INFINITY */
-  double min_confidence; /* from which a place is named: 0 to 1 */
+  double min_confidence; /* the least that names a place: 0 to 1 */
   /* If not NULL, only these places can be named. */
   const int32_t* only;
   int32_t only_count;
   /* If not NULL, a place whose info has a `location` outside it cannot be named. */
   const pp_vicinity* vicinity;
-  /* A place that is left out is still looked at, so that its frames go to no look-alike. With 1,
-   * it is as if the model lacked it. That is for measuring how a model treats strangers. */
+  /* By default, a place that is left out is still verified, so that its frames do not get a
+   * look-alike's name. With 1, it is as if the model lacked it, which is useful for measuring how a
+   * model treats unknown places. */
   int32_t no_rivals;
   /* The camera, in the frame's pixels, for poses. With no focal length there are none. Without
    * `focal_y` pixels are square, and with a centre of (0, 0) the frame's middle is taken. */
@@ -126,7 +129,7 @@ typedef struct pp_options {
   int32_t precise;
 } pp_options;
 
-/* Fills `options`, whose `size` is set, with the model's own. Start from these. */
+/* Fills `options`, whose `size` must be set, with the model's defaults. Start from these. */
 PP_API void pp_default_options(const pp_model* model, pp_options* options);
 
 /* ---- A result out ---- */
@@ -228,8 +231,8 @@ typedef struct pp_sighting {
   const pp_result* result; /* what was recognized or tracked in this very frame */
 } pp_sighting;
 
-/* Forgets all earlier frames. A place is then held for so many seconds after it was last seen,
- * which are 2 until this is called. */
+/* Forgets all earlier frames. A place then stays shown for `hold_seconds` after it was last seen.
+ * Until this is called, that is 2. */
 PP_API pp_status pp_watch_start(pp_session* session, double hold_seconds, pp_error* error);
 /* Takes the next frame. If `seconds` go back, another video has begun. The sighting belongs to the
  * session, and lasts until its next call. */
@@ -249,8 +252,9 @@ PP_API pp_status pp_watch_min_confidence(pp_session* session, double min_confide
  * ones. Open sessions on it, and close the old one when its sessions are done. Only the model that
  * `pp_model_open` gave must stay open for as long as those made from it. */
 
-/* The trained places of `model`, with those of a file instead of any that it was taught. The
- * bytes are not kept. Lessons that `model` has already taken cost little. */
+/* A model with the trained places of `model` and the taught places in a file's bytes. Any that
+ * `model` was taught before are replaced, but lessons that it has already learned load quickly. The
+ * bytes are not kept. */
 PP_API pp_status pp_model_with_taught(const pp_model* model, const void* bytes, size_t size,
                                       pp_model** taught, pp_error* error);
 
@@ -273,7 +277,7 @@ PP_API int32_t pp_lesson_useful_side(void);
 typedef struct pp_learned {
   size_t size;
   int32_t place;
-  float quality;        /* the score of a careless view of it */
+  float quality;        /* its score in off-centre, tilted synthetic views */
   int32_t plain;        /* 1 if that is too little for it to be named reliably */
   const int32_t* alike; /* places that it can be confused with */
   int32_t alike_count;
@@ -287,7 +291,7 @@ typedef struct pp_learned {
   const void* header;
 } pp_learned;
 
-/* `model` with one more lesson. What was learned belongs to the new model. */
+/* Makes a model with one more lesson than `model`. `*learned` belongs to that new model. */
 PP_API pp_status pp_teach(const pp_model* model, const pp_lesson* lesson, pp_model** taught,
                           const pp_learned** learned, pp_error* error);
 /* Drops a name's lessons from a file's bytes, in place, and lowers `size`. Delete any cache too,
@@ -303,12 +307,92 @@ PP_API pp_status pp_model_with_cache(const pp_model* model, const void* bytes, s
 typedef void (*pp_writer)(void* context, const void* bytes, size_t size);
 PP_API pp_status pp_model_save_cache(const pp_model* model, pp_writer write, void* context,
                                      pp_error* error);
-/* The photos that were learned or dropped since its cache was loaded, or ever if none was. */
+/* How many photos were learned or dropped since its cache was loaded, or in all if none was. */
 PP_API int32_t pp_model_uncached_photos(const pp_model* model);
 
 /* A place's number, or -1; and how many photos it has been taught. */
 PP_API int32_t pp_place_number(const pp_model* model, const char* name);
 PP_API int32_t pp_place_taught_photos(const pp_model* model, int32_t place);
+
+/* ---- A map: it grows as the camera moves, and tells where the camera has been before ----
+ *
+ * One thread uses it at a time. What a call hands back lasts until the map's next call. Keyframes
+ * are numbered from 0 as they are added, and a number is never used again. */
+
+typedef struct pp_map pp_map;
+
+#define PP_MAX_KEYFRAMES 25000
+
+/* An empty one. `stock` is from `pp_model_open_stock`, and must stay open for as long. */
+PP_API pp_status pp_map_open(const pp_model* stock, const pp_hooks* hooks, pp_map** map,
+                             pp_error* error);
+PP_API void pp_map_close(pp_map* map);
+/* When a further keyframe would make more than so many, the most redundant unnamed ones go. */
+PP_API pp_status pp_map_limit(pp_map* map, int32_t keyframes, pp_error* error);
+
+/* An earlier keyframe that the frame shows again. */
+typedef struct pp_loop {
+  size_t size;
+  int32_t keyframe;
+  double confidence;
+  /* Pairs of the same things, in the frame's pixels and in those of the keyframe. */
+  const pp_point *points, *keyframe_points;
+  int32_t point_count;
+} pp_loop;
+
+typedef struct pp_map_sighting {
+  size_t size;
+  int32_t keyframe;    /* that the frame has become, or -1 */
+  const pp_loop* loop; /* or NULL */
+  int32_t named;       /* a named keyframe that the frame shows, however recent, or -1 */
+} pp_map_sighting;
+
+/* Takes the camera's next frame, and with `add` makes it a keyframe if the view has moved on. A
+ * loop is never to a keyframe of the last moments. If `seconds` go back, another walk has begun.
+ * Of the options, which may be NULL, this reads the budget and the least confidence. */
+PP_API pp_status pp_map_see(pp_map* map, const pp_frame* frame, double seconds, int32_t add,
+                            const pp_options* options, const pp_map_sighting** sighting,
+                            pp_error* error);
+/* One frame by itself. A loop is to a keyframe under the number `before`, such as INT32_MAX. */
+PP_API pp_status pp_map_query(pp_map* map, const pp_frame* frame, int32_t before,
+                              const pp_options* options, const pp_map_sighting** sighting,
+                              pp_error* error);
+/* Makes the frame a keyframe, whatever it shows. */
+PP_API pp_status pp_map_add(pp_map* map, const pp_frame* frame, int32_t* keyframe, pp_error* error);
+/* How many keyframes there are. Their numbers go to `numbers`, as far as it has room. */
+PP_API int32_t pp_map_keyframes(const pp_map* map, int32_t* numbers, int32_t room);
+
+/* The name and the info are as a lesson's, and replace any earlier ones. NULL takes them away. */
+PP_API pp_status pp_map_set_name(pp_map* map, int32_t keyframe, const char* name, const char* info,
+                                 pp_error* error);
+/* Each is NULL if the keyframe has no name. */
+PP_API const char* pp_map_name(const pp_map* map, int32_t keyframe);
+PP_API const char* pp_map_info(const pp_map* map, int32_t keyframe);
+
+/* Makes the map what its file holds, and drops what is unsaved. Give the file's bytes in pieces:
+ * first from offset 0, with at least PP_TAUGHT_HEADER, and then from `next`, until that is 0. If
+ * the file has only grown since it was last loaded or saved, only its new end is asked for. */
+PP_API pp_status pp_map_load(pp_map* map, size_t offset, const void* bytes, size_t size,
+                             size_t* next, pp_error* error);
+
+typedef struct pp_piece {
+  const void* bytes;
+  size_t size;
+} pp_piece;
+
+/* Write the pieces from `offset` on and flush them, and then write the PP_TAUGHT_HEADER bytes of
+ * `header` at the start. If `offset` is PP_TAUGHT_HEADER, make a new file and rename it. */
+typedef struct pp_change {
+  size_t size;
+  size_t offset;
+  const pp_piece* pieces;
+  int32_t piece_count;
+  const void* header;
+} pp_change;
+
+/* What the file lacks, or NULL if it is up to date. Once that is written, call `pp_map_saved`. */
+PP_API pp_status pp_map_unsaved(pp_map* map, const pp_change** change, pp_error* error);
+PP_API void pp_map_saved(pp_map* map);
 
 #ifdef __cplusplus
 }

@@ -24,6 +24,43 @@ CELL_LENGTH: int
 CELL_LEAF_WORDS: int
 POSITION_RANGE: tuple[float, float]
 
+MAX_KEYFRAMES: int
+
+class Map:
+    def __init__(self, stock: Model, limit: int) -> None: ...
+    def see(
+        self,
+        pixels: NDArray[np.uint8],
+        size: tuple[int, int],
+        budget_ms: float,
+        least: float,
+        seconds: float,
+        add: bool,
+    ) -> tuple[int, Any, int]: ...
+    def query(
+        self,
+        pixels: NDArray[np.uint8],
+        size: tuple[int, int],
+        budget_ms: float,
+        least: float,
+        before: int,
+    ) -> tuple[int, Any, int]: ...
+    def add(self, pixels: NDArray[np.uint8], size: tuple[int, int]) -> int: ...
+    def keyframes(self) -> list[int]: ...
+    def set_name(self, keyframe: int, name: str | None, info: str | None) -> None: ...
+    def named(self, keyframe: int) -> tuple[str, str] | None: ...
+    def candidates(self) -> list[tuple[int, float, list[float]]]: ...
+    def load(self, offset: int, data: bytes) -> int: ...
+    def unsaved(self) -> tuple[int, list[memoryview], bytes] | None: ...
+    def saved(self) -> None: ...
+
+class Overlay:
+    def learn(self, pixels: NDArray[np.uint8]) -> None: ...
+    def mask(self) -> NDArray[np.uint8]: ...
+
+def hide_overlay(
+    pixels: NDArray[np.uint8], mask: NDArray[np.uint8]
+) -> NDArray[np.uint8] | None: ...
 def now_ms() -> float: ...
 
 class Model:
@@ -88,7 +125,7 @@ class Session:
     def cues(self) -> tuple[list[float], list[float]]: ...
     def candidates(self) -> list[tuple[int, float, NDArray[np.float32]]]:
         """Of the last frame: each one's place, evidence and measurements."""
-    def try_place(
+    def self_test(
         self, place: int, photos: Sequence[NDArray[np.uint8]], seed: int, /
     ) -> tuple[float, list[int], list[int]]:
         """Its quality, the places that it is taken for, and its twins."""
@@ -107,7 +144,6 @@ def log_odds(model: Model, measurements: NDArray[np.float32], /) -> NDArray[np.f
 def strangers_of(mirrored: float, gathered: Sequence[float], /) -> tuple[float, float, float]: ...
 
 TAUGHT_HEADER: int
-TAUGHT_SIDE: int
 LESSON_SIDE: int
 MAX_TAUGHT_PHOTOS: int
 MAX_TAUGHT_BYTES: int

@@ -36,7 +36,9 @@ await build({
 await buildGuide(options);
 run(
   process.execPath,
-  "node_modules/typescript/bin/tsc src/index.ts --declaration --emitDeclarationOnly".split(" "),
+  "node_modules/typescript/bin/tsc src/index.ts src/map.ts --declaration --emitDeclarationOnly".split(
+    " ",
+  ),
   "--strict --skipLibCheck --target es2022 --moduleResolution bundler --module esnext".split(" "),
   ["--rootDir", "src", "--outDir", `${out}/types`],
 );

@@ -106,8 +106,9 @@ def describe_views(
 def merge_photos(
     photos: Sequence[tuple[Sequence[View[np.int8]], Homography]],
 ) -> tuple[View[np.int8], NDArray[np.float64]]:
-    """One keypoint for each thing in these photos' views, and its importance, which is 1 for a mean
-    sighting. Each photo comes with its map into one frame."""
+    """Merges the detections of each point in these photos' views into one keypoint. Each photo
+    comes with its homography into a common frame. Also returns each keypoint's importance, scaled
+    so that the mean detection adds 1."""
     arrays, importance = _core.merge_photos(photos)
     spots = View(*arrays)
     return spots, importance * (spots.sightings.sum() / max(importance.sum(dtype=float), 1e-9))
@@ -116,6 +117,20 @@ def merge_photos(
 def seed_of(*numbers: int) -> int:
     """One seed for the engine's synthetic views, from any numbers."""
     return int(np.random.SeedSequence(numbers).generate_state(1)[0])
+
+
+def overlay_of(pictures: Sequence[Pixels]) -> Pixels:
+    """A mask of what never moves in one camera's pictures, which is empty if there is nothing."""
+    overlay = _core.Overlay()
+    for picture in pictures:
+        overlay.learn(picture)
+    return overlay.mask()
+
+
+def without_overlay(pixels: Pixels, mask: Pixels) -> Pixels:
+    """With that painted over, if the picture has the shape that the mask is for."""
+    hidden = _core.hide_overlay(pixels, mask)
+    return pixels if hidden is None else hidden
 
 
 def find_cells(pixels: Pixels, size: tuple[int, int]) -> NDArray[np.uint16]:
@@ -139,7 +154,7 @@ class Projector:
 
 
 def as_stored(rows: Projected) -> Projected:
-    """What is left of descriptors once they are packed."""
+    """Descriptors after rounding to the 4-bit codes that a model stores."""
     whole = np.resize(rows, (-(-len(rows) // BLOCK) * BLOCK, DIMENSIONS))
     return _core.unpack_blocks(pack_blocks(whole))[: len(rows)]
 
@@ -256,13 +271,13 @@ class Examined(NamedTuple):
     verified: list[Verified]
 
 
-class Trial(NamedTuple):
+class SelfTest(NamedTuple):
     quality: float
     """The place's own score, in careless views that it was not trained on."""
     alike: list[int]
     """The places that its photos were taken for, when it was left out."""
     twins: list[int]
-    """Those that none of its photos was told from, even when it was there."""
+    """Those that tied with it on every one of its photos."""
 
 
 class Engine:
@@ -279,7 +294,7 @@ class Engine:
         return self._sessions.run(frame, 0, math.inf, self.model.core.defaults[1], scope)
 
     def examine(self, frame: Frame, only: NDArray[np.int32] | None = None) -> Examined:
-        """The same, with what lies behind the result."""
+        """As `recognize`, but also gives each verified candidate's measurements."""
         session, least = self._sessions.take(), self.model.core.defaults[1]
         found = session.recognize(*frame, math.inf, least, only, no_rivals=True)
         verified = [Verified(*row) for row in session.candidates()]
@@ -289,14 +304,15 @@ class Engine:
     def meet_strangers(
         self, place: int, photo: View[np.uint8], size: tuple[int, int]
     ) -> tuple[float, list[tuple[int, float]]]:
-        """A place's evidence in the mirror image of its photo, and like places' in the photo."""
+        """A place's evidence in the mirror image of its photo, and the evidence for the most
+        similar other places in that photo."""
         return _core.meet_strangers(self.model.core, place, photo, size)
 
-    def try_place(self, place: int, photos: Sequence[Pixels], seed: int) -> Trial:
+    def self_test(self, place: int, photos: Sequence[Pixels], seed: int) -> SelfTest:
         session = self._sessions.take()
-        trial = Trial(*session.try_place(place, photos, seed))
+        test = SelfTest(*session.self_test(place, photos, seed))
         self._sessions.give_back(session)
-        return trial
+        return test
 
     def cues(self, frame: Frame) -> tuple[list[float], list[float]]:
         """For each place, the signatures' similarity and the trees' votes."""

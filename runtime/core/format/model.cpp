@@ -22,9 +22,9 @@ Fault Model::open(Span<uint8_t> bytes) {
   return file.fault() || cause == nullptr ? file.fault() : damaged(cause);
 }
 
-void Model::index_signatures(Span<int32_t> indexed) {
+SignatureIndex* Model::index_signatures(Span<int32_t> indexed, size_t spare) {
   constexpr int kLeastIndexed = 2048;  // fewer are compared in full just as fast
-  if (signatures.count < kLeastIndexed) return;
+  if (signatures.count < kLeastIndexed) return nullptr;
   std::vector<const int16_t*> rows;
   std::vector<SignatureIndex::Entry> entries;
   for (int place = 0; place < places(); ++place) {
@@ -33,10 +33,11 @@ void Model::index_signatures(Span<int32_t> indexed) {
     for (int i = first; i < place_signatures[place + 1]; ++i)
       rows.push_back(signatures[i]), entries.push_back({place, signature_scales[i]});
   }
-  SignatureIndex index =
-      index_of({{}, static_cast<int>(rows.size()), signatures.words, rows.data()});
-  index.entries = std::move(entries);
-  indexes.push_back(std::make_shared<SignatureIndex>(std::move(index)));
+  const auto index = std::make_shared<SignatureIndex>(
+      index_of({{}, static_cast<int>(rows.size()), signatures.words, rows.data()}, spare));
+  index->entries = std::move(entries);
+  indexes.push_back(index);
+  return index.get();
 }
 
 void Model::set_strangers(Span<Strangers> all) {
@@ -130,6 +131,7 @@ const char* Model::read_arrays() {
   if (!std::all_of(baselines.begin(), baselines.end(), [](float b) { return std::fabs(b) <= 1; }))
     return "the baselines do not fit the signatures";
   if (const char* cause = marks.read(file, library)) return cause;
+  if (const char* cause = links.read(file, marks.route, places())) return cause;
   signature_scales = scales_of(signatures);
   index_signatures({});
 

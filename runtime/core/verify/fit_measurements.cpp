@@ -11,7 +11,7 @@ namespace {
 
 using namespace measured;
 
-constexpr size_t kLeastRefitted = 10;  // inliers: fewer pin no homography down
+constexpr size_t kLeastRefitted = 10;  // inliers: fewer do not determine a homography well
 constexpr size_t kField = 5;
 constexpr int kBestMatches = 24;
 constexpr size_t kCompared = 48;  // inliers, which come best first
@@ -80,11 +80,11 @@ void measure_pose(const int16_t* photo_size, pp_point frame_size, pp_point at,
   out[laid_over] = out.sharpness() / (1 + 100 * shift);
 }
 
-void measure_signature(const Pass& pass, int place, Measurements& out) {
+void measure_signature(const Model& model, const Pass& pass, int place, Measurements& out) {
   const std::vector<float>& all = pass.cues.similarity;
   size_t rank = 0;
   for (const int other : pass.shortlist.places) {
-    if (other == place) continue;
+    if (model.links.same_scene(place, other)) continue;
     const float lead = 100 * (all[place] - all[other]);
     if (++rank == 1) out[signature_lead] = lead;
     if (rank == kField) {
@@ -102,7 +102,7 @@ void measure_fit(const Model& model, const Pass& pass, const Fit& fit, pp_point 
   Measurements& out = candidate.measurements;
   const pp_point middle = measure_matches(pass.work, stored, fit, out);
   measure_pose(stored.photo_sizes + 2 * fit.photo, frame_size, middle, candidate);
-  if (model.signatures.count > 0) measure_signature(pass, candidate.place, out);
+  if (model.signatures.count > 0) measure_signature(model, pass, candidate.place, out);
   // Without rarities, evidence is on another scale.
   if (stored.traits == nullptr || !model.upright())
     out[evidence] = out[over_strays] = out[strong_evidence] = NAN;
@@ -114,7 +114,7 @@ void measure_fit(const Model& model, const Pass& pass, const Fit& fit, pp_point 
   out[stranger_usual] = out[evidence] / (1 + model.usual_stranger);
 }
 
-// Depth moves neighbouring inliers off the pose together. Chance moves each its own way.
+// Parallax gives neighbouring inliers similar residuals, while chance matches have unrelated ones.
 void measure_coherence(const Workspace& work, const Fit& fit, Measurements& out) {
   const Matches& m = work.matches;
   const size_t count = std::min(work.kept.size(), kCompared);
@@ -152,7 +152,7 @@ void measure_coherence(const Workspace& work, const Fit& fit, Measurements& out)
 Warp tightened(const Workspace& work, const Fit& fit, float residual) {
   Warp warp = fit.warp;
   std::vector<int32_t> near;
-  // No plausible fit mirrors, so a mirrored pass keeps the one that it has.
+  // `fit_warp` refuses maps that mirror, so a mirrored pass keeps its map as it is.
   for (int round = 0; round < 2 && !work.aspect.mirrored; ++round) {
     near.clear();
     for (const int i : work.kept)

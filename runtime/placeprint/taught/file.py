@@ -1,9 +1,10 @@
-"""The file of taught places on disk. The engine reads and makes its bytes (docs/format.md)."""
+"""A file of taught places, or a map, on disk. The engine makes its bytes (docs/format.md)."""
 
 import contextlib
 import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from io import BufferedReader
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,10 +14,11 @@ from placeprint.errors import ModelError, WriteError, cause
 from placeprint.taught.turns import Turn
 
 Parsed = TypeVar("Parsed")
-Data = bytes | memoryview
 Stamp = tuple[int, int, int, bytes]
+Pieces = Sequence[bytes | memoryview]
 _UNKNOWN = (0, 0, 0, b"")
 """The change was saved, but others may have followed. It matches no file, which forces a reload."""
+_ELSEWHERE = "keep taught places elsewhere with `taught`"
 
 
 def _header_of(stamp: Stamp | None) -> bytes:
@@ -24,18 +26,31 @@ def _header_of(stamp: Stamp | None) -> bytes:
     return stamp[-1] if stamp else b""
 
 
+def _first(file: BufferedReader, count: int) -> bytearray:
+    data = bytearray(min(count, os.fstat(file.fileno()).st_size))
+    del data[file.readinto(data) :]
+    return data
+
+
 class TaughtFile:
     """One thread writes with it at a time."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], elsewhere: str = _ELSEWHERE) -> None:
+        """`elsewhere` ends the advice for a path that will not do."""
         self.path = Path(path)
+        self._elsewhere = elsewhere
         self._turn: Turn | None = None
 
     def read(self, parse: Callable[[bytearray], Parsed]) -> Parsed | None:
-        """What one of the engine's calls makes of the file's bytes, or None if there is no file."""
+        """The result of `parse` on the file's bytes, or None if there is no file."""
+        return self.stream(lambda file: parse(_first(file, _core.MAX_TAUGHT_BYTES)))
+
+    def stream(self, parse: Callable[[BufferedReader], Parsed]) -> Parsed | None:
+        """The same, for a `parse` that reads the open file itself."""
         while stamp := self.stamp():
             try:
-                parsed = parse(self._first(_core.MAX_TAUGHT_BYTES))
+                with self._opened() as file:
+                    parsed = parse(file)
             except ValueError as error:
                 if self.stamp() != stamp:  # its header was being written just then
                     continue
@@ -45,8 +60,8 @@ class TaughtFile:
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
-        """Around the tries of one change. The turn of a try that came too late is kept for the
-        next, or a slow writer would lose to a fast one for ever."""
+        """Wraps all the attempts at one change. If another writer got in first, the turn is kept
+        for the next attempt. Otherwise a slow writer could lose to a fast one for ever."""
         try:
             yield
         finally:
@@ -54,7 +69,9 @@ class TaughtFile:
                 self._turn.end()
             self._turn = None
 
-    def write(self, expected: Stamp | None, offset: int, data: Data, header: bytes) -> Stamp | None:
+    def write(
+        self, expected: Stamp | None, offset: int, data: Pieces, header: bytes
+    ) -> Stamp | None:
         """`data` takes the place of all from `offset` on, and `header` that of the start.
 
         Returns the new stamp. If the file no longer has the content expected, nothing is written,
@@ -66,14 +83,14 @@ class TaughtFile:
                 if not (self._turn and self._turn.held()):
                     self._turn = None
                     self._turn = Turn(self.path)
-                if interrupted and self._holds(offset, data, _header_of(expected)):
+                if interrupted and self._holds(offset, b"".join(data), _header_of(expected)):
                     return _UNKNOWN
                 if _header_of(self.stamp()) != _header_of(expected):
                     return None
                 if whole:
-                    self._turn.replace(lambda file: file.writelines((header, data)))
+                    self._turn.replace(lambda file: file.writelines([header, *data]))
                 else:
-                    interrupted = self._append(self._turn, offset, data, header)
+                    interrupted = self._append(self._turn, offset, b"".join(data), header)
                 stamp = self.stamp()
                 if self._turn.held():
                     return stamp
@@ -83,7 +100,7 @@ class TaughtFile:
                 if not self._turn or self._turn.held():
                     raise self._unwritable(error) from error
 
-    def _append(self, turn: Turn, offset: int, lesson: Data, header: bytes) -> bool:
+    def _append(self, turn: Turn, offset: int, lesson: bytes, header: bytes) -> bool:
         """The header goes last: until it is written, the file reads as before."""
         with self.path.open("r+b") as file:
             if not turn.held():  # only now is it sure that this is not the file of a later turn
@@ -95,8 +112,8 @@ class TaughtFile:
                 flush_file(file)
         return True
 
-    def _holds(self, offset: int, lesson: Data, earlier_header: bytes) -> bool:
-        """Whether a lesson that was written in a turn that was taken away has come through."""
+    def _holds(self, offset: int, lesson: bytes, earlier_header: bytes) -> bool:
+        """Whether a lesson reached the file, although its writer lost the turn while writing it."""
         start = self._first(offset + len(lesson))
         return not start.startswith(earlier_header) and start[offset:] == lesson
 
@@ -110,16 +127,19 @@ class TaughtFile:
                 return None
             raise self._unreadable(error) from error
         if not stat.S_ISREG(status.st_mode):
-            raise ModelError(f"{self.path}: is not a plain file. Keep taught places elsewhere.")
+            raise ModelError(f"{self.path}: is not a plain file. Give another path.")
         header = bytes(self._first(_core.TAUGHT_HEADER))
         return status.st_ino, status.st_size, status.st_mtime_ns, header
 
     def _first(self, count: int) -> bytearray:
+        with self._opened() as file:
+            return _first(file, count)
+
+    @contextlib.contextmanager
+    def _opened(self) -> Iterator[BufferedReader]:
         try:
             with self.path.open("rb") as file:
-                data = bytearray(min(count, os.fstat(file.fileno()).st_size))
-                del data[file.readinto(data) :]
-                return data
+                yield file
         except OSError as error:
             raise self._unreadable(error) from error
 
@@ -137,5 +157,5 @@ class TaughtFile:
     def _unwritable(self, error: OSError) -> WriteError:
         return WriteError(
             f"{self.path}: cannot be written ({cause(error)}). "
-            f"{way_out_of(error)} or keep taught places elsewhere with `taught`."
+            f"{way_out_of(error)} or {self._elsewhere}."
         )

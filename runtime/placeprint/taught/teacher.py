@@ -43,7 +43,7 @@ class Teacher:
         return self._state[0]
 
     def teach(self, name: str, photos: list[Photo], info: Mapping[str, Any] | None) -> Learned:
-        text = None if info is None else _as_json(info)
+        text = None if info is None else as_json(info)
         frames, photo_names = zip(*photos, strict=True)
         stamp = None
         with self._file.writing():
@@ -55,7 +55,7 @@ class Teacher:
                 except ValueError as error:
                     raise OptionError(f"{name[:60]!r} cannot be taught: {error.args[0]}.") from None
                 core, place, quality, plain, alike, twins, offset, lesson, header = found
-                stamp = self._file.write(self._state[1], offset, lesson, header)
+                stamp = self._file.write(self._state[1], offset, [lesson], header)
         self._state = self._trained.with_core(core), stamp
         names = self.model.places
         return Learned(
@@ -87,7 +87,7 @@ class Teacher:
             return None
         start = _core.TAUGHT_HEADER
         return self._file.write(
-            self._state[1], start, memoryview(rest)[start:], bytes(rest[:start])
+            self._state[1], start, [memoryview(rest)[start:]], bytes(rest[:start])
         )
 
     def _renew_cache(self) -> None:
@@ -104,10 +104,15 @@ class Teacher:
 
     def _spelled(self, name: str) -> str:
         """As the model spells it, if it has the name."""
-        if not isinstance(name, str) or any("\ud800" <= letter <= "\udfff" for letter in name):
-            raise OptionError(f"The name is {name!r}. Give a place's name as text.")
+        check_name(name)
         place = self.model.number_of(name)
         return name if place is None else self.model.places[place]
+
+
+def check_name(name: str) -> None:
+    """That it is text at all. The engine checks the rest."""
+    if not isinstance(name, str) or any("\ud800" <= letter <= "\udfff" for letter in name):
+        raise OptionError(f"The name is {name!r}. Give a place's name as text.")
 
 
 def frames_of(
@@ -133,7 +138,7 @@ def frames_of(
     return frames
 
 
-def _as_json(info: Mapping[str, Any]) -> str:
+def as_json(info: Mapping[str, Any]) -> str:
     try:
         return json.dumps({**info}, allow_nan=False, separators=(",", ":"))
     except (TypeError, ValueError, RecursionError) as error:

@@ -36,10 +36,11 @@ export function writeFrame(core: Core, picture: Picture, side: number, room: str
 /** The same, but where the browser allows it with one plain copy. That is far faster than a canvas. */
 export async function copyFrame(
   core: Core,
-  picture: ImageBitmap | VideoFrame,
+  picture: Picture,
   side: number,
   room: string,
 ): Promise<number> {
+  if ("data" in picture) return writeFrame(core, picture, side, room);
   const copy = HAS_VIDEO_FRAMES && (await copied(core, picture, room).catch(() => undefined));
   if (!copy) return writeFrame(core, picture, side, room);
   picture.close();

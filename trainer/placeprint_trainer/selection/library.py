@@ -7,7 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from placeprint_trainer.engine import KdTree, Matcher, Poses, Projected, pack_place, pack_tree
+from placeprint_trainer.engine import (
+    DIMENSIONS,
+    KdTree,
+    Matcher,
+    Poses,
+    Projected,
+    pack_place,
+    pack_tree,
+)
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,14 @@ def pack_library(
     places: Sequence[PlaceKeypoints], turning: Sequence[PlaceKeypoints] = ()
 ) -> PackedLibrary:
     """`turning` has each place's keypoints at their own angles, if the library holds those."""
+    if not places:
+        none = PlaceKeypoints(
+            np.empty((0, DIMENSIONS), np.int8),
+            np.empty((0, 4), np.float32),
+            np.empty(0, np.uint8),
+            np.empty((0, 2), np.int16),
+        )
+        return pack_library([none])._replace(place_blocks=starts_of([]), place_photos=starts_of([]))
     whole = map(PlaceKeypoints.followed_by, places, turning) if turning else places
     packed = (
         pack_place(own.descriptors, own.poses, own.photos, own.traits, len(upright))
