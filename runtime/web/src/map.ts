@@ -99,7 +99,7 @@ export class PlaceMap {
       "data" in own ? { ...own, data: Uint8Array.from(own.data) } : own,
     );
     picture.catch(() => {}); // its error is told in its turn
-    return this.inTurn(async (engine) => (engine.show(await picture), work(engine)));
+    return this.inTurn(async (engine) => (await engine.show(await picture), work(engine)));
   }
 
   /** If another has written first, the change is lost, and is made `again` on top of that. */
