@@ -2,7 +2,7 @@
 import { PP_TOO_NEW, type Core } from "./core.js";
 import { PlaceprintError } from "./errors.js";
 import type { MapOptions } from "./options.js";
-import { readBitmap, type Pixels } from "./pixels.js";
+import { copyFrame, type Picture } from "./pixels.js";
 import type { Info, Point } from "./result.js";
 import { HEADER_BYTES, type Change } from "./taught/store.js";
 
@@ -62,11 +62,9 @@ export class MapEngine {
   }
 
   /** Makes it the frame of the next calls. */
-  show(picture: ImageBitmap | Pixels): void {
-    const [width, height] = [picture.width, picture.height];
+  async show(picture: Picture): Promise<void> {
     const side = this.core.c.pp_lesson_useful_side();
-    const pixels = "data" in picture ? picture : readBitmap(picture, side);
-    this.frame = this.core.frame(pixels, width, height, "frame");
+    this.frame = await copyFrame(this.core, picture, side, "frame");
   }
 
   see(seconds: number, add: boolean): MapSighting {
