@@ -1,5 +1,6 @@
 """A map that grows as the camera moves, and tells where the camera has been before."""
 
+import contextlib
 import functools
 import json
 import os
@@ -61,10 +62,11 @@ class MapSighting:
 
 def is_map(path: str | os.PathLike[str]) -> bool:
     """Whether it is a file that starts as a map does."""
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return file.read(len(_MAGIC)) == _MAGIC
+    with contextlib.suppress(OSError):  # whoever opens it next tells why it cannot be read
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                return file.read(len(_MAGIC)) == _MAGIC
+    return False
 
 
 class Map:

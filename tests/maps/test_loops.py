@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from placeprint import Map, OptionError, _core
-from placeprint_bench.drawn.corridor import Corridor, with_rim
+from placeprint_bench.drawn.corridor import FOCAL, Corridor, with_rim
 from placeprint_bench.films import swaying
 from placeprint_bench.town import facade
 from support import grey
@@ -70,6 +70,23 @@ def test_the_points_pair_up_in_each_frame_s_own_pixels():
     loop = mapped([scene]).query(np.ascontiguousarray(scene[100::2, 200::2]))
     errors = np.hypot(*(2 * loop.points + (200, 100) - loop.keyframe_points).T)
     assert len(errors) > 100 and np.median(errors) < 3
+
+
+def test_the_points_give_the_camera_s_motion():
+    corridor, turn, step = Corridor(0, clutter=1.5), 0.1, np.array([0.3, 0.5])
+    first, second = (
+        corridor.view((9, -2) + n * step, np.pi / 2 + n * turn, 0, (640, 480)).astype(np.uint8)
+        for n in (0, 1)
+    )
+    loop = mapped([first]).query(second)
+    camera = np.array([[FOCAL * 640, 0, 319.5], [0, FOCAL * 640, 239.5], [0, 0, 1]])
+    pairs = loop.keyframe_points, loop.points, camera
+    essential, inliers = cv2.findEssentialMat(*pairs, cv2.USAC_MAGSAC, 0.999, 3)
+    count, rotation, shift, _ = cv2.recoverPose(essential, *pairs, mask=inliers)
+    assert count > 50 and cv2.Rodrigues(rotation)[0].ravel() == pytest.approx(
+        [0, turn, 0], abs=0.04
+    )
+    assert -(rotation.T @ shift)[::2, 0] @ step > 0.97 * np.hypot(*step)
 
 
 def test_corridors_that_look_alike_close_no_false_loop():

@@ -27,6 +27,7 @@ def test_map_prints_loops_writes_its_page_and_can_look_again(walks, tmp_path):
     assert len(loops) >= 10 and all("loop to keyframe" in line for line in loops)
     assert summary.startswith(f"60 frames: {len(Map(site).keyframes)} new keyframes")
     assert page.read_text("utf-8").count("<figure>") >= 6
+    assert f"a map of {len(Map(site).keyframes)} keyframes" in cli("inspect", site).stdout
     before = site.read_bytes()
     again = cli("map", walks / "short.avi", "-o", site, "--budget-ms", "inf", "--no-add", "--json")
     lines = json_lines(again)

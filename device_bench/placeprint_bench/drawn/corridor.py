@@ -12,7 +12,7 @@ from placeprint_trainer.views.textures import texture
 _HALF_WIDTH, _HEIGHT, _EYE = 1.2, 2.6, 1.1
 """In metres, as are all lengths here."""
 _PIXELS_A_METRE = 48
-_FOCAL = 0.8
+FOCAL = 0.8
 """In widths of the frame."""
 _FISHEYE_FIELD = 2.2
 """In radians across the frame."""
@@ -52,18 +52,19 @@ class Corridor:
             behind, at, ahead = (on_line(along + step) for step in (-1.2, 0, 1.2))
             place = (behind + 2 * at + ahead) / 4
             heading = np.arctan2(*(ahead - behind)[::-1]) + rng.normal(0, 0.03)
-            view = self._view(place, heading, rng.normal(0, 0.006), size, fisheye) / 255
+            view = self.view(place, heading, rng.normal(0, 0.006), size, fisheye) / 255
             lit = 255 * gain * cv2.GaussianBlur(view, (0, 0), 0.6) ** gamma
             yield np.clip(lit + rng.normal(0, 2, lit.shape), 0, 255).astype(np.uint8), place
 
-    def _view(
+    def view(
         self,
         at: NDArray[np.float64],
         heading: float,
         tilt: float,
         size: tuple[int, int],
-        fisheye: bool,
+        fisheye: bool = False,
     ) -> NDArray[np.float32]:
+        """The heading is in radians from the x axis."""
         width, height = _SAMPLES * size[0], _SAMPLES * size[1]
         across = (np.arange(width) - width / 2 + 0.5) / width
         down = (np.arange(height) - height / 2 + 0.25)[:, None] / width
@@ -71,7 +72,7 @@ class Corridor:
             turn = across * _FISHEYE_FIELD
             across, down = np.tan(turn), (np.tan(down * _FISHEYE_FIELD) + tilt) / np.cos(turn)
         else:
-            across, down = across / _FOCAL, down / _FOCAL + tilt
+            across, down = across / FOCAL, down / FOCAL + tilt
         ahead = np.array([np.cos(heading), np.sin(heading)])
         rays = ahead + across[:, None] * (ahead[1], -ahead[0])
 

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from placeprint.commands.options import PATH, json_option, model_or_stock, taught_option
+from placeprint.map import Map, is_map
 from placeprint.recognizer import Recognizer
 from placeprint.terminal import counted, kilobytes, say, say_json, say_table
 
@@ -15,7 +16,12 @@ from placeprint.terminal import counted, kilobytes, say, say_json, say_table
 @taught_option
 @json_option
 def inspect(model: Path, taught: Path | None, as_json: bool) -> None:
-    """List a model's places, the size of each part, and its settings."""
+    """List a model's places, the size of each part, and its settings.
+
+    MODEL may also be a map.
+    """
+    if is_map(model):
+        return _inspect_map(model, as_json)
     recognizer = Recognizer(**model_or_stock(model, taught))
     loaded = recognizer.model
     learned: list[dict[str, Any]] = [
@@ -67,3 +73,14 @@ def inspect(model: Path, taught: Path | None, as_json: bool) -> None:
     say()
     plain_settings = ((name, value) for name, value in settings.items() if type(value) is not list)
     say_table(("Setting", "Value"), plain_settings)
+
+
+def _inspect_map(path: Path, as_json: bool) -> None:
+    site, size = Map(path), path.stat().st_size
+    if as_json:
+        say_json({"bytes": size, "keyframes": site.keyframes, "names": site.names})
+        return
+    say(f"{path}: a map of {counted(len(site.keyframes), 'keyframe')}, in {kilobytes(size)}")
+    if site.names:
+        say()
+        say_table(("Place", "Keyframe"), ((name, number) for number, name in site.names.items()))
