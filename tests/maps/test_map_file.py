@@ -11,7 +11,7 @@ import pytest
 
 from placeprint import Map, ModelError, Recognizer
 from placeprint.errors import WriteError
-from placeprint_bench.town import facade, photograph
+from placeprint_bench.town import facade
 from support import ROOT, grey
 
 WRITER = """
@@ -132,13 +132,11 @@ def test_writers_that_race_and_are_killed_lose_nothing_acknowledged(path, tmp_pa
 
 
 def test_a_map_of_format_1_opens(path):
-    path.write_bytes((ROOT / "tests/fixtures/map-1/synthetic.map").read_bytes())
+    """It has a mask, a name and a dropped keyframe."""
+    fixture = ROOT / "tests/fixtures/map-1"
+    path.write_bytes((fixture / "synthetic.map").read_bytes())
     site = Map(path, math.inf)
-    loop = site.query(photograph(1, 0))
-    assert (site.keyframes, loop.keyframe, loop.place, loop.info) == (
-        [0, 1, 3],
-        1,
-        "hall",
-        {"floor": 2},
-    )
-    assert site.add(facade(9)) == 4 and site.query(facade(9)).keyframe == 4
+    loop = site.query(fixture / "view.png")
+    assert site.keyframes == [0, 1, 2, 3, 4, 6, 7, 8, 9] and loop.keyframe in (8, 9)
+    assert (loop.place, loop.info) == ("hall", {"floor": 2})
+    assert site.add(facade(20)) == 10 and Map(path, math.inf).query(facade(20)).keyframe == 10

@@ -1,11 +1,12 @@
 """Fitting the regression that gives a map's loops their confidence (runtime/core/map)."""
 
-import functools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import click
+import cv2
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
@@ -13,100 +14,87 @@ from placeprint import _core
 from placeprint.atomic import write_atomically
 from placeprint.commands.options import PATH
 from placeprint.map import Map
-from placeprint.pictures.folders import files_by_place
 from placeprint.pictures.frames import Frame, as_frame
 from placeprint.terminal import say_table
-from placeprint_bench.drawn.corridor import Corridor
-from placeprint_bench.scorer.trials import overlaps_in
+from placeprint_bench.drawn import laps
 
-_SETS = ("robot-seasons", "sanfrancisco", "sheffield", "stockholm", "tower-rooms", "webcams-night")
-"""Not gardens, on which maps are measured."""
-_MOST_KEYFRAMES, _MOST_FRAMES = 8, 170
-"""Of a place, and of a set."""
-_CORRIDORS, _CLUTTER, _FRAMES = range(100, 112), (0.15, 0.3, 0.6, 1.2), 80
+_SITES = range(100, 124)
+"""Maps are tested and measured on others."""
 _NEAR, _FAR = 3, 6
 """A keyframe is right within the first of these many frames, and wrong beyond the second."""
-_LEAST = 0.3
+_LEAST = 0.1
 """A loop's confidence is never over the scorer's, so less likely candidates do not matter."""
+_ELSEWHERE = math.nan
 
-Example = tuple[bool, float, list[float]]
-"""Whether a frame's likeliest keyframe is right, its probability by the scorer, and its terms."""
+
+class Example(NamedTuple):
+    """A frame's likeliest keyframe."""
+
+    case: str
+    right: bool
+    probability: float
+    """By the scorer."""
+    terms: list[float]
 
 
 def _new_map() -> _core.Map:
     return _core.Map(Map.stock().core, _core.MAX_KEYFRAMES)
 
 
-def _examples(site: _core.Map, truth: Callable[[int], bool | None]) -> Iterator[Example]:
-    """Of the map's last frame: one, or none."""
+def _example(
+    case: str, site: _core.Map, steps: Mapping[int, int], step: float
+) -> Iterator[Example]:
+    """Of the map's last frame: one, or none. Steps are those of a lap, for each keyframe too."""
     number, probability, terms = max(site.candidates(), key=lambda row: row[1], default=(0, 0, []))
-    if probability > _LEAST and (right := truth(number)) is not None:
-        yield right, probability, terms
+    if probability > _LEAST:
+        apart = min((step - steps[number]) % laps.FRAMES, (steps[number] - step) % laps.FRAMES)
+        if not _NEAR < apart <= _FAR:
+            yield Example(case, apart <= _NEAR, probability, terms)
 
 
-def _corridor(seed: int) -> Iterator[Example]:
-    """Two laps, of which the first is mapped, by `see` or by `add`. No loop is ever accepted."""
-    corridor, site = Corridor(seed, clutter=_CLUTTER[seed % len(_CLUTTER)]), _new_map()
-    size, mapped = (160, 120), dict[int, int]()
-
-    def truth(frame: int, keyframe: int) -> bool | None:
-        apart = min((frame - mapped[keyframe]) % _FRAMES, (mapped[keyframe] - frame) % _FRAMES)
-        return apart <= _NEAR if not _NEAR < apart <= _FAR else None
-
-    laps = (pixels for lap in (0, 1) for pixels, _ in corridor.walk(_FRAMES, 2 * seed + lap, size))
-    for number, pixels in enumerate(laps):
-        chooses = number < _FRAMES and seed % 3 > 0
-        mapped[site.see(pixels, size, math.inf, 1, number / 2, chooses)[0]] = number
-        yield from _examples(site, functools.partial(truth, number))
-        if number < _FRAMES and not chooses:
-            mapped[site.add(pixels, size)] = number
-
-
-def _photo_set(photos: Path) -> Iterator[Example]:
-    """Each half of its places as a map, which is shown the test photos of all."""
-
-    def frame_of(path: Path) -> Frame:
-        return as_frame(path, _core.LESSON_SIDE)
-
-    def truth(mapped: dict[int, str], place: str, keyframe: int) -> bool | None:
-        own = mapped[keyframe]
-        return own == place if own == place or own not in overlaps[place] else None
-
-    places, overlaps = list(files_by_place(photos / "train").items()), overlaps_in(photos)
-    tests = [(p, path) for p, paths in files_by_place(photos / "test").items() for path in paths]
-    for half in places[::2], places[1::2]:
-        site = _new_map()
-        mapped = {
-            site.add(*frame_of(path)): place
-            for place, paths in half
-            for path in paths[:: -(-len(paths) // _MOST_KEYFRAMES)]
-        }
-        for place, path in tests[:: -(-len(tests) // _MOST_FRAMES)]:
-            site.query(*frame_of(path), math.inf, 1, len(mapped))
-            yield from _examples(site, functools.partial(truth, mapped, place))
+def _examples(seed: int) -> Iterator[Example]:
+    """The first lap is mapped, by `see` or by `add`. No loop is ever accepted."""
+    first, second, elsewhere = (
+        [as_frame(f, _core.LESSON_SIDE) for f in w] for w in laps.draw(seed)
+    )
+    site, steps, chooses = _new_map(), dict[int, int](), seed % 4 < 2
+    for step, frame in enumerate(first):
+        steps[site.see(*frame, math.inf, 1, step / 2, chooses)[0]] = step
+        yield from _example("A first lap", site, steps, step)
+        if not chooses:
+            steps[site.add(*frame)] = step
+    walk: list[tuple[float, Frame]] = [*enumerate(second), *((_ELSEWHERE, f) for f in elsewhere)]
+    for number, (at, frame) in enumerate(walk):
+        site.see(*frame, math.inf, 1, number / 2, False)
+        yield from _example("A second lap, and on to a look-alike", site, steps, at)
+    for step in range(0, len(elsewhere), 6):
+        lone = _new_map()
+        steps = {lone.add(*first[step]): step}
+        for at, frame in (step, second[step]), (_ELSEWHERE, elsewhere[step]):
+            lone.query(*frame, math.inf, 1, 1)
+            yield from _example("A map of one keyframe", lone, steps, at)
 
 
 @click.command()
-@click.argument("sets", type=PATH)
 @click.argument("source", type=PATH)
-def fit_loops(sets: Path, source: Path) -> None:
-    """Fit it on synthetic corridors and on sets under SETS, and write it to SOURCE.
+def fit_loops(source: Path) -> None:
+    """Fit the confidence of a map's loops on synthetic walks, and write it to SOURCE.
 
     SOURCE is runtime/core/map/confidence.inc. Run this after the scorer or the stock vocabulary
-    has changed.
+    has changed, and then build again.
     """
-    groups = {"synthetic corridors": [own for seed in _CORRIDORS for own in _corridor(seed)]}
-    groups |= {name: list(_photo_set(sets / name)) for name in _SETS}
-    labels, _, terms = zip(*(own for group in groups.values() for own in group), strict=True)
-    fitted = LogisticRegression(C=10, fit_intercept=False, max_iter=1000).fit(terms, labels)
+    cv2.setNumThreads(1)
+    examples = (own for seed in _SITES for own in _examples(seed))
+    cases, right, scored, terms = map(np.array, zip(*examples, strict=True))
+    fitted = LogisticRegression(C=10, fit_intercept=False, max_iter=1000).fit(terms, right)
     weights = ", ".join(f"{weight:.3f}f" for weight in fitted.coef_[0])
     command = "python -m placeprint_bench.measurements fit-loops"
     write_atomically(source, f"// Written by `{command}`.\n{weights}\n".encode())
 
-    rows, least = [], Map.stock().core.defaults[1]
-    for name, group in groups.items():
-        right, scored, own = map(np.array, zip(*group, strict=True))
-        corrected = np.minimum(scored, fitted.predict_proba(own)[:, 1])
-        named = scored >= least, corrected >= least
-        rows.append((name, *(f"{(n & right).sum()}; {(n & ~right).sum()}" for n in named)))
-    say_table(("Single frames, in the fit", "The scorer: right; wrong", "Corrected"), rows)
+    def accepted(case: str, probabilities: np.ndarray) -> str:
+        loops = right[(cases == case) & (probabilities >= Map.stock().core.defaults[1])]
+        return f"{loops.sum()}; {(~loops).sum()}"
+
+    corrected = np.minimum(scored, fitted.predict_proba(terms)[:, 1])
+    rows = ((c, accepted(c, scored), accepted(c, corrected)) for c in dict.fromkeys(cases))
+    say_table(("Synthetic frames, in the fit", "The scorer: right; wrong", "Corrected"), rows)

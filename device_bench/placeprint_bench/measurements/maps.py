@@ -99,13 +99,7 @@ def maps(sets: Path, work: Path | None, keyframes: int) -> None:
         for light in ("day", "night")
     )
     strangers = [_grey(cv2.imread(str(path))) for path in photos_in(sets / "unknown")]
-    corridors = [
-        [
-            [frame for frame, _ in Corridor(n).walk(_CORRIDOR_FRAMES, 2 * n + lap, (160, 120))]
-            for lap in (0, 1)
-        ]
-        for n in _CORRIDORS
-    ]
+    corridors = {fisheye: [_laps(n, fisheye) for n in _CORRIDORS] for fisheye in (False, True)}
     with single_threaded_libraries(), tempfile.TemporaryDirectory() as scratch:
         theirs, path = functools.partial(_Theirs, Vocabulary(day)), Path(scratch, "site.map")
         columns = [
@@ -127,6 +121,16 @@ def maps(sets: Path, work: Path | None, keyframes: int) -> None:
 
 def _grey(frame: Any) -> Pixels:
     return np.asarray(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY))
+
+
+def _laps(seed: int, fisheye: bool) -> list[Walk]:
+    """Two. The fisheye has a rim and a clock, and its corridor is barer."""
+    corridor = Corridor(seed, clutter=0.25 if fisheye else 0.5)
+    walks = (corridor.walk(_CORRIDOR_FRAMES, 2 * seed + n, (160, 120), fisheye) for n in (0, 1))
+    return [
+        [with_rim(frame, n / 2) if fisheye else frame for n, (frame, _) in enumerate(walk)]
+        for walk in walks
+    ]
 
 
 def _mapped(mapper: Mapper, walk: Walk) -> Mapper:
@@ -167,14 +171,16 @@ def _loops(
 
 
 def _corridors(
-    new: Callable[[], Mapper], corridors: Sequence[Sequence[Walk]]
+    new: Callable[[], Mapper], corridors: dict[bool, list[list[Walk]]]
 ) -> Iterator[tuple[str, str]]:
-    lap, second, first = _CORRIDOR_FRAMES, [], []
-    for one, two in corridors:
-        second += _errors([*_mapped(new(), one).look_along(two)], lap)
-        first += _errors([*new().loops_within(one)], lap)
-    yield f"Synthetic corridors, second lap: within {_NEAR}; over {_FAR} off", _summary(second)
-    yield "Their false loops on the first lap", str(np.greater(first, _FAR).sum())
+    for fisheye, walks in corridors.items():
+        lap, second, first = _CORRIDOR_FRAMES, [], []
+        for one, two in walks:
+            second += _errors([*_mapped(new(), one).look_along(two)], lap)
+            first += _errors([*new().loops_within(one)], lap)
+        name = "Bare ones through a fisheye" if fisheye else "Synthetic corridors"
+        yield f"{name}, second lap: within {_NEAR}; over {_FAR} off", _summary(second)
+        yield f"{name}: false loops on the first lap", str(np.greater(first, _FAR).sum())
 
 
 def _costs(

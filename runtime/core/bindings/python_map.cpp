@@ -89,7 +89,7 @@ struct OpenMap {
     const std::vector<Candidate>& all = map->search().session().candidates();
     for (const Candidate& one : all)
       rows.append(nb::make_tuple(map->keyframes().number_at(one.place), one.probability,
-                                 loop_terms(map->keyframes().model, all, one)));
+                                 map->search().terms()[&one - all.data()]));
     return rows;
   }
 

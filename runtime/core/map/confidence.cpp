@@ -17,24 +17,18 @@ float logarithm(double value) {
   return static_cast<float>(log_steps(static_cast<float>(value)) * kLn2 / 64);
 }
 
-float log_odds(double probability) {
-  const double p = std::clamp(probability, kLeast, 1 - kLeast);
+}  // namespace
+
+float scorer_log_odds(const Candidate& candidate) {
+  const double p = std::clamp(candidate.probability, kLeast, 1 - kLeast);
   return logarithm(p / (1 - p));
 }
 
-}  // namespace
-
-LoopTerms loop_terms(const Model& model, const std::vector<Candidate>& all, const Candidate& own) {
-  double neighbour = 0;
-  for (const Candidate& other : all)
-    if (&other != &own && model.links.same_scene(own.place, other.place))
-      neighbour = std::max(neighbour, other.probability);
-  // Until a keyframe has met a stranger, its mirror image stands in for them.
-  const float mirrored = std::fmax(model.strangers[own.place].mirrored, 0.0f);
-  const float usual = std::isnan(model.usual_stranger) ? mirrored : model.usual_stranger;
-  const auto over = [&](float chance) { return logarithm(0.1 + own.evidence / (1 + chance)); };
-  return {1, log_odds(own.probability), std::max(log_odds(neighbour), 0.0f), over(usual),
-          over(mirrored)};
+LoopTerms loop_terms(const Candidate& candidate, float streak) {
+  // With hardly a rival to compare it with, a look-alike shows only by how little of it matches.
+  const float alone = std::isnan(candidate.measurements[measured::rival_field]);
+  return {1, scorer_log_odds(candidate), alone, alone * logarithm(1 + candidate.evidence),
+          streak / 10};
 }
 
 double loop_probability(const LoopTerms& terms) {

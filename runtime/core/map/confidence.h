@@ -7,7 +7,6 @@
 
 #include <array>
 
-#include "format/model.h"
 #include "verify/candidate.h"
 
 namespace placeprint {
@@ -15,8 +14,9 @@ namespace placeprint {
 constexpr int kLoopTerms = 5;
 using LoopTerms = std::array<float, kLoopTerms>;
 
-// The regression's inputs, for one of a frame's candidates.
-LoopTerms loop_terms(const Model& model, const std::vector<Candidate>& all, const Candidate& own);
+float scorer_log_odds(const Candidate& candidate);
+// The regression's inputs. `streak` is the strength of the streak that the candidate would extend.
+LoopTerms loop_terms(const Candidate& candidate, float streak);
 double loop_probability(const LoopTerms& terms);
 
 }  // namespace placeprint

@@ -1,1 +1,2 @@
--3.97f, 0.83f, 0.0f, 2.37f, 0.21f
+// Written by `python -m placeprint_bench.measurements fit-loops`.
+-2.283f, 0.608f, -5.840f, 1.466f, 0.341f

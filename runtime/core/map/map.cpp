@@ -51,12 +51,12 @@ const pp_map_sighting& Map::see(Request request, double seconds, bool may_add) {
   search_->route.wait_until(seconds);
   request.expected = search_->route.expected();
   request.budget_ms = std::max(request.budget_ms - (clock() - start), 0.0);
-  search_->look(request, Search::Depth::kLadder, trail_);
+  search_->look(request, Search::Depth::kWalk, trail_);
   const Found loop = search_->weigh(request.min_confidence, now);
   tell(loop, request);
   if (!search_->described()) return sighting_;
 
-  const Trail::Seen seen = trail_.follow(search_->matcher, keyframes(), now.gap);
+  const Trail::Seen seen = trail_.follow(search_->matcher, keyframes(), now.gap, loop.evidence());
   const int looped = number_of(loop);
   if (may_add && moved_on(seen, loop)) {
     if (!search_->whole()) {
@@ -76,7 +76,7 @@ const pp_map_sighting& Map::query(Request request, int before) {
   hide_overlay(request);
   search_->look(request, Search::Depth::kLadder, {}, before);
   const double least = request.min_confidence;
-  return tell(search_->leader(least, false).from(least), request);
+  return tell(search_->leader(least).from(least), request);
 }
 
 int Map::add(Request request) {
@@ -85,9 +85,9 @@ int Map::add(Request request) {
   request.budget_ms = INFINITY;
   search_->look(request, Search::Depth::kFirstRung, trail_);
   const double least = stock_.settings.min_confidence;
-  const Found loop = search_->leader(least, false).from(least);
+  const Found loop = search_->leader(least).from(least);
   const Trail::Seen seen =
-      trail_.follow(search_->matcher, keyframes(), just_seen_ ? 0 : kSecondsBetweenAdds);
+      trail_.follow(search_->matcher, keyframes(), just_seen_ ? 0 : kSecondsBetweenAdds, loop.evidence());
   return store(request, seen, number_of(loop));
 }
 

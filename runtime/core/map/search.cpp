@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "map/confidence.h"
 #include "map/keyframe.h"
 
 namespace placeprint {
@@ -36,10 +35,11 @@ Search::Search(std::shared_ptr<Keyframes> own, const pp_hooks& hooks, const Kern
       matcher{keyframes->model, kernels, keyframes->model.references},
       route(keyframes->model, kSteps),
       ladder_(ladder_for(keyframes->model)),
-      session_(keyframes->model, hooks, kernels) {}
+      session_(keyframes->model, hooks, kernels),
+      streaks_(keyframes->model.links, kSteps) {}
 
 void Search::start_walk() {
-  route.clear(), evidence_.clear();
+  route.clear(), streaks_.clear(), evidence_.clear();
   weighed_ = {}, led_ = -1;
 }
 
@@ -50,15 +50,18 @@ void Search::look(Request request, Depth depth, const Trail& trail, int before) 
   for (int place = 0; place < model.places(); ++place) {
     const int number = keyframes->number_at(place);
     closes_[place] = number >= 0 && number < before && !trail.holds(number);
-    if (closes_[place] || (depth == Depth::kLadder && keyframes->name_at(place) != nullptr))
+    if (closes_[place] || (depth != Depth::kFirstRung && keyframes->name_at(place) != nullptr))
       sought_.push_back(place);
   }
   request.scope = {sought_.data(), static_cast<int>(sought_.size()), nullptr, true};
   // The scorer may be sure of a look-alike. So it is asked for no name, and every rung is taken.
   request.min_confidence = 1;
-  const bool climbs = depth == Depth::kLadder && !sought_.empty();
+  const bool climbs = depth != Depth::kFirstRung && !sought_.empty();
   model.settings.rungs.assign(ladder_.begin(), climbs ? ladder_.end() : ladder_.begin() + 1);
   cut_ = session_.recognize(request).cut != 0;
+  on_a_walk_ = depth == Depth::kWalk, terms_.clear();
+  for (const Candidate& one : session_.candidates())
+    terms_.push_back(loop_terms(one, on_a_walk_ ? streaks_.strength_at(one.place) : 0));
 
   const Workspace& level = session_.level_pass().work;
   Workspace& own = matcher.work;
@@ -72,16 +75,15 @@ void Search::look(Request request, Depth depth, const Trail& trail, int before) 
 // Never over the scorer's own, which has seen more kinds of look-alike.
 double Search::probability_of(const Candidate& one) const {
   if (one.inliers.count == 0 || (cut_ && one.probability < kSure)) return 0;
-  return std::min(one.probability,
-                  loop_probability(loop_terms(keyframes->model, session_.candidates(), one)));
+  return std::min(one.probability, loop_probability(terms_[&one - session_.candidates().data()]));
 }
 
-Found Search::leader(double least, bool on_a_walk) const {
+Found Search::leader(double least) const {
   Found best;
   double most = 0;
   for (const Candidate& one : session_.candidates()) {
     const double own = closes_[one.place] ? probability_of(one) : 0;
-    if (const double helped = on_a_walk ? route.helped(one.place, own, least, true) : own;
+    if (const double helped = on_a_walk_ ? route.helped(one.place, own, least, true) : own;
         helped > most)
       best = {&one, own}, most = helped;
   }
@@ -102,7 +104,12 @@ Found Search::weigh(double least, Moment now) {
     route.see(&view, now.seconds);
     sameness = view.sameness(std::exchange(weighed_, view));
   }
-  const Found best = leader(least, true);
+  const Candidate* likeliest = nullptr;
+  for (const Candidate& one : session_.candidates())
+    if (closes_[one.place] && (likeliest == nullptr || one.probability > likeliest->probability))
+      likeliest = &one;
+  if (likeliest != nullptr) streaks_.extend(likeliest->place, scorer_log_odds(*likeliest));
+  const Found best = leader(least);
   std::vector<Clue> clues;
   if (const Candidate* own = best.candidate) {
     if (led_ >= 0 && keyframes->model.links.same_scene(led_, own->place))

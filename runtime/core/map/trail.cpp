@@ -10,6 +10,8 @@ namespace {
 constexpr int kQueries = 320;  // the frame's best keypoints are enough to see an overlap
 // Chance gives a stranger an evidence of 3 or so, and seldom twice that.
 constexpr float kOverlapping = 8;
+// A site that repeats itself gives more. So one that the frame's loop beats by far is not in view.
+constexpr float kShareOfLoop = 0.2f;
 // A frame shows much the same as a keyframe if no corner has moved by this share of its long side,
 // and this share of its keypoints agree. Far things stay where they are while near ones pass.
 constexpr float kShift = 0.15f, kAgreeing = 0.3f;
@@ -52,7 +54,7 @@ bool Trail::holds(int number) const {
 
 // The keyframes in view run back from the newest. Once two in a row are out of view, an earlier one
 // that matches may be another stretch of a corridor, so it counts only if it matches best of all.
-Trail::Seen Trail::follow(OfflineMatcher& matcher, const Keyframes& keyframes, double seconds) {
+Trail::Seen Trail::follow(OfflineMatcher& matcher, const Keyframes& keyframes, double seconds, float looped) {
   now_ += seconds;
   Seen seen;
   float best = 0;
@@ -61,7 +63,7 @@ Trail::Seen Trail::follow(OfflineMatcher& matcher, const Keyframes& keyframes, d
     const int number = steps_[steps_.size() - back].number, place = keyframes.place_of(number);
     if (place < 0) continue;
     const Overlap overlap(matcher, keyframes.at(place)->stored);
-    if (overlap.evidence <= (gap < 2 ? 0 : best)) {
+    if (overlap.evidence <= std::max(gap < 2 ? 0 : best, kShareOfLoop * looped)) {
       ++gap;
       continue;
     }

@@ -29,8 +29,9 @@ class Trail {
   // Drops those with this number or a later one.
   void cut(int number);
   bool holds(int number) const;
-  // Takes in the matcher's frame, which came so many seconds after the last.
-  Seen follow(OfflineMatcher& matcher, const Keyframes& keyframes, double seconds);
+  // Takes in the matcher's frame, which came so many seconds after the last. `looped` is the
+  // evidence of its loop, or 0.
+  Seen follow(OfflineMatcher& matcher, const Keyframes& keyframes, double seconds, float looped);
 
  private:
   struct Step {
