@@ -27,8 +27,10 @@ float scorer_log_odds(const Candidate& candidate) {
 LoopTerms loop_terms(const Candidate& candidate, float streak) {
   // With hardly a rival to compare it with, a look-alike shows only by how little of it matches.
   const float alone = std::isnan(candidate.measurements[measured::rival_field]);
-  return {1, scorer_log_odds(candidate), alone, alone * logarithm(1 + candidate.evidence),
-          streak / 10};
+  // Look-alikes often reach middling odds and short streaks, and hardly ever more: hence squares.
+  const float odds = std::max(scorer_log_odds(candidate), 0.0f);
+  return {1, odds * odds / 10, streak * streak / 100, alone,
+          alone * logarithm(1 + candidate.evidence)};
 }
 
 double loop_probability(const LoopTerms& terms) {

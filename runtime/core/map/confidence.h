@@ -2,7 +2,7 @@
 //
 // The scorer knows places that differ as a town's do. A site such as a floor of offices repeats
 // itself, and on a first walk every match is a false one. So a logistic regression corrects the
-// scorer by how much of the evidence this site gives to any frame (docs/maps.md).
+// scorer, by the walk so far and by whether the candidate had rivals (docs/maps.md).
 #pragma once
 
 #include <array>

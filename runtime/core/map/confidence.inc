@@ -1,2 +1,1 @@
-// Written by `python -m placeprint_bench.measurements fit-loops`.
--2.283f, 0.608f, -5.840f, 1.466f, 0.341f
+-2.56f, 1.32f, 0.34f, -5.26f, 0.2f

@@ -86,8 +86,8 @@ int Map::add(Request request) {
   search_->look(request, Search::Depth::kFirstRung, trail_);
   const double least = stock_.settings.min_confidence;
   const Found loop = search_->leader(least).from(least);
-  const Trail::Seen seen =
-      trail_.follow(search_->matcher, keyframes(), just_seen_ ? 0 : kSecondsBetweenAdds, loop.evidence());
+  const Trail::Seen seen = trail_.follow(search_->matcher, keyframes(),
+                                         just_seen_ ? 0 : kSecondsBetweenAdds, loop.evidence());
   return store(request, seen, number_of(loop));
 }
 

@@ -14,8 +14,7 @@ constexpr size_t kMostPassed = 32, kMostStreaks = 4;
 
 bool Streaks::reaches(const Streak& streak, int place) const {
   const std::vector<int32_t> near = links_.around(streak.end, steps_);
-  return links_.same_scene(streak.end, place) ||
-         std::count(near.begin(), near.end(), place) > 0;
+  return links_.same_scene(streak.end, place) || std::count(near.begin(), near.end(), place) > 0;
 }
 
 float Streaks::strength_at(int place) const {

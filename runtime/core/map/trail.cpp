@@ -54,7 +54,8 @@ bool Trail::holds(int number) const {
 
 // The keyframes in view run back from the newest. Once two in a row are out of view, an earlier one
 // that matches may be another stretch of a corridor, so it counts only if it matches best of all.
-Trail::Seen Trail::follow(OfflineMatcher& matcher, const Keyframes& keyframes, double seconds, float looped) {
+Trail::Seen Trail::follow(OfflineMatcher& matcher, const Keyframes& keyframes, double seconds,
+                          float looped) {
   now_ += seconds;
   Seen seen;
   float best = 0;
