@@ -1,1 +1,2 @@
--2.56f, 1.32f, 0.34f, -5.26f, 0.2f
+// Written by `python -m placeprint_bench.measurements fit-loops`.
+-2.025f, 1.379f, 0.049f, -4.488f, 1.063f
