@@ -16,9 +16,11 @@ from placeprint_bench.accuracy import Labelled, percent, score_photos, summarize
 from placeprint_bench.measurements.processes import train_and_export
 
 _HEADINGS = (
+    "Set",
+    "Trained: named, wrong",
     "Taught",
-    "Named, wrong",
     "Model replaced",
+    "No model",
     "Host's own",
     "Strangers named",
     "ms a photo: median, 95%",
@@ -37,9 +39,9 @@ _MOST_LESSONS = 8
 @click.option("--host", required=True, help="The set whose model is taught.")
 @click.option("--other", required=True, help="The set whose model then replaces that one.")
 def teaching(photos: Path, work: Path, sets: tuple[str, ...], host: str, other: str) -> None:
-    """Teach each of SETS under PHOTOS, and test it. WORK keeps the two models."""
-    models = [work / name / "default.places" for name in (host, other)]
-    for name, model in zip((host, other), models, strict=True):
+    """Teach each of SETS under PHOTOS, and test it. WORK keeps the trained models."""
+    models = {name: work / name / "default.places" for name in (host, other, *sets)}
+    for name, model in models.items():
         if not model.exists():
             train_and_export(photos / name / "train", model.with_name("run"), model)
     strangers = [Labelled(path, None) for path in photos_in(photos / "unknown")]
@@ -50,25 +52,27 @@ def teaching(photos: Path, work: Path, sets: tuple[str, ...], host: str, other: 
         return _named(recognizer, own), f"{named}/{len(strangers)}"
 
     rows: list[tuple[str, ...]] = [
-        ("nothing", "", "", *host_figures(Recognizer(models[0], math.inf)))
+        ("nothing", "", "", "", "", *host_figures(Recognizer(models[host], math.inf)))
     ]
     for name in sets:
         file, prefix = work / f"{name}.own", f"{name}/"
         file.unlink(missing_ok=True)
-        recognizer = Recognizer(models[0], math.inf, taught=file)
+        recognizer = Recognizer(models[host], math.inf, taught=file)
         times = np.array([*_teach(recognizer, photos / name / "train", prefix)])
         start = time.process_time()
-        replaced = Recognizer(models[1], math.inf, taught=file)
+        replaced = Recognizer(models[other], math.inf, taught=file)
         costs = (
             *(f"{usual:.0f}, {slow:.0f}" for usual, slow in np.percentile(times, [50, 95], 0).T),
             f"{file.stat().st_size / len(times) / 1000:.0f}",
             f"{time.process_time() - start:.2f} s",
         )
+        trained, stock = Recognizer(models[name], math.inf), Recognizer(None, math.inf, taught=file)
         for test in sorted((photos / name).glob("test*")):
             shown = _labelled(test, prefix)
             rest = (*host_figures(recognizer), *costs) if test.name == "test" else ()
             label = name + test.name.removeprefix("test")
-            rows.append((label, _named(recognizer, shown), _named(replaced, shown), *rest))
+            taught = (_named(one, shown) for one in (recognizer, replaced, stock))
+            rows.append((label, _named(trained, _labelled(test, "")), *taught, *rest))
     say_table(_HEADINGS, rows)
     say()
 
