@@ -23,7 +23,7 @@ class Laps(NamedTuple):
     second: list[Pixels]
     """Frame n is where that of the first is. Every other site has it by lamplight."""
     elsewhere: list[Pixels]
-    """Half a lap of another site, built of the same parts."""
+    """A stretch of another site, built of the same parts."""
 
 
 def draw(seed: int) -> Laps:
@@ -33,7 +33,7 @@ def draw(seed: int) -> Laps:
         walks[1] = _by_lamplight(walks[1], np.random.default_rng([seed, 27]))
     if seed % 3 == 1:
         walks = [[with_rim(frame, n / 2) for n, frame in enumerate(own)] for own in walks]
-    return Laps(walks[0], walks[1], walks[2][: FRAMES // 2])
+    return Laps(walks[0], walks[1], walks[2][FRAMES // 8 : FRAMES // 2])
 
 
 def _lap(site: int, lap: int, kind: int) -> list[Pixels]:

@@ -18,11 +18,11 @@ from placeprint.pictures.frames import Frame, as_frame
 from placeprint.terminal import say_table
 from placeprint_bench.drawn import laps
 
-_SITES = range(100, 124)
+_SITES = range(100, 118)
 """Maps are tested and measured on others."""
 _NEAR, _FAR = 3, 6
 """A keyframe is right within the first of these many frames, and wrong beyond the second."""
-_LEAST = 0.1
+_LEAST = 0.5
 """A loop's confidence is never over the scorer's, so less likely candidates do not matter."""
 _ELSEWHERE = math.nan
 

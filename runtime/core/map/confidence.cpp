@@ -12,6 +12,8 @@ constexpr LoopTerms kWeights = {
 #include "map/confidence.inc"
 };
 constexpr double kLeast = 1e-4;  // of a probability: the scorer's odds mean little beyond it
+// About ten clear keyframes. More say nothing of whether the camera has just left the path.
+constexpr float kLongStreak = 60;
 
 float logarithm(double value) {
   return static_cast<float>(log_steps(static_cast<float>(value)) * kLn2 / 64);
@@ -28,8 +30,9 @@ LoopTerms loop_terms(const Candidate& candidate, float streak) {
   // With hardly a rival to compare it with, a look-alike shows only by how little of it matches.
   const float alone = std::isnan(candidate.measurements[measured::rival_field]);
   // Look-alikes often reach middling odds and short streaks, and hardly ever more: hence squares.
-  const float odds = std::max(scorer_log_odds(candidate), 0.0f);
-  return {1, odds * odds / 10, streak * streak / 100, alone,
+  const float odds = std::max(scorer_log_odds(candidate), 0.0f),
+              behind = std::min(streak, kLongStreak);
+  return {1, odds * odds / 10, behind * behind / 100, alone,
           alone * logarithm(1 + candidate.evidence)};
 }
 

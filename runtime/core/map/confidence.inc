@@ -1,2 +1,2 @@
 // Written by `python -m placeprint_bench.measurements fit-loops`.
--2.025f, 1.379f, 0.049f, -4.488f, 1.063f
+-1.729f, 1.069f, 0.190f, -5.196f, 1.295f

@@ -36,7 +36,7 @@ Search::Search(std::shared_ptr<Keyframes> own, const pp_hooks& hooks, const Kern
       route(keyframes->model, kSteps),
       ladder_(ladder_for(keyframes->model)),
       session_(keyframes->model, hooks, kernels),
-      streaks_(keyframes->model.links, kSteps) {}
+      streaks_(keyframes->model.links) {}
 
 void Search::start_walk() {
   route.clear(), streaks_.clear(), evidence_.clear();

@@ -5,6 +5,8 @@
 namespace placeprint {
 namespace {
 
+// Along a path. Overlap will not do, since all the keyframes of a straight corridor overlap.
+constexpr int kSteps = 3;
 constexpr float kChance = -2;  // the log-odds that some keyframe reaches in most new views
 // What is left of a streak's strength after a further keyframe of its own, and of another's.
 constexpr float kKeptGoingOn = 0.93f, kKeptInterrupted = 0.5f;
@@ -13,8 +15,8 @@ constexpr size_t kMostPassed = 32, kMostStreaks = 4;
 }  // namespace
 
 bool Streaks::reaches(const Streak& streak, int place) const {
-  const std::vector<int32_t> near = links_.around(streak.end, steps_);
-  return links_.same_scene(streak.end, place) || std::count(near.begin(), near.end(), place) > 0;
+  const std::vector<int32_t> near = links_.around(streak.end, kSteps);
+  return std::count(near.begin(), near.end(), place) > 0;
 }
 
 float Streaks::strength_at(int place) const {

@@ -12,8 +12,7 @@ namespace placeprint {
 
 class Streaks {
  public:
-  // A streak goes on within so many steps along a path.
-  Streaks(const Links& links, int steps) : links_(links), steps_(steps) {}
+  explicit Streaks(const Links& links) : links_(links) {}
 
   void clear() { all_.clear(); }
   // The best match of the next frame was this place, with these log-odds.
@@ -34,7 +33,6 @@ class Streaks {
   bool reaches(const Streak& streak, int place) const;
 
   const Links& links_;
-  const int steps_;
   std::vector<Streak> all_;  // the strongest first
 };
 
