@@ -1,4 +1,4 @@
-"""What each rung of the ladder earns and costs, and the network's time against OpenCV's."""
+"""What each rung of the ladder earns and costs."""
 
 import statistics
 import time
@@ -7,22 +7,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
-import cv2
 import numpy as np
 
-from placeprint import _core
 from placeprint.commands.options import PATH
-from placeprint.pictures.folders import files_by_place, photos_in
-from placeprint.pictures.frames import Frame, Pixels, as_frame
-from placeprint.terminal import say, say_table
+from placeprint.pictures.frames import Frame, as_frame
+from placeprint.terminal import say_table
 from placeprint_bench.accuracy import percent
 from placeprint_bench.measurements.scorer import in_parallel, make_trials
-from placeprint_bench.peers import Peer
 from placeprint_bench.scorer.trials import DRAWN, Trial
-from placeprint_trainer.engine import NETWORK, Engine
+from placeprint_trainer.engine import Engine
 from placeprint_trainer.settings import LADDER, decode_settings
 
-_MOST_FRAMES, _KEPT_GAINS = 150, 0.9
+_MOST_FRAMES, _KEPT_GAINS = 100, 0.9
 
 
 class Climb(NamedTuple):
@@ -38,9 +34,10 @@ class Climb(NamedTuple):
     ms: float
 
 
-def _timed(call: Callable[[Any], Any], argument: Any) -> tuple[Any, float]:
+def timed(call: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
+    """Its result, and its processor time in milliseconds."""
     start = time.thread_time()
-    return call(argument), 1000 * (time.thread_time() - start)
+    return call(*arguments), 1000 * (time.thread_time() - start)
 
 
 def _climbs(trial: Trial) -> list[Climb]:
@@ -58,11 +55,11 @@ def _climbs(trial: Trial) -> list[Climb]:
             place = engine.recognize(frame).place
             return np.array([place in places, place not in (None, *places, *excused)], int)
 
-        outcome, (last, spent) = named(whole), _timed(below[1].recognize, frame)
+        outcome, (last, spent) = named(whole), timed(below[1].recognize, frame)
         for n in steps:
             if last.confidence >= sure[n - 1]:
                 return
-            now, ms = _timed(below[n + 1].recognize, frame)
+            now, ms = timed(below[n + 1].recognize, frame)
             yield Climb(n, not places, last.confidence, *(outcome - named(without[n])), ms - spent)
             last, spent = now, ms
 
@@ -105,25 +102,3 @@ def ladder(sets: Path, work: Path) -> None:
     climbs = [row for own in in_parallel(_climbs, ((own,) for own in trials)) for row in own]
     rows = [_row(n, [own for own in climbs if own.rung == n]) for n in range(1, len(LADDER))]
     say_table(("Rung", "Named", "Wrong", "A stranger's ms", "Hope", "Strangers under it"), rows)
-
-
-@click.command()
-@click.argument("photos", type=PATH)
-def network(photos: Path) -> None:
-    """Time the network and OpenCV's whole recognition on the test frames of the set PHOTOS."""
-
-    def grey(path: Path) -> Pixels:
-        pixels = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
-        assert pixels is not None
-        zoom = min(1, 640 / max(pixels.shape))
-        return np.asarray(cv2.resize(pixels, None, None, zoom, zoom, cv2.INTER_AREA))
-
-    cv2.setNumThreads(1)
-    places, own = files_by_place(photos / "train"), _core.Network(NETWORK)
-    peer = Peer(False, ((name, grey(path)) for name, paths in places.items() for path in paths))
-    calls = lambda frame: own.run(frame, *frame.shape[::-1]), peer.recognize
-    frames = map(grey, photos_in(photos / "test"))
-    ours, theirs = np.median([[_timed(call, frame)[1] for call in calls] for frame in frames], 0)
-    say(
-        f"The network takes {ours:.2f} ms, and OpenCV {theirs:.0f}: {theirs / ours:.0f} times that."
-    )

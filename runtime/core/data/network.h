@@ -43,7 +43,6 @@ struct CellField {
 // For one stored cell: its nearest query, and whether no stored cell is nearer to that query.
 struct CellMatch {
   int16_t query, distance;
-  int16_t crowd;  // the queries that are almost as near
   bool mutual;
 };
 

@@ -23,7 +23,7 @@ void mutual_nearest(Span<Query> all, const uint8_t* codes, int stored, CellMatch
     int16_t distances[kLeaf], queries[kLeaf];
     for (int b = 0; b < kLeafBlocks; ++b)
       store(distances + b * kBlock, lowest[b]), store(queries + b * kBlock, nearest[b]);
-    for (int i = 0; i < kLeaf; ++i) matches[first + i] = {queries[i], distances[i], 0, false};
+    for (int i = 0; i < kLeaf; ++i) matches[first + i] = {queries[i], distances[i], false};
   }
   for (CellMatch* match = matches; match < matches + stored; ++match)
     match->mutual = !any(least_of_query[match->query] < i16(match->distance));
