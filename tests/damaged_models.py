@@ -102,6 +102,18 @@ def other_settings(parts, rng, count):
         yield before[-40:] + value, parts.rebuilt(before + value + text[number.end() :])
 
 
+def other_networks(parts, rng, count):
+    """Its plan and sizes lie in its last kilobytes, and its nodes in its first."""
+    network, cells = parts.array("network"), parts.array("cells")
+    ends = [*range(4000), *range(len(network) - 12_000, len(network))]
+    for at in some(rng, ends, count):
+        yield f"network byte {at}", parts.rebuilt(network=flipped(rng, network, at))
+    for at in some(rng, range(len(network)), count // 4):
+        yield f"network cut to {at}", parts.rebuilt(network=network[:at])
+    for fill in 0, 255:
+        yield f"cells of {fill}", parts.rebuilt(cells=bytes([fill]) * len(cells))
+
+
 def other_trees(parts, rng, count):
     packed = parts.array("trees")
     onnx = zlib.decompress(packed)

@@ -88,3 +88,8 @@ def test_after_a_deadline_anywhere_in_a_frame_the_next_is_right(reference, small
     print(lines)
     looks, tried, cut = map(sum, zip(*(map(int, line.split()) for line in lines), strict=True))
     assert looks > 200 and cut > tried / 2
+
+
+def test_a_damaged_network_is_refused_or_harmless(reference, small):
+    counts = statuses(reference["town"], small["town"], damage.other_networks)
+    assert counts.pop(OPENED) > 0 and counts and counts.keys() <= REFUSALS

@@ -56,6 +56,8 @@ class Evidence {
 
   // Null, if nothing is known of it.
   const Belief* of(int place) const;
+  // Whether no place has a chance that further frames could build on.
+  bool empty() const { return beliefs_.empty(); }
   bool earned(int place) const;
   bool doubted(int place) const;
   // Whether it was contradicted, and has not earned its name again in time.

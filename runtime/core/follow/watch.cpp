@@ -12,6 +12,7 @@ namespace {
 constexpr double kCheckSeconds = 0.45;
 constexpr int kCheckFrames = 12, kPrintCheckFrames = 4;
 constexpr double kUnvouchedSeconds = 0.9;  // the longest that a place is followed by flow alone
+constexpr double kWorthClimbing = 0.5;     // the probability from which evidence is kept
 
 bool covers(const Placement& place, pp_point point) {
   return place.edge.holds(place.warp.inverse().apply(point.x, point.y));
@@ -34,6 +35,7 @@ Watch::Watch(Session& session)
       timer_(session.hooks()),
       route_(model_),
       overlay_(session.kernels()),
+      pace_(session.kernels()),
       writer_(model_) {}
 
 void Watch::start(double hold_seconds) {
@@ -45,6 +47,7 @@ void Watch::forget() {
   route_.clear();
   overlay_.start_over(), overlay_.mask = {};
   evidence_.clear();
+  pace_.hurry();
   searched_ = {};
   for (Track& track : tracks_) track.place.reset();
   now_.seconds = -INFINITY, shown_ = -1;
@@ -67,7 +70,7 @@ const pp_sighting& Watch::see(Request request, double seconds) {
   result_.place = -1;
   const bool tracked = follow(request);
   timer_.lap(PP_VERIFY, 0, true);
-  if (!tracked) recognize(request);
+  if (!tracked) search(request);
   report(request);
   timer_.close();
   result_.timings_ms = timer_.timings_ms.data();
@@ -130,6 +133,24 @@ bool Watch::follow(const Request& request) {
             tracked_frames_ < (track.place->printed ? kPrintCheckFrames : kCheckFrames);
   }
   return any && calm;
+}
+
+// While nothing is in sight, most frames need little of the ladder or none. But a rim or a bonnet
+// makes all views look the same.
+void Watch::search(Request request) {
+  if (!evidence_.empty() || route_.expected().size > 0 || !overlay_.mask.covered.empty())
+    pace_.hurry();
+  const Pace::Effort effort = pace_.effort_for(request, narrowing_, now_.seconds, timer_.stop);
+  timer_.lap(PP_SHRINK, 0, true);
+  if (effort == Pace::kRest) {
+    result_.size = sizeof result_, result_.reason = searched_reason_;
+    return;
+  }
+  request.hope = effort == Pace::kFirstRung ? kWorthClimbing : 0;
+  recognize(request);
+  searched_reason_ = result_.place < 0 ? result_.reason : PP_UNKNOWN;
+  // A search that had no time to look at any place has shown nothing.
+  if (result_.cut != 0 && session_.candidates().empty()) pace_.hurry();
 }
 
 void Watch::recognize(Request request) {
