@@ -165,7 +165,7 @@ inline void read_cells(const Tensor& outputs, CellField& field) {
 }
 
 bool run_network(const Network& network, const Plane& picture, CellField& field, const Stop& stop) {
-  constexpr int kGroup = std::min(kBlocksAtOnce, 2);
+  constexpr int kGroup = std::min({kQueriesAtOnce, kBlocksAtOnce, 2});  // as the registers allow
   brighten(picture);
   // Two of the three buffers take turns. The third holds the layer that is joined later.
   Scratch *used = field.layers, *spare = used + 1, *held = used + 2;
