@@ -2,12 +2,11 @@
 //
 // The scorer knows places that differ as a town's do. A site such as a floor of offices repeats
 // itself, and on a first walk every match is a false one. So a logistic regression corrects the
-// scorer by how much of the evidence this site gives to any frame (docs/maps.md).
+// scorer, by the walk so far and by whether the candidate had rivals (docs/maps.md).
 #pragma once
 
 #include <array>
 
-#include "format/model.h"
 #include "verify/candidate.h"
 
 namespace placeprint {
@@ -15,8 +14,9 @@ namespace placeprint {
 constexpr int kLoopTerms = 5;
 using LoopTerms = std::array<float, kLoopTerms>;
 
-// The regression's inputs, for one of a frame's candidates.
-LoopTerms loop_terms(const Model& model, const std::vector<Candidate>& all, const Candidate& own);
+float scorer_log_odds(const Candidate& candidate);
+// The regression's inputs. `streak` is the strength of the streak that the candidate would extend.
+LoopTerms loop_terms(const Candidate& candidate, float streak);
 double loop_probability(const LoopTerms& terms);
 
 }  // namespace placeprint
