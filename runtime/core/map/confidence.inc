@@ -1,1 +1,2 @@
--3.97f, 0.83f, 0.0f, 2.37f, 0.21f
+// Written by `python -m placeprint_bench.measurements fit-loops`.
+-2.025f, 1.379f, 0.049f, -4.488f, 1.063f
