@@ -30,6 +30,13 @@ def test_it_gives_onnxruntime_s_sums(simd, size):
     check_network(NETWORK, picture(*size), simd)
 
 
+def test_every_form_of_the_kernels_gives_the_same_levels_and_cells():
+    first, *others = (
+        _core.Network(NETWORK, simd).run(picture(333, 517), 333, 517) for simd in _core.SIMD_PATHS
+    )
+    assert others and all(map(np.array_equal, first * len(others), sum(others, ())))
+
+
 @pytest.mark.parametrize("period", [1, 2, 4, 8, 16])
 def test_no_sum_overflows_on_the_starkest_patterns(period):
     y, x = np.indices((240, 320)) // period

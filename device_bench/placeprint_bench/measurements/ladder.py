@@ -84,7 +84,7 @@ def _row(number: int, climbs: list[Climb]) -> tuple[str, ...]:
         next((name for name, own in kinds.items() if own), "fine"),
         f"{sum(own.right for own in climbs):+}",
         f"{sum(own.wrong for own in climbs):+}",
-        f"{statistics.fmean(own.ms for own in strangers):.2f}",
+        f"{statistics.fmean([own.ms for own in strangers] or [0]):.2f}",
         f"{hope:.4f}",
         percent(sum(own.before < hope for own in strangers), len(strangers)),
     )

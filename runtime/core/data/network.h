@@ -15,7 +15,8 @@ constexpr int kMostActive = 127;                      // a layer's outputs are c
 // A convolution with 4-bit weights. Its sums wrap at 16 bits, which trained weights never reach.
 struct Layer {
   int inputs, outputs, size, stride;
-  int joined;  // an earlier layer whose outputs precede the last one's, enlarged, as inputs; or -1
+  // The earlier layer whose outputs are concatenated with the previous layer's, upsampled; or -1.
+  int joined;
   // For each block of 16 outputs, rows as in a block of keypoints. Code c stands for c - 8.
   const uint8_t* codes;
   std::vector<int16_t> factors, biases;  // an output is its sum * factor / 32768 + bias

@@ -57,7 +57,8 @@ void measure_against_rivals(const Model& model, Candidate& own,
   // The rivals that lead by their matches, by their probes and by their edges.
   const Name leads[] = {plain_evidence, probes_agree, edge_agree};
   const Candidate* leaders[3] = {};
-  bool unmapped = false;  // a rival was inspected, but has no edge map
+  bool unmapped = false;   // a rival was inspected, but has no edge map
+  bool unmatched = false;  // a close rival was inspected, but the network has no opinion of it
   float least_replaced = kNoRival;
   float most = 0, first = 0, second = 0, most_cells = 0, most_agreeing = 0;
   for (const Candidate& other : candidates) {
@@ -69,6 +70,8 @@ void measure_against_rivals(const Model& model, Candidate& own,
     most = std::max(most, other.evidence);
     most_cells = std::fmax(most_cells, other.measurements[cell_evidence]);
     most_agreeing = std::fmax(most_agreeing, other.measurements[cell_agree_all]);
+    unmatched |= !std::isnan(other.measurements[probes]) && 2 * other.evidence > own.evidence &&
+                 std::isnan(other.measurements[cell_evidence]);
     unmapped |=
         !std::isnan(other.measurements[probes]) && std::isnan(other.measurements[edge_agree]);
     if (other.measurements[edge_agree] > own.measurements[edge_agree] / 2)
@@ -89,6 +92,7 @@ void measure_against_rivals(const Model& model, Candidate& own,
   m[rival_evidence] = own.evidence / (1 + most);
   m[rival_cell_evidence] = m[cell_evidence] / (1 + most_cells);
   m[rival_cell_agree] = m[cell_agree_all] - most_agreeing;
+  if (unmatched) m[rival_cell_evidence] = m[rival_cell_agree] = m[cell_over_field] = NAN;
   m[rival_inliers] = m[inliers] / (1 + of(0, inliers, 0));
   m[rival_probes] = m[probes_agree] - of(1, probes_agree, 0);
   m[rival_misses] = of(1, probes_miss, 1) - m[probes_miss];

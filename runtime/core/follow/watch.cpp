@@ -135,8 +135,8 @@ bool Watch::follow(const Request& request) {
   return any && calm;
 }
 
-// While nothing is in sight, most frames need little of the ladder or none. But a rim or a bonnet
-// makes all views look the same.
+// While nothing is in sight, most frames need little of the ladder or none. A fixed overlay, such
+// as a lens's rim, makes all thumbnails alike, so then no frame rests.
 void Watch::search(Request request) {
   if (!evidence_.empty() || route_.expected().size > 0 || !overlay_.mask.covered.empty())
     pace_.hurry();
@@ -146,11 +146,12 @@ void Watch::search(Request request) {
     result_.size = sizeof result_, result_.reason = searched_reason_;
     return;
   }
-  request.hope = effort == Pace::kFirstRung ? kWorthClimbing : 0;
+  request.least_to_climb = effort == Pace::kFirstRung ? kWorthClimbing : 0;
   recognize(request);
-  searched_reason_ = result_.place < 0 ? result_.reason : PP_UNKNOWN;
-  // A search that had no time to look at any place has shown nothing.
-  if (result_.cut != 0 && session_.candidates().empty()) pace_.hurry();
+  searched_reason_ = result_.reason == PP_TOO_FEW_KEYPOINTS ? PP_TOO_FEW_KEYPOINTS : PP_UNKNOWN;
+  // A tie is not settled, and a search that had no time to look at any place has shown nothing.
+  if (result_.reason == PP_AMBIGUOUS || (result_.cut != 0 && session_.candidates().empty()))
+    pace_.hurry();
 }
 
 void Watch::recognize(Request request) {

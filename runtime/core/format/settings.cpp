@@ -104,7 +104,7 @@ Fault Settings::read(Json json, int format) {
   for (const Json rung : json["rungs"])
     if (rungs.size() <= 32) rungs.push_back(read_rung({rung, fault}, format));
   if (format == 2) set_probabilities(*this);
-  own.require(!rungs.empty() && rungs.size() <= 32, "rungs");
+  own.require(!rungs.empty() && rungs.size() <= 32 && !rungs[0].network, "rungs");
   return fault;
 }
 

@@ -92,6 +92,7 @@ pp_reason Session::climb() {
                    : level_.progress.picture.width == 0 ? kAllCuts
                                                         : kCountCuts | (step ? step->cut : 0);
     thorough_ |= result_.cut == 0 && &target->pass == &level_ && rung.screened > 0 && !rung.network;
+    if (rung.network && !step) continue;  // it cannot be cut down, but the next rung can
     if (timer_.lap(PP_DECIDE, 0, settled(rung)) || !finished) break;
   }
   // Running out of time is no reason to accept what would not have ended the ladder.
@@ -119,8 +120,8 @@ std::optional<Session::Target> Session::aim(const Rung& rung) {
   for (const Candidate& one : verifier_.candidates)
     likeliest = std::max(likeliest, one.probability);
   const bool first = &rung == model_.settings.rungs.data();
-  if (likeliest <
-      std::max({rung.likely, verifier_.cells.saw_all() ? rung.hope : 0, first ? 0 : request_.hope}))
+  if (likeliest < std::max({rung.likely, verifier_.cells.saw_all() ? rung.hope : 0,
+                            first ? 0 : request_.least_to_climb}))
     return std::nullopt;
 
   if (rung.network)
@@ -185,9 +186,12 @@ bool Session::take(const Rung& rung, const Step& step, const Target& target) {
 
 bool Session::consult_network(const Rung& rung, const Step& step) {
   if (!timer_.lap(PP_DESCRIBE, 0, verifier_.cells.describe(level_, timer_.stop))) return false;
-  return verifier_.cells.pass() == nullptr ||
-         timer_.lap(PP_VERIFY, 0,
-                    verifier_.propose(rung, step, narrowing_.considered, timer_.stop));
+  if (verifier_.cells.pass() == nullptr) return true;
+  // As in `check_kept`, other places must not crowd out those that the caller asks about.
+  const bool finished =
+      (!narrowing_.has_rivals() || verifier_.cells.screen(narrowing_.kept, 2, timer_.stop)) &&
+      verifier_.propose(rung, step, narrowing_.considered, timer_.stop);
+  return timer_.lap(PP_VERIFY, 0, finished);
 }
 
 // The likeliest places that the caller asks about are checked, however many others rank above them.

@@ -16,8 +16,8 @@ struct Request {
   Scope scope{};
   Camera camera{};
   bool precise = false;
-  Span<int32_t> expected{};  // are checked too, if no place is named
-  double hope = 0;           // the probability that some place needs for a second rung
+  Span<int32_t> expected{};   // are checked too, if no place is named
+  double least_to_climb = 0;  // the probability that some place needs for a second rung
 
   Crop whole() const {
     return {frame, Warp::resizing(frame.width, frame.height, full_width, full_height)};

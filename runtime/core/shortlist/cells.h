@@ -11,7 +11,7 @@ class Cells {
   // False if stopped. A picture that is too thin has no queries.
   bool describe(const Kernels& kernels, const Network& network, const Plane& picture,
                 const Stop& stop);
-  // Of the queries, by part. A stored signature has one assignment, and a frame's more.
+  // Computes the queries' signature. Each query joins `assignments` codebook words.
   bool sign(const Kernels& kernels, const Network& network, int assignments, const Stop& stop);
   // Both of those for a photo, in the form that `StoredCells` reads.
   std::vector<uint16_t> stored(const Kernels& kernels, const Network& network,

@@ -14,6 +14,7 @@ struct CellFit {
   Matches matches;
   std::vector<int32_t> kept;
   Measurements measurements{};
+  bool printed = false;  // as for a candidate
 };
 
 // Its methods return false when they were stopped.
@@ -62,7 +63,7 @@ class CellMatcher {
   bool saw_all_ = false;
   Cells cells_;
   std::vector<CellFit> fits_;
-  std::vector<std::tuple<float, int, int>> ranked_;  // less the similarity, place and photo
+  std::vector<std::tuple<float, int, int>> ranked_;  // negated similarity, place and photo
   uint8_t codes_[kStoredCells / kBlock * kBlockBytes];
 };
 

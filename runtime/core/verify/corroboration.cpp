@@ -17,9 +17,10 @@ constexpr float kCellSigma = 8;  // a cell pins a point down about as well as a 
 // How far a map is from laying one whole picture over the other. At 1, by a zoom of 2 or a turn of
 // 40 degrees, the network no longer matches.
 float strain_of(const Slope& s, float usual_zoom) {
+  constexpr float kTangentOf40 = 0.84f;
   const float zoom = s.zoom() / usual_zoom, across = std::fabs(s.yx - s.xy), along = s.xx + s.yy;
   if (!(along > 0 && zoom > 0 && s.xx * s.yy > s.xy * s.yx)) return INFINITY;
-  return std::max(std::max(zoom, 1 / zoom) - 1, across / along / 0.84f);
+  return std::max(std::max(zoom, 1 / zoom) - 1, across / along / kTangentOf40);
 }
 
 }  // namespace
@@ -52,6 +53,7 @@ bool Verifier::inspect_cells(const Rung& rung, CellFit& own, const Stop& stop) {
       !edges_.compare(kernels_, work, stored, own.fit.photo, own.fit.warp, zoom, found, stop))
     return false;
   prober_.measure(stored, found);
+  own.printed = prober_.sees_print();
   own.measurements[cell_probes] = found[probes_evidence];
   own.measurements[cell_edges] = found[edge_evidence];
   return true;
@@ -79,10 +81,13 @@ bool Verifier::corroborate(Candidate& candidate, const Stop& stop) {
     strain = strain_of(warp.slope(seen.x, seen.y), std::sqrt(area / size[0] / size[1]));
     by_keypoints = cells.agreement(place, candidate.photo, warp.with_unit_depth(seen));
   }
-  const bool better = candidate.evidence < std::min(kFirmEvidence, own->fit.evidence) &&
-                      by_keypoints.total < by_cells.total / 2;
-  // The network has no opinion of a place that the keypoints find far off, turned or mirrored.
+  // The network has no opinion of a place that the keypoints find far off, turned or mirrored. Then
+  // only the probes can show that the cells' pose is the better one.
   Measurements& out = candidate.measurements;
+  const bool upheld = strain > 1 && !std::isnan(out[probes_evidence]) &&
+                      !(own->measurements[cell_probes] > out[probes_evidence]);
+  const bool better = !upheld && candidate.evidence < std::min(kFirmEvidence, own->fit.evidence) &&
+                      by_keypoints.total < by_cells.total / 2;
   out[cell_strain] = std::min(strain, 1.0f);
   if (!better && strain > 1) return true;
 
@@ -108,6 +113,7 @@ void Verifier::take_pose(const CellFit& own, Candidate& candidate) {
     origins.push_back(Pose::of({m.from_x[i], m.from_y[i], kCellSigma, 0}));
   }
   claims_.resize(inliers.size());
+  candidate.printed |= own.printed;
   outline(pass, own.fit, first, candidate);
 }
 

@@ -68,7 +68,8 @@ bool Verifier::verify(const Rung& rung, const Step& step, Pass& pass, int leader
   const auto outclassed = [&](int place) {
     return similarity[place] < rung.contest * similarity[first];
   };
-  if (rung.contest > 0 && candidates.size() == 1 && candidates[0].evidence >= kClearEvidence)
+  if (rung.contest * similarity[first] > 0 && candidates.size() == 1 &&
+      candidates[0].evidence >= kClearEvidence)
     finalists_.erase(std::remove_if(finalists_.begin() + 1, finalists_.end(), outclassed),
                      finalists_.end());
   return check(rung, pass, {finalists_.data() + 1, finalists_.size() - 1}, stop);

@@ -115,7 +115,9 @@ def plan_cut(run: Run, size: int, tree_bytes: TreeBytes) -> Cut:
         len(run.network) + 3 * _ENTRY_BYTES + 4 * sum(len(p.cell_counts) + 1 for p in run.places)
     )
     needed = network_bytes + _BESIDE_NETWORK + _BESIDE_NETWORK_PER_PLACE * len(run.places)
-    network = bool(run.network) and spare >= needed
+    for_cells = int(_CELL_SHARE * (spare - network_bytes)) if run.network and spare >= needed else 0
+    cells, words, cell_bytes = _choose_cells(run, for_cells)
+    network = any(cells)
     spare -= network * network_bytes
     fused = len(run.places[0].signatures) > 0
     share = _TREE_SHARE if run.settings.tree_weight else _IDLE_TREE_SHARE
@@ -128,7 +130,6 @@ def plan_cut(run: Run, size: int, tree_bytes: TreeBytes) -> Cut:
     stranger_bytes = _ENTRY_BYTES + sum(place.strangers.nbytes for place in run.places)
     strangers = stranger_bytes <= _SCORER_SHARE * spare
     edge_maps, edge_bytes = _choose_edge_maps(run, int(_EDGE_SHARE * spare))
-    cells, words, cell_bytes = _choose_cells(run, int(_CELL_SHARE * spare) * network)
     spare -= scorer * scorer_bytes + strangers * stranger_bytes + edge_bytes + cell_bytes
 
     views = np.array([len(place.keypoints.photo_sizes) for place in run.places])
@@ -184,7 +185,10 @@ def _choose_edge_maps(run: Run, allowed: int) -> tuple[list[int], int]:
 
 
 def _choose_cells(run: Run, allowed: int) -> tuple[list[int], int, int]:
-    """Also the words of each photo, and all the bytes. Photos go only once all have few cells."""
+    """How many photos of each place keep cells, the 16-bit words that a photo keeps, and all bytes.
+
+    The cells of each photo are reduced first, and photos are dropped only after that.
+    """
     if not allowed:
         return [0] * len(run.places), 0, 0
     for leaves in _CELL_LEAVES:

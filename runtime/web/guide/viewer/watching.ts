@@ -5,8 +5,11 @@ import { hasMoved } from "./stillness.js";
 
 /** At most 15 frames a second: enough to follow a hand, and kind to the battery. */
 const FRAME_MS = 66;
-/** A still picture gets this many frames, and then one in a while, in case it came into focus. */
-const SETTLING_FRAMES = 6;
+/**
+ * A still picture gets this many frames, which last until the engine searches it a second time. Then
+ * it gets one in a while, in case it came into focus.
+ */
+const SETTLING_FRAMES = 9;
 const GLANCE_MS = 3000;
 const RESTING_FRAME_MS = 250;
 const LONGEST_FRAME_MS = 1000;
