@@ -1,4 +1,4 @@
-"""The network in the engine: its sums, its file and its stored cells. All pictures are synthetic."""
+"""The network in the engine: its sums, its file and its stored cells, on synthetic pictures."""
 
 import numpy as np
 import onnx
@@ -96,8 +96,10 @@ def test_layers_that_do_not_fit_together_are_refused(name, change):
 
 
 def test_the_file_and_a_photo_s_cells_are_small():
-    words = _core.Network(NETWORK).stored(picture(), 640, 480)
-    assert len(NETWORK) <= 200_000 and cell_words(NETWORK, 1) < len(words) <= 2500
+    signature, cells = np.split(
+        _core.Network(NETWORK).stored(picture(), 640, 480), [cell_words(NETWORK, 0)]
+    )
+    assert len(NETWORK) <= 200_000 and 0 < cells.nbytes <= 5000 and signature.nbytes <= 1600
 
 
 def test_stored_cells_are_the_best_at_two_bits_a_value():

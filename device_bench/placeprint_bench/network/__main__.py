@@ -18,15 +18,15 @@ COUNT = click.IntRange(1)
 @click.command(context_settings={"show_default": True})
 @click.argument("output", type=click.File("wb", atomic=True), metavar="FILE")
 @click.option("--seed", default=0, type=click.IntRange(0))
-@click.option("--steps", default=30_000, type=COUNT)
-@click.option("--pairs", default=64, type=click.IntRange(2), help="Of views, in one step.")
-@click.option("--repeats", default=8, type=COUNT, help="Steps that use one scene.")
-@click.option("--sheets", default=1000, type=click.IntRange(2), help="Of each kind.")
+@click.option("--steps", default=12_000, type=COUNT)
+@click.option("--pairs", default=4, type=click.IntRange(2), help="Of views, in one step.")
+@click.option("--repeats", default=40, type=COUNT, help="Steps that use one scene.")
+@click.option("--sheets", default=200, type=click.IntRange(2), help="Of each kind.")
 def train(output: BinaryIO, seed: int, steps: int, pairs: int, repeats: int, sheets: int) -> None:
     """Draw synthetic scenes, train the network on them, and write it to FILE.
 
-    The one that ships is trainer/placeprint_trainer/network.onnx. A graphics processor is used if
-    PyTorch finds one.
+    The one that ships is trainer/placeprint_trainer/network.onnx, from the defaults. A graphics
+    processor is used if PyTorch finds one.
     """
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     torch.manual_seed(seed)
