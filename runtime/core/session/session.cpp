@@ -34,7 +34,8 @@ Session::Session(const Model& model, const pp_hooks& hooks, const Kernels& kerne
   if (hooks.clock != nullptr) warm_up();
 }
 
-// Learns what the stages cost here, from a made-up frame. The first run only wakes them.
+// Measures the stages' speeds on a synthetic frame. The first of the two runs only warms the
+// caches.
 void Session::warm_up() {
   constexpr int kWidth = 320, kHeight = 192;
   std::vector<uint8_t> pixels;
@@ -190,7 +191,8 @@ bool Session::consult_network(const Rung& rung, const Step& step) {
                     verifier_.propose(rung, step, narrowing_.considered, timer_.stop));
 }
 
-// The likeliest places that the caller asks about are checked, however many others rank above them.
+// When the caller has narrowed the search, verifies the best allowed places too, however many
+// excluded ones rank above them.
 bool Session::check_kept(const Rung& rung, Pass& pass) {
   if (!narrowing_.has_rivals()) return true;
   bool finished = shortlister_.rank(pass.cues, narrowing_.kept, 2, kept_, timer_.stop);
@@ -250,8 +252,8 @@ bool Session::shortlist(Pass& pass, bool vote, size_t length) {
   return timer_.lap(PP_SHORTLIST, units, finished);
 }
 
-// Tries each aspect on a few keypoints, and takes that under which some place stands out most.
-// None is found if the level one does best.
+// Tries each aspect on a few keypoints, and takes the one that gives some place the best shortlist
+// score. `found` is false if the level one does best.
 bool Session::choose_aspect(const Rung& rung, const Step& step, Pass& pass, bool& found) {
   if (rung.aspects.size() == 1) {
     pass.turn(rung.aspects[0]);
@@ -319,7 +321,8 @@ void Session::point() {
                  result_);
 }
 
-// These places are for a route. They come after the decision, and so have no say in it.
+// Also verifies the places that a route expects. This runs after the decision, and does not change
+// it.
 void Session::check_expected() {
   if (level_.work.rival.empty() || level_.progress.described == 0 || result_.cut != 0) return;
   const ptrdiff_t inliers =
