@@ -40,7 +40,7 @@ class Recognizer:
         """Load a model file. `budget_ms` and `min_confidence` replace the model's own.
 
         Taught places are kept in the file `taught`, or else beside the model in MODEL.own.
-        With None for a model there are only those, on the stock vocabulary.
+        If `model` is None, it starts from the stock vocabulary and knows only taught places.
         `camera` is a focal length in pixels or a 3 x 3 camera matrix, for `result.pose`.
         With `precise`, outlines are refined on all of a photo's keypoints, which takes longer.
         """

@@ -66,7 +66,7 @@ from placeprint_trainer.options import Options, Ranking, Selection
 @click.option(
     "--fresh",
     is_flag=True,
-    help="Fit everything anew, also if few places have changed since the last training.",
+    help="Fit everything anew, even if few places have changed since the last training.",
 )
 @json_option
 def train(

@@ -21,13 +21,14 @@ from placeprint_trainer.views.keypoints import RECIPE
 from placeprint_trainer.vocabulary import Vocabulary
 
 MOST_CHANGE = 0.25
-"""The share of the places that may come, go or change before all is fitted again. The vocabulary
-has then still seen four in five of them. `measure growth` shows what such a model names."""
+"""The share of the places that may come, go or change before all is fitted again. Up to that,
+the vocabulary has seen at least three in four of them. The `growth` measurement in
+`placeprint_bench.measurements` shows what such a model names."""
 
 
 @dataclass(frozen=True)
 class Basis:
-    """What is taken over from the last run. Places have their numbers of now."""
+    """What is taken over from the last run. Its trees use the places' new numbers."""
 
     vocabulary: Vocabulary
     references: Projected
@@ -36,20 +37,20 @@ class Basis:
     ensemble: Ensemble
     history: History
     numbers: dict[int, int]
-    """From each remaining place's number in `history`."""
+    """For each place that is still there: its number in `history`, and its new number."""
 
     def findings(self, keys: Sequence[str]) -> dict[int, Findings]:
-        """Of the places whose features still have the same keys."""
-        before = self.history
-        same = {old: new for old, new in self.numbers.items() if before.studies[old] == keys[new]}
-        return {new: before.findings[old].renumbered(same) for old, new in same.items()}
+        """The last calibration of each unchanged place: one whose cache key is still the same."""
+        last = self.history
+        same = {old: new for old, new in self.numbers.items() if last.cache_keys[old] == keys[new]}
+        return {new: last.findings[old].renumbered(same) for old, new in same.items()}
 
 
 def find_basis(
     folder: Path, places: Sequence[Place], options: Options, settings: Settings
 ) -> Basis | None:
     """None if all must be fitted afresh."""
-    # Other photos are held back each time, and nothing may have been fitted on those.
+    # The photos that are held back now may have been trained on last time.
     if options.fresh or options.holdout:
         return None
     try:
@@ -60,7 +61,7 @@ def find_basis(
     if (
         history is None
         or history.recipe != recipe_of(options, settings)
-        or run.settings.tree_weight  # trees that have a say must know every place
+        or run.settings.tree_weight  # trees that count must be grown on every place
         or _change(history.fitted, photos_of(places)) > MOST_CHANGE * len(history.fitted)
     ):
         return None
@@ -91,12 +92,12 @@ def photos_of(places: Sequence[Place]) -> dict[str, list[str]]:
 
 
 def digest_of(*values: object) -> str:
-    """Of bytes, and of values whose `repr` tells all about them."""
+    """A short hash of bytes, and of values whose `repr` shows their whole content."""
     parts = (value if isinstance(value, bytes) else ascii(value).encode() for value in values)
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
 
 
 def _change(before: Mapping[str, list[str]], now: Mapping[str, list[str]]) -> float:
-    """In places. Each counts by the share of its photos that came or went."""
+    """How many places have changed. Each counts by the share of its photos that came or went."""
     pairs = (({*before.get(name, ())}, {*now.get(name, ())}) for name in sorted({*before, *now}))
     return sum(len(old ^ new) / max(len(old | new), 1) for old, new in pairs)

@@ -234,7 +234,7 @@ def _grow_trees(
 
 
 def _learn_vocabulary(job: _Job) -> tuple[Vocabulary, Sampled, Sampled]:
-    """And the keypoints of a sample of photos: upright, and at their own angles."""
+    """The vocabulary, and a sample of photos' keypoints: upright, and at their own angles."""
     sample = _sample_photos(job)
     vocabulary = job.basis.vocabulary if job.basis else _fit_vocabulary(job, sample)
     projector = vocabulary.projector()
@@ -246,7 +246,7 @@ def _learn_vocabulary(job: _Job) -> tuple[Vocabulary, Sampled, Sampled]:
 
 
 def _fit_vocabulary(job: _Job, sample: Sample) -> Vocabulary:
-    # Only a fresh training needs scikit-learn, whose import takes as long as all of another.
+    # Only a fresh training needs scikit-learn, whose import is slow.
     from placeprint_trainer.vocabulary_fitting import fit_vocabulary, generic_features
 
     generic = job.workers.map(
@@ -270,7 +270,7 @@ def _sample_photos(job: _Job) -> Sample:
 
 
 def _place_keys(job: _Job, vocabulary: Vocabulary) -> list[str]:
-    """For each place, a digest of all that its features depend on."""
+    """For each place, its key in the place cache."""
     count, photos = len(job.places), photos_of(job.places)
     common = digest_of(
         recipe_of(job.options, job.settings),
@@ -321,7 +321,7 @@ def _describe_places(
         rest = PlaceFeatures(upright, turning, turning_signatures, details, *maps, marks)
         for note in notes:
             job.note(note)
-        if not notes:  # or the next training would not give them again
+        if not notes:  # a cached place is not marked again, so its warnings would be lost
             job.place_cache.write(keys[index], candidates, rest)
         return candidates, rest
 
@@ -344,5 +344,5 @@ def _describe_places(
 def _end_to_end(
     parts: Sequence[NDArray[np.uint16]],
 ) -> tuple[NDArray[np.uint16], NDArray[np.int32]]:
-    """And the length of each."""
+    """The parts joined, and the length of each."""
     return np.concatenate(parts), np.array([len(part) for part in parts], np.int32)

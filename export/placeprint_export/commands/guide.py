@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     metavar="FOLDER",
     help="Where the training and the owner's page are kept. [default: PHOTOS/placeprint-run]",
 )
-@click.option("--fresh", is_flag=True, help="Train everything anew, also if little has changed.")
+@click.option("--fresh", is_flag=True, help="Train everything anew, even if little has changed.")
 @click.option("--serve", is_flag=True, help="Preview the guide on this computer.")
 @port_option
 def guide(

@@ -72,7 +72,7 @@ taught_option = _taught_option(callback=lambda context, option, path: _existing(
 
 
 def model_or_stock(model: Path, taught: Path | None, new: bool = False) -> Files:
-    """A file of taught places may stand in for MODEL, and then lies on the stock vocabulary."""
+    """A file of taught places may be given as MODEL. The stock vocabulary is then the model."""
     if model.suffix != TAUGHT_SUFFIX or (model.is_file() and is_model(model)):
         return {"model": model, "taught": taught}
     if taught is not None:

@@ -19,7 +19,7 @@ from placeprint.taught.cache import LEAST_PHOTOS, Cache
 from placeprint.taught.file import Stamp, TaughtFile
 
 Photo = tuple[Frame, bytes]
-"""With the name of its file, or else an empty one."""
+"""A picture and its file's name, which is empty if it came from no file."""
 
 
 class Teacher:
@@ -110,7 +110,7 @@ class Teacher:
 
 
 def check_name(name: str) -> None:
-    """That it is text at all. The engine checks the rest."""
+    """Refuses a name that is not text. The engine checks the rest."""
     if not isinstance(name, str) or any("\ud800" <= letter <= "\udfff" for letter in name):
         raise OptionError(f"The name is {name!r}. Give a place's name as text.")
 

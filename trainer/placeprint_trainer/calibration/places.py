@@ -40,7 +40,7 @@ def calibrate(
 ) -> tuple[Run, list[tuple[int, int]], list[Findings]]:
     """The run with its strangers, qualities and twins; the like pairs; and each place's findings.
 
-    A place that is `known` is tried again only if it resembles, or resembled, one that is not.
+    A place that is `known` keeps its findings, unless it resembles or resembled a changed one.
     """
     count = len(run.places)
     engine, tried = engine_of(run), int(np.clip(_PHOTOS_IN_ALL // count, 1, _MOST_PHOTOS))

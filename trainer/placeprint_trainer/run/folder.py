@@ -138,7 +138,7 @@ def read_run(folder: Path) -> Run:
             manifest["extractor"],
             manifest.get("route", ()),
             tensors["network"].tobytes(),
-            decode_history(manifest["history"]) if manifest.get("history") else None,
+            decode_history(manifest.get("history") or {}),
         )
     except (LookupError, OSError, TypeError, ValueError) as error:
         raise RunError(f"{folder / RUN_FILE}: is damaged ({cause(error)}). Train again.") from error

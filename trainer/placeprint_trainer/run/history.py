@@ -1,15 +1,15 @@
 """What a run notes for the next training, so that it can take over what has not changed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
 CHANGED = -1
-"""In place of the number of a place that has changed or gone."""
+"""Stands for the number of a place that has changed or gone."""
 
 
 class Findings(NamedTuple):
-    """Of one place's calibration. The first three are those of a `SelfTest`."""
+    """What calibration found for one place. The first three fields are a `SelfTest`'s."""
 
     quality: float
     alike: list[int]
@@ -36,10 +36,13 @@ class History:
     """A digest of the version, the settings and the options."""
     fitted: dict[str, list[str]]
     """Each place's photos, as digests, at the last fresh training."""
-    studies: list[str]
+    cache_keys: list[str]
     """For each place, its key in the place cache."""
     findings: list[Findings]
 
 
-def decode_history(values: dict[str, Any]) -> History:
+def decode_history(values: dict[str, Any]) -> History | None:
+    """None if there is none, or if it has other fields. The run is whole without it."""
+    if values.keys() != {field.name for field in fields(History)}:
+        return None
     return History(**values | {"findings": [Findings(*row) for row in values["findings"]]})

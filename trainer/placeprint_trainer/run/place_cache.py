@@ -34,7 +34,7 @@ class PlaceFeatures:
 
 
 class PlaceCache:
-    """One file for each place, under a key that stands for all that its features depend on."""
+    """One file for each place, named by a digest of its photos, marks, vocabulary and options."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

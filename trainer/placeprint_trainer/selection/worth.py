@@ -10,6 +10,7 @@ from placeprint_trainer.engine import KdTree, Matcher, nearest, pack_tree, rarit
 from placeprint_trainer.options import Selection
 from placeprint_trainer.parallel import Workers
 from placeprint_trainer.selection.boosted_keypoints import boost_keypoints
+from placeprint_trainer.selection.candidates import find_candidates, keypoints_of, sample_sightings
 from placeprint_trainer.selection.commonness import find_commonness
 from placeprint_trainer.selection.library import PlaceKeypoints, pack_library, rated
 from placeprint_trainer.selection.like_photos import Group
@@ -19,7 +20,6 @@ from placeprint_trainer.selection.shared_parts import (
     find_shared,
     in_company,
 )
-from placeprint_trainer.selection.spots import find_candidates, keypoints_of, sample_sightings
 from placeprint_trainer.views.keypoints import PhotoFeatures
 from placeprint_trainer.vocabulary import Vocabulary
 

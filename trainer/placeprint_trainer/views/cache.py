@@ -103,7 +103,7 @@ class KeypointCache:
         return True
 
     def read(self, file: PhotoFile, views: int) -> list[PhotoFeatures[np.uint8]]:
-        arrays = read_tensors(self._path(file), check=False)  # `fill` has
+        arrays = read_tensors(self._path(file), check=False)  # `fill` has checked it
         arrays["sightings"] = np.ones(len(arrays["poses"]), np.int32)
         found = map(
             View, *(np.split(arrays[name], arrays["starts"][1:-1]) for name in View._fields)

@@ -20,16 +20,16 @@ def find_candidates(
     photos: Sequence[PhotoFeatures[np.int8]], groups: Sequence[Group], limit: int
 ) -> tuple[PlaceKeypoints, NDArray[np.float64]]:
     """The `limit` most important keypoints of a place, in order, and their importance."""
-    spots, parts = [], []
+    merged_views, parts = [], []
     for number, group in enumerate(groups):
         views = [photos[index].views for index in group.photos]
         merged, own = merge_photos([*zip(views, group.moves, strict=True)])
-        spots.append((number, merged))
+        merged_views.append((number, merged))
         # A view photographed ten times matters more than one photographed once, but not ten times.
         parts.append(own / len(group.photos) ** 0.6)
     importance = np.concatenate(parts)
     order = np.argsort(-importance, kind="stable")[:limit]
-    return keypoints_of(spots, photos, groups).take(order), importance[order]
+    return keypoints_of(merged_views, photos, groups).take(order), importance[order]
 
 
 def sample_sightings(
