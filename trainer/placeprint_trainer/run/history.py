@@ -45,4 +45,5 @@ def decode_history(values: dict[str, Any]) -> History | None:
     """None if there is none, or if it has other fields. The run is whole without it."""
     if values.keys() != {field.name for field in fields(History)}:
         return None
-    return History(**values | {"findings": [Findings(*row) for row in values["findings"]]})
+    findings = [Findings(*row) for row in values["findings"]]
+    return History(values["recipe"], values["fitted"], values["cache_keys"], findings)
