@@ -16,11 +16,11 @@ export async function pictureOf(frame: Frame): Promise<Picture> {
   return isPixels(frame) ? checkedPixels(frame) : (videoFrameOf(frame) ?? bitmapOf(frame));
 }
 
-/** A bitmap would turn all of a video's frame into RGB, on the page's thread. */
+/** It shares the frame's pixels. A bitmap would convert or copy them, on the page's thread. */
 function videoFrameOf(frame: ImageBitmapSource): VideoFrame | undefined {
-  if (!HAS_VIDEO_FRAMES || !["HTMLVideoElement", "VideoFrame"].includes(kindOf(frame))) return;
+  if (!HAS_VIDEO_FRAMES || !/Video|Canvas|ImageBitmap/.test(kindOf(frame))) return;
   try {
-    return new VideoFrame(frame as HTMLVideoElement | VideoFrame);
+    return new VideoFrame(frame as CanvasImageSource, { timestamp: 0 });
   } catch {
     return; // the attempt at a bitmap tells why
   }
