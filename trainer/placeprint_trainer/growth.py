@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from placeprint.errors import RunError
 from placeprint_trainer.engine import NETWORK, SCORER, Projected
-from placeprint_trainer.options import Options
+from placeprint_trainer.options import Options, Selection
 from placeprint_trainer.photos.intake import Place
 from placeprint_trainer.run.folder import read_run
 from placeprint_trainer.run.history import Findings, History
@@ -50,8 +50,9 @@ def find_basis(
     folder: Path, places: Sequence[Place], options: Options, settings: Settings
 ) -> Basis | None:
     """None if all must be fitted afresh."""
-    # The photos that are held back now may have been trained on last time.
-    if options.fresh or options.holdout:
+    # The photos that are held back now may have been trained on last time, and boosting chooses a
+    # place's keypoints against all the others.
+    if options.fresh or options.holdout or options.select is Selection.BOOSTED:
         return None
     try:
         run = read_run(folder)

@@ -154,6 +154,17 @@ size_t TaughtFile::without(const std::string& name, uint8_t* out) const {
   for (const Lesson& lesson : lessons)
     if (lesson.name == name) keep_until(lesson.bytes.data), from = lesson.bytes.end();
   keep_until(bytes.end());
+  // A later place of that name is no twin of the others. The chunk is blanked, and readers skip it.
+  const auto blank = [&](std::string_view tag, Span<uint8_t> part) {
+    if (tag != "TWIN" || text_of(part) != name) return Fault{};
+    std::memcpy(out + (part.data - out) - kChunkStart, "gone", 4);
+    std::memset(out + (part.data - out), 0, part.size);
+    return Fault{};
+  };
+  each_chunk({out + PP_TAUGHT_HEADER, size - PP_TAUGHT_HEADER},
+             [&](std::string_view tag, Span<uint8_t> content) {
+               return tag == "LESN" ? each_chunk(content, blank) : Fault{};
+             });
   const auto header =
       Committed{size, crc32({out + PP_TAUGHT_HEADER, size - PP_TAUGHT_HEADER})}.header(kTaughtFile);
   std::copy(header.begin(), header.end(), out);

@@ -70,9 +70,14 @@ std::vector<PhotoMarks> marks_of(const TaughtPlace& place, std::vector<PhotoMark
 
   // Taught spots and a taught width replace the trained ones.
   const float width = width_in(info);
+  std::vector<Source> sources;  // that a spot or the width may name
   for (int view = 0; view < static_cast<int>(trained.size()); ++view) {
     const PhotoMarks& own = trained[view];
     marks[view].name = own.name, marks[view].map = own.map;
+    if (const auto& map = own.map)
+      sources.push_back({std::string(own.name), (map->right - map->left) / map->zoom_x,
+                         (map->bottom - map->top) / map->zoom_y, view,
+                         Warp::plain(map->zoom_x, map->shift_x, map->zoom_y, map->shift_y)});
     for (const SpotMark& spot : own.spots)
       if (!info["spots"]) add_spot(spot.index, view, Warp::plain(1, 0, 1, 0), spot.x, spot.y);
     if (own.plane && width == 0) add_plane(view, *own.plane);
@@ -89,10 +94,11 @@ std::vector<PhotoMarks> marks_of(const TaughtPlace& place, std::vector<PhotoMark
   const auto source_at = [&](int32_t number) {
     return number >= 0 ? &content.sources[number] : nullptr;
   };
+  sources.insert(sources.end(), content.sources.begin(), content.sources.end());
   float index = -1;
   for (const Json spot : info["spots"].is_array() ? info["spots"] : Json()) {
-    const Source* source = spot["photo"] ? named(content.sources, spot["photo"].string())
-                                         : source_at(place.spots_photo);
+    const Source* source =
+        spot["photo"] ? named(sources, spot["photo"].string()) : source_at(place.spots_photo);
     const double x = spot["x"].number(), y = spot["y"].number();
     ++index;
     if (source != nullptr && !source->name.empty() && x >= -0.5 && x <= source->width &&
@@ -100,8 +106,8 @@ std::vector<PhotoMarks> marks_of(const TaughtPlace& place, std::vector<PhotoMark
       add_spot(index, source->view, source->from_file, static_cast<float>(x),
                static_cast<float>(y));
   }
-  const Source* cropped = named(content.sources, info["photo"].string());
-  if (cropped == nullptr) cropped = source_at(place.width_photo);
+  const Source* cropped =
+      info["photo"] ? named(sources, info["photo"].string()) : source_at(place.width_photo);
   if (width > 0 && cropped != nullptr) {
     const float pixels = cropped->width / width;
     add_plane(cropped->view, cropped->from_file * Warp::plain(pixels, (cropped->width - 1) / 2,
