@@ -10,7 +10,10 @@ from numpy.random import Generator
 from placeprint.pictures.frames import Pixels
 from placeprint_bench import town
 from placeprint_bench.drawn import series, shots
+from placeprint_bench.drawn.corridor import Corridor
 
+LOOK_ALIKES, PATHS = 210, 16
+"""How many collections there are: ten or more of each kind of look-alike, and then the paths."""
 _MEMBERS = 8
 _FIRST_FACADE = 100_000
 """The demo, the tests and the measure of scale use the town's façades below this one."""
@@ -32,6 +35,8 @@ def draw_collection(number: int) -> tuple[str, Collection]:
     """Its kind, and the collection. Numbers take the kinds in turn."""
     kinds = [*series.KINDS, "numbered-sign", "painting", "town", "town", "overlay", "overlay"]
     kind, rng = kinds[number % len(kinds)], np.random.default_rng([number, 4])
+    if number >= LOOK_ALIKES:
+        return "path", _path(number, rng)
     if kind == "town":
         return kind, _town(number, rng)
     return kind, _overlaid(number, rng) if kind == "overlay" else _exhibits(kind, number, rng)
@@ -93,6 +98,28 @@ def _town(number: int, rng: Generator) -> Collection:
             collection.frames.append((_grey(town.photograph(index, shot)), [str(index)]))
     for index in itertools.islice(indexes, 50):
         collection.frames.append((_grey(town.photograph(index, 0)), []))
+    return collection
+
+
+def _path(number: int, rng: Generator) -> Collection:
+    """Stops along a corridor, each of which sees the next. Strangers are from a like corridor."""
+    collection, stops, steps = Collection(), 10, 6
+    clutter, frames, fisheye = rng.uniform(0.6, 3), int(rng.integers(110, 200)), number % 4 == 0
+
+    def walk(corridor: int, lap: int, count: int) -> list[Pixels]:
+        seen = Corridor(corridor, clutter=clutter).walk(frames, 10 * number + lap, fisheye=fisheye)
+        return [frame for frame, _ in itertools.islice(seen, count)]
+
+    seed = _FIRST_FACADE + 2 * number
+    trained, by_day, by_night = (walk(seed, lap, stops * steps) for lap in range(3))
+    for stop in range(stops):
+        first = stop * steps
+        collection.training[str(stop)] = trained[first + 1 : first + steps : 2]
+        for step in range(first + 2, first + steps - 1):
+            collection.frames.append((by_day[step], [str(stop)]))
+            collection.frames.append((shots.lamplight(by_night[step], rng), [str(stop)]))
+    for frame in walk(seed + 1, 3, 30):
+        collection.frames.append((shots.lamplight(frame, rng) if rng.random() < 0.5 else frame, []))
     return collection
 
 

@@ -11,6 +11,7 @@ from placeprint.atomic import write_atomically
 from placeprint.commands.options import PATH
 from placeprint.terminal import say, say_table
 from placeprint_bench.accuracy import CONFIDENCE_HEADINGS
+from placeprint_bench.drawn.collections import LOOK_ALIKES, PATHS
 from placeprint_bench.scorer import judging
 from placeprint_bench.scorer.examples import Examples, examples_of
 from placeprint_bench.scorer.fitting import as_source, fit_trees, pack_scorer, table_of
@@ -21,8 +22,6 @@ Measured = Sequence[tuple[Trial, Examples]]
 
 BLIND_SCORER = "scorer.bin"
 """In a set's folder in WORK: the scorer that `blind` fitted without that set."""
-_COLLECTIONS = 210
-"""Of drawn look-alikes: ten or more of each kind."""
 
 
 def in_parallel(function: Callable[..., Outcome], jobs: Iterable[tuple[Any, ...]]) -> list[Outcome]:
@@ -36,7 +35,9 @@ def make_trials(sets: Path, work: Path) -> list[Trial]:
     if not photos:
         raise click.UsageError(f"{sets}: holds no set, each of which has `train` and `test`.")
     real = in_parallel(real_trials, ((folder, work / folder.name) for folder in photos))
-    drawn = in_parallel(drawn_trials, ((n, work / DRAWN / str(n)) for n in range(_COLLECTIONS)))
+    drawn = in_parallel(
+        drawn_trials, ((n, work / DRAWN / str(n)) for n in range(LOOK_ALIKES + PATHS))
+    )
     return [trial for trials in (*real, *drawn) for trial in trials]
 
 

@@ -15,7 +15,7 @@ _STRANGER = 0.25
 probability reckons with one for every two. They are of the hardest kind: from the same set."""
 _SPOILED = 0.7
 """Against the photo as it was taken."""
-_DRAWN_SHARE = 0.22
+_DRAWN_SHARE = 0.28
 """Of all the weight. With more, real photos are doubted as if each had a look-alike."""
 _SHARP, _BLURRED = 1.2, 0.25
 """The weight of a drawn picture that is not print, and whose matches are less alike than this. It
@@ -27,6 +27,8 @@ _FLAWLESS, _COPY = 0.4, 0.2
 occur, and at full weight even a flawless match would be doubted."""
 _TOWN = 4
 """A town has one candidate that matters in a frame, where a series has one for each member."""
+_PATH = 10
+"""Paths are few, and only they show a place whose neighbours truly match as well."""
 _SETS = {"cartons": 0.12}
 """Many of its wrong candidates truly match, on the shelf behind the carton. At full weight they
 would teach the scorer to doubt any strong match."""
@@ -38,6 +40,8 @@ def _within_trial(trial: Trial, examples: Examples) -> NDArray[np.float64]:
     weights = np.where(examples.stranger, strangers, 1.0) * np.where(spoiled, _SPOILED, 1)
     if trial.kind == "town":
         weights *= _TOWN
+    elif trial.kind == "path":
+        weights *= _PATH
     elif trial.set == DRAWN:
         measured = dict(zip(_core.MEASUREMENTS, examples.measurements.T, strict=True))
         printed = measured["printed"] > 0
