@@ -18,7 +18,7 @@ from placeprint_bench.scorer.trials import DRAWN, Trial
 from placeprint_trainer.engine import Engine
 from placeprint_trainer.settings import LADDER, decode_settings
 
-_MOST_FRAMES, _KEPT_GAINS = 100, 0.9
+_MOST_FRAMES, _KEPT_GAINS = 100, 0.98
 
 
 class Climb(NamedTuple):
@@ -96,7 +96,7 @@ def _row(number: int, climbs: list[Climb]) -> tuple[str, ...]:
 def ladder(sets: Path, work: Path) -> None:
     """Leave out each rung in turn, on models of half of each set's places. WORK is as for `fit`.
 
-    A rung's hope is the confidence that nine in ten of the frames that it gains had before it.
+    A rung's hope is the confidence that 98% of the frames that it gains had before it.
     """
     trials = [own for own in make_trials(sets, work) if own.kind == "half" and own.set != DRAWN]
     climbs = [row for own in in_parallel(_climbs, ((own,) for own in trials)) for row in own]
