@@ -34,9 +34,7 @@ def clean_audio(path: Path) -> tuple[bytes, str]:
     damaged = ContentError(f"{path}: is damaged or cut off. Copy it again.")
     data = path.read_bytes()
     try:
-        source = av.open(
-            io.BytesIO(data), "r", options={"format_whitelist": _FORMATS}, metadata_errors="ignore"
-        )
+        source = av.open(io.BytesIO(data), "r", options={"format_whitelist": _FORMATS})
     except av.FFmpegError as error:
         raise damaged if b"ftyp" in data[:8] or b"WAVE" in data[:12] else not_audio from error
     with source:
