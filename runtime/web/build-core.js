@@ -79,7 +79,10 @@ export function buildCore(folder) {
   const fields = `${CORE}/bindings/wasm.cpp`;
   // The threshold unrolls the filters' taps, which browsers will not do.
   const kernels = ["", " -mrelaxed-simd"].map((flags) =>
-    compiled(`-O3 -mllvm -unroll-threshold=600 -mllvm -disable-lsr${flags}`, `${CORE}/targets/wasm.cpp`),
+    compiled(
+      `-O3 -mllvm -unroll-threshold=600 -mllvm -disable-lsr${flags}`,
+      `${CORE}/targets/wasm.cpp`,
+    ),
   );
   for (const [name, own] of [
     ["guide", [forSize(fields)]],

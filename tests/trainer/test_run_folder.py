@@ -30,7 +30,9 @@ def test_the_seed_alone_decides_the_model(photos, tmp_path):
     )
 
 
-def test_training_again_after_much_change_reads_only_that_and_gives_the_fresh_model(photos, tmp_path):
+def test_training_again_after_much_change_reads_only_that_and_gives_the_fresh_model(
+    photos, tmp_path
+):
     assert train_model(photos, tmp_path).extracted == 3
     shutil.rmtree(photos / "closed down")
     for shot in range(3):  # enough to change how many synthetic views each photo gets

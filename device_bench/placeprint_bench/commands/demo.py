@@ -48,7 +48,7 @@ def demo(output: Path | None) -> None:
         if has_guide := WEB_FILES.is_dir():
             build_guide(folder / "train", folder / "guide", folder / "run", with_progress)
         else:
-            train_if_changed(folder / "train", folder / "run", with_progress)
+            train_if_changed(folder / "train", folder / "run", with_progress, fresh=False)
         model = Path(shutil.copy(folder / "run" / MODEL, folder / "town.places"))
         say(
             "Trained on one picture of each, and exported a model of "

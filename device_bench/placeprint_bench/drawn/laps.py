@@ -41,7 +41,7 @@ def _lap(site: int, lap: int, kind: int) -> list[Pixels]:
         corridor = Corridor(site, (14, 8), _CLUTTER[kind % len(_CLUTTER)])
         return [f for f, _ in corridor.walk(FRAMES, 2 * site + lap, (160, 120), kind % 3 == 1)]
     numbers = _FIRST_FACADE + site * _FRONTS + np.arange(_FRONTS + 1) % _FRONTS
-    fronts = np.hstack([cv2.pyrDown(town.facade(int(n))[..., 1]) for n in numbers])
+    fronts = np.hstack([cv2.pyrDown(town.facade(int(n))[..., 1]).astype(np.uint8) for n in numbers])
     step = fronts.shape[1] * _FRONTS // (_FRONTS + 1) // FRAMES
     views = (fronts[:, step * n + lap * step // 2 :][:, :320] for n in range(FRAMES))
     return [next(swaying(view, 1, 2 * n + lap)) for n, view in enumerate(views)]

@@ -60,7 +60,8 @@ def _climbs(trial: Trial) -> list[Climb]:
             if last.confidence >= sure[n - 1]:
                 return
             now, ms = timed(below[n + 1].recognize, frame)
-            yield Climb(n, not places, last.confidence, *(outcome - named(without[n])), ms - spent)
+            right, wrong = outcome - named(without[n])
+            yield Climb(n, not places, last.confidence, right, wrong, ms - spent)
             last, spent = now, ms
 
     side = whole.model.core.useful_side

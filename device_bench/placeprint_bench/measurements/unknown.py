@@ -42,11 +42,12 @@ def unknown(model: Path, photos: Path, strangers: Path) -> None:
     cv2.setNumThreads(1)
     places = files_by_place(photos / "train")
     peer = Peer(False, ((name, own) for name in places for own in _grey(places[name])))
-    frames, rows = _grey(photos_in(photos / "test")), []
+    frames, rows = _grey(photos_in(photos / "test")), list[tuple[str, float, float]]()
     for simd in _core.SIMD_PATHS[:-1]:
         run = _core.Network(NETWORK, simd).run
         times = [(timed(run, f, *f.shape[::-1])[1], timed(peer.recognize, f)[1]) for f in frames]
-        rows.append((f"The network with {simd}, median", *np.median(times, 0)))
+        own, other = np.median(times, 0)
+        rows.append((f"The network with {simd}, median", own, other))
 
     paths, recognizer = photos_in(strangers), Recognizer(model, math.inf)
     for name, film in ("held on a stranger", swaying), ("swung about one", _swung):
@@ -57,7 +58,7 @@ def unknown(model: Path, photos: Path, strangers: Path) -> None:
                 ours.append(timed(watcher.see, frame, number / _RATE)[1])
                 if number % _RATE == 0:
                     theirs.append(timed(peer.recognize, frame)[1])
-        rows.append((f"A camera {name}, mean", np.mean(ours), np.mean(theirs)))
+        rows.append((f"A camera {name}, mean", float(np.mean(ours)), float(np.mean(theirs))))
     say_table(
         ("A frame", "Ours, ms", "OpenCV, ms", "Ratio"),
         [(name, f"{own:.2f}", f"{other:.0f}", f"{other / own:.0f}") for name, own, other in rows],

@@ -72,7 +72,7 @@ def verdicts(photos: Path, work: Path, unrelated: bool) -> None:
 
 
 def _measures(photos: Path, run: Path) -> dict[str, Measures]:
-    trained = train_if_changed(photos, run, lambda: contextlib.nullcontext(Workers()))
+    trained = train_if_changed(photos, run, lambda: contextlib.nullcontext(Workers()), fresh=False)
     return {place: exhibit.measures for place, exhibit in trained.exhibits.items()}
 
 

@@ -51,7 +51,8 @@ def batches(renderer: Renderer, pairs: int, repeats: int) -> Iterator[Batch]:
 @torch.no_grad()
 def _muon_step(weights: Tensor, momentum: Tensor, rate: float) -> None:
     """Muon (Jordan et al., 2024): a step along the orthogonalized momentum, of `rate` times the
-    weights' own size. PyTorch's takes no filters, and uses a number format that few processors have.
+    weights' own size. PyTorch's takes no filters, and uses a number format that few processors
+    have.
     """
     assert weights.grad is not None
     momentum.lerp_(weights.grad, 1 - _MOMENTUM)

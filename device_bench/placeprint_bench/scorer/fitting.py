@@ -29,8 +29,8 @@ _OLDER_MODELS = {
     _STRANGERS: 0.08,
 }
 """The starts of the names that some models lack, and the share of the examples that are repeated
-without them. In order: no room for the network; format 2; a photo with no room for its edge map; format 1; trees alone;
-calibration, which comes before the strangers' evidence is known."""
+without them. In order: no room for the network; format 2; a photo with no room for its edge
+map; format 1; trees alone; calibration, which comes before the strangers' evidence is known."""
 _HOPELESS_KEPT = 0.1
 """Of the wrong candidates that were too weak to inspect. They are most rows, and teach least."""
 
