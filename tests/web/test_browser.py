@@ -61,6 +61,10 @@ def test_the_library_in_chromium_and_the_package_in_node(project, script):
     run_node(script, SITE=project)
 
 
+def test_a_browser_s_pictures_reach_the_engine_as_they_look():
+    run_node("pixels.test.js")
+
+
 def test_node_gives_python_s_answers_on_stockholm(photos, trained, tmp_path):
     folder = trained("stockholm")
     listed = labelled_photos(photos / "stockholm/test", photos / "unknown", load(folder).places)

@@ -23,6 +23,14 @@ export function engineFailure(error: unknown): PlaceprintError {
   );
 }
 
+export function foreignPicture(cause: unknown): PlaceprintError {
+  return new PlaceprintError(
+    "frame",
+    'The picture is from another origin, so the browser hides its pixels. Serve it with CORS, and set crossOrigin = "anonymous".',
+    { cause },
+  );
+}
+
 /** An object's built-in kind. Unlike `instanceof`, it also knows those of another window. */
 export function kindOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice(8, -1);

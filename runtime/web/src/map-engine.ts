@@ -10,7 +10,7 @@ import { HEADER_BYTES, type Change } from "./taught/store.js";
 export interface Loop {
   keyframe: number;
   confidence: number;
-  /** Pairs of the same things, in the frame's pixels and in those of the keyframe. */
+  /** Matching points, in the frame's pixels and in those of the keyframe. */
   points: Point[];
   keyframe_points: Point[];
   /** The name of this keyframe, or of another that the frame shows. */

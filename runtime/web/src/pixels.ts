@@ -1,5 +1,6 @@
 /** How the pixels of each kind of picture get into the engine's memory, as a pp_frame. */
 import type { Core, Struct } from "./core.js";
+import { foreignPicture } from "./errors.js";
 
 /** Rows without padding, of 1 (grey), 3 (RGB) or 4 (RGBA) bytes a pixel. An ImageData is one. */
 export interface Pixels {
@@ -19,8 +20,16 @@ export const HAS_VIDEO_FRAMES =
 
 /** A larger picture is shrunk by a canvas first, since the engine's memory is never given back. */
 const MOST_COPIED_BYTES = 1 << 26;
-const ALPHA_SAMPLES = 4096;
+/** Pixels that stand for a picture, since to look at all would cost as much as recognizing. */
+const SAMPLES = 4096;
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
+/** Most video has black at 16 and white at 235. This table moves them to 0 and 255. */
+const FULL_RANGE = Uint8ClampedArray.from({ length: 256 }, (_, luma) => ((luma - 16) * 255) / 219);
+/**
+ * The engine brightens a dim picture by its mean, which a black of 16 inflates. Under this mean,
+ * that would cost over a quarter of the contrast. Above it, the table is not worth its time.
+ */
+const DIM_LUMA = 64;
 
 let context: OffscreenCanvasRenderingContext2D | undefined;
 
@@ -69,6 +78,8 @@ async function copied(
     const bytes = new Uint8Array(core.c.memory.buffer, pixels, size);
     await frame.copyTo(bytes);
     if (format.endsWith("A") && !isOpaque(bytes)) return undefined;
+    if (step === 1 && frame.colorSpace.fullRange === false)
+      stretchIfDim(bytes.subarray(0, width * height));
     const order = format.startsWith("BGR") && { pixels: pixels + 2, channel_stride: -1 };
     const layout = layoutOf(width, height, step);
     return { ...layout, pixels, ...order, full_width, full_height, rotation };
@@ -77,13 +88,22 @@ async function copied(
   }
 }
 
-/** By a sample, since to look at every pixel would cost as much as recognizing. */
+/** The number of the nth sampled pixel. They are spread evenly, and follow no row or column. */
+function sampled(n: number, pixels: number): number {
+  return Math.floor(((n * GOLDEN_RATIO) % 1) * pixels);
+}
+
 function isOpaque(rgba: Uint8Array): boolean {
-  for (let i = 0; i < ALPHA_SAMPLES; i++) {
-    const pixel = Math.floor((((i * GOLDEN_RATIO) % 1) * rgba.length) / 4);
-    if (rgba[4 * pixel + 3] < 255) return false;
-  }
+  for (let n = 0; n < SAMPLES; n++)
+    if (rgba[4 * sampled(n, rgba.length / 4) + 3] < 255) return false;
   return true;
+}
+
+function stretchIfDim(luma: Uint8Array): void {
+  let total = 0;
+  for (let n = 0; n < SAMPLES; n++) total += luma[sampled(n, luma.length)];
+  if (total >= DIM_LUMA * SAMPLES) return;
+  for (let i = 0; i < luma.length; i++) luma[i] = FULL_RANGE[luma[i]];
 }
 
 /** RGBA over white, with a long side under twice `side`. */
@@ -99,7 +119,12 @@ function drawn(picture: ImageBitmap | VideoFrame, side: number): Pixels {
   context.fillRect(0, 0, width, height);
   context.drawImage(picture, 0, 0, width, height);
   picture.close();
-  return context.getImageData(0, 0, width, height);
+  try {
+    return context.getImageData(0, 0, width, height);
+  } catch (cause) {
+    context = undefined; // a picture from another origin leaves it unreadable for good
+    throw (cause as Error).name === "SecurityError" ? foreignPicture(cause) : cause;
+  }
 }
 
 function sizeOf(picture: Picture): number[] {

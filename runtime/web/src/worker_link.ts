@@ -1,6 +1,6 @@
 /** The page's end of a worker that holds an engine. */
 import type { Call } from "./engine.js";
-import { kindOf, PlaceprintError, type Fault } from "./errors.js";
+import { foreignPicture, kindOf, PlaceprintError, type Fault } from "./errors.js";
 import type { Link } from "./host.js";
 
 export type Request = { name: Call; values: unknown[] };
@@ -61,11 +61,7 @@ export class WorkerLink implements Link {
     try {
       this.worker.postMessage({ name, values } satisfies Request, transfer);
     } catch (cause) {
-      throw new PlaceprintError(
-        "frame",
-        'The picture is from another origin, so the browser hides its pixels. Serve it with CORS, and set crossOrigin = "anonymous".',
-        { cause },
-      );
+      throw foreignPicture(cause);
     }
     this.listeners.push(listener);
   }
