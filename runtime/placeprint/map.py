@@ -38,7 +38,7 @@ class Loop:
     points: NDArray[np.float64] = field(compare=False, repr=False)
     """(n, 2), in the frame's pixels."""
     keyframe_points: NDArray[np.float64] = field(compare=False, repr=False)
-    """(n, 2): the same things, in the keyframe's pixels."""
+    """(n, 2): the points that match those, in the keyframe's pixels."""
     place: str | None = None
     """The name of this keyframe, or of another that the frame shows."""
     info: dict[str, Any] = field(default_factory=dict)
