@@ -62,7 +62,10 @@ _COARSE = Rung(144, coarse=True, probes=64, contest=0.2)
 _NETWORK = Rung(1, screened=8, probes=96, network=True)
 _FINE = Rung(450, vote=True)
 _MIRRORED = Rung(300, places=2, screened=5, mirror=True, trial_keypoints=200)
-_DEEP = Rung(1200, places=4, screened=20, probes=192, sure=_NAMED)
+_DEEP = Rung(1200, places=4, screened=20, probes=192, hope=0.2, sure=_NAMED)
+"""`measure ladder` finds that the frames which it gains had a confidence of 0.6 before it. They are
+few, so its hope is a third of that. The network cannot judge mirrored, turned or distant places, so
+the rungs for those have none."""
 _TURNED = Rung(500, own_angles=True, sure=1)
 """A pose from a few turning keypoints is rough, so the guided rung always follows."""
 _GUIDED = Rung(600, places=2, guided=True, likely=LIKELY, probes=192, sure=_NAMED)

@@ -1,2 +1,2 @@
 // Written by `python -m placeprint_bench.measurements fit-loops`.
--1.729f, 1.069f, 0.190f, -5.196f, 1.295f
+-1.974f, 0.825f, 0.146f, -3.838f, 1.118f
