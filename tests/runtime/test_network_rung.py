@@ -46,7 +46,7 @@ def murky(number, view):
 
 def matched_by_cells(recognizer, frame):
     session, column = (
-        _core.Session(recognizer.model.core, None),
+        _core.Session(recognizer.current()[0].model.core, None),
         [*_core.MEASUREMENTS].index("cells"),
     )
     session.recognize(*as_frame(frame, 0), math.inf, 0.9)

@@ -25,9 +25,9 @@ _PRINTED_STRANGER = 3
 _FLAWLESS, _COPY = 0.4, 0.2
 """A wrong candidate that agrees this well is a true copy. Those are drawn far more often than they
 occur, and at full weight even a flawless match would be doubted."""
-_TOWN = 4
+_TOWN = 10
 """A town has one candidate that matters in a frame, where a series has one for each member."""
-_PATH = 10
+_PATH = 6
 """Paths are few, and only they show a place whose neighbours truly match as well."""
 _SETS = {"cartons": 0.12}
 """Many of its wrong candidates truly match, on the shelf behind the carton. At full weight they

@@ -97,7 +97,9 @@ void Overlay::learn(const Frame& frame) {
       own.last = row[x];
     }
   }
-  if (views_ >= kLeastViews) find_mask();
+  // A mask from an earlier walk gives way only to a sure one.
+  const bool inherited = !mask.covered.empty() && !learned_;
+  if (views_ >= (inherited ? kSureViews : kLeastViews)) find_mask(), learned_ = true;
 }
 
 void Overlay::find_mask() {

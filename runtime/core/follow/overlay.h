@@ -28,7 +28,7 @@ class Overlay {
   // Takes in the next frame. `mask` stays as it is until enough views have been seen.
   void learn(const Frame& frame);
   // The next frames may be another camera's.
-  void start_over() { views_ = 0; }
+  void start_over() { views_ = 0, learned_ = false; }
   // The frame itself if nothing covers it. Otherwise a grey copy of at most `side` pixels, which
   // lasts until the next call.
   Frame hide(const Frame& frame, int side);
@@ -53,6 +53,7 @@ class Overlay {
   Workspace work_;
   std::vector<Pixel> pixels_;
   int width_ = 0, height_ = 0, views_ = 0;
+  bool learned_ = false;         // the mask is from these views
   std::vector<uint8_t> hidden_;  // or empty, if the last frame was left as it was
 };
 

@@ -9,6 +9,7 @@ namespace placeprint {
 namespace {
 
 constexpr double kSecondsBetweenAdds = 1;   // which are given no time
+constexpr double kMostJitter = 0.25;        // seconds by which a time may go back within one walk
 constexpr size_t kMostOverlaps = 48;        // that a keyframe takes over from one that it loops to
 constexpr int kKeyframesBetweenMasks = 16;  // a mask changes a little with every view
 
@@ -41,7 +42,8 @@ void Map::hide_overlay(Request& request) {
 const pp_map_sighting& Map::see(Request request, double seconds, bool may_add) {
   const auto clock = [&] { return hooks_.clock != nullptr ? hooks_.clock(hooks_.context) : 0; };
   const double start = clock();
-  const bool first = seconds < seconds_;
+  const bool first = seconds < seconds_ - kMostJitter;
+  if (!first) seconds = std::max(seconds, seconds_);
   const Moment now{seconds, first ? 0 : seconds - seconds_};
   if (first) search_->start_walk(), trail_.clear(), overlay_.start_over(), stored_ = {}, last_ = -1;
   seconds_ = seconds, just_seen_ = true;

@@ -10,6 +10,14 @@ namespace {
 // A place with this much is seldom beaten by one whose signature is far less like the frame's. The
 // scorer is fitted with those left unchecked.
 constexpr float kClearEvidence = 20;
+// The inliers' standard deviation, as a share of the frame's side, if they fill a little over half.
+constexpr float kFillingSpread = 0.16f;
+
+// It also leaves little room for another place beside it.
+bool leads_clearly(const Candidate& one, pp_point frame_size) {
+  return one.evidence >= kClearEvidence && one.spread.x > kFillingSpread * frame_size.x &&
+         one.spread.y > kFillingSpread * frame_size.y;
+}
 
 }  // namespace
 
@@ -69,7 +77,7 @@ bool Verifier::verify(const Rung& rung, const Step& step, Pass& pass, int leader
     return similarity[place] < rung.contest * similarity[first];
   };
   if (rung.contest * similarity[first] > 0 && candidates.size() == 1 &&
-      candidates[0].evidence >= kClearEvidence)
+      leads_clearly(candidates[0], frame_size_))
     finalists_.erase(std::remove_if(finalists_.begin() + 1, finalists_.end(), outclassed),
                      finalists_.end());
   return check(rung, pass, {finalists_.data() + 1, finalists_.size() - 1}, stop);
