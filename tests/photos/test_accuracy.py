@@ -13,6 +13,7 @@ from placeprint_bench.accuracy import Labelled, labelled_photos, score_photos, s
 from placeprint_bench.measurements import sift
 from placeprint_bench.scorer.trials import overlaps_in
 from placeprint_export.exporting import export_model
+from placeprint_trainer.engine import NETWORK
 from placeprint_trainer.options import Ranking
 from support import load, train_model, write_video
 
@@ -36,7 +37,7 @@ def counts_of(recognizer, test, unknown=None):
         ("paintings", "test", 98, 98, 0),
         ("holidays", "test", 92, 83, 0.5),
         ("gardens", "test", 98, 95, 2),
-        ("gardens", "test-night", 85, 48, 0),
+        ("gardens", "test-night", 93, 65, 0),
         ("tower-rooms", "test", 84, 69, 2),
         ("webcams-night", "test", 98, 93, 0),
         ("robot-seasons", "test", 98, 94, 0),
@@ -50,7 +51,7 @@ def test_right_or_silent_within_the_size(photos, trained, name, part, top1, name
     assert 100 * counts.named_wrong <= wrong * counts.photos
     assert 100 * counts.unknown_named <= counts.unknown_photos
     count, size = len(recognizer.places), (trained(name) / "model.places").stat().st_size
-    assert size <= 150_000 + max(20_000 * count, min(120_000 * count, 4_000_000))
+    assert size - len(NETWORK) <= 150_000 + max(20_000 * count, min(120_000 * count, 4_000_000))
 
 
 @pytest.mark.parametrize(

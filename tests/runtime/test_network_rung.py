@@ -1,4 +1,4 @@
-"""What the network adds to a model and to its answers. All pictures are synthetic."""
+"""What the network adds to a model and to its answers."""
 
 import math
 
@@ -10,6 +10,7 @@ from safetensors.numpy import load as arrays_of
 
 from placeprint import Recognizer, _core
 from placeprint.model import Model
+from placeprint.pictures.folders import photos_in
 from placeprint.pictures.frames import as_frame
 from placeprint_bench.town import facade, photograph, place_name
 from placeprint_export.exporting import export_model
@@ -38,7 +39,7 @@ def with_another_network(manifest, arrays):
 
 
 def murky(number, view):
-    """Blurred, faint and noisy, so that few keypoints are found again."""
+    """A synthetic frame that is too blurred, faint and noisy for the first rung."""
     pixels = cv2.GaussianBlur(cv2.cvtColor(photograph(number, view), cv2.COLOR_RGB2GRAY), (0, 0), 3)
     noise = np.random.default_rng(view).normal(0, 9, pixels.shape)
     return (0.2 * pixels + 20 + noise).clip(0, 255).astype(np.uint8)
@@ -65,15 +66,18 @@ def test_a_size_with_no_room_leaves_it_out(town_folder, tmp_path):
     assert Recognizer(small, math.inf).recognize(photograph(2, 0)).place == place_name(2)
 
 
-def test_it_names_murky_frames_that_sift_alone_does_not(model, recognizer, tmp_path):
-    alone = Recognizer(rewritten(model, tmp_path / "sift.places", without_network), math.inf)
-    frames = [(place_name(n), murky(n, view)) for n in range(6) for view in range(3)]
-    named = []
-    for own in recognizer, alone:
-        answers = [(own.recognize(frame).place, place) for place, frame in frames]
+def test_it_names_night_frames_that_sift_alone_does_not(photos, trained, tmp_path):
+    model = trained("gardens") / "model.places"
+    frames, named = photos_in(photos / "gardens/test-night"), []
+    for path in model, rewritten(model, tmp_path / "sift.places", without_network):
+        recognizer = Recognizer(path, math.inf)
+        answers = [(recognizer.recognize(frame).place, frame.parent.name) for frame in frames]
         assert all(answer in (None, place) for answer, place in answers)
         named.append(sum(answer == place for answer, place in answers))
-    assert named[0] >= named[1] + 3
+    assert named[0] >= named[1] + 10
+
+
+def test_murky_strangers_get_no_name(recognizer):
     assert not any(recognizer.recognize(murky(n, 0)).place for n in range(90, 100))
 
 

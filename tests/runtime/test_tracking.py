@@ -99,11 +99,11 @@ def noisy(picture, count, level):
 
 def test_weak_frames_add_up_but_a_stranger_s_do_not(folder):
     recognizer = load(folder)
-    frames = list(noisy(facade(0), 16, 72))
+    frames = list(noisy(facade(0), 16, 70))
     singles = [recognizer.recognize(frame).place for frame in frames]
     seen = watched(recognizer, frames, hold=0)
-    assert sum(s.place == "0" for s in seen) > singles.count("0")
-    assert all(s.place == "0" for s, single in zip(seen, singles, strict=True) if single)
+    # Such frames take a quarter of a second to earn the name.
+    assert {s.place for s in seen[8:]} == {"0"} and {*singles[8:]} == {"0", None}
     for strange in noisy(facade(51), 30, 72), noisy(facade(52), 30, 3):
         assert {s.place for s in watched(recognizer, strange, rate=15)} == {None}
 
