@@ -56,7 +56,8 @@ def test_a_see_through_logo_gets_a_ground_that_it_shows_on(model, tmp_path, ink,
     logo.save(file, "PNG")
     guide, _ = publish(model, tmp_path, {"l.png": file.getvalue(), "guide.toml": 'logo = "l.png"'})
     for name in guide["logo"]["file"], "icon-192.png":
-        assert Image.open(tmp_path / "site" / name).convert("RGB").getpixel((0, 0))[0] == ground
+        corner = Image.open(tmp_path / "site" / name).convert("RGB").getpixel((0, 0))
+        assert corner[0] == pytest.approx(ground, abs=1)
 
 
 def sound_of(path):

@@ -43,7 +43,7 @@ def test_nothing_private_is_in_the_site_and_its_model_answers_alike(work, tmp_pa
         assert b"SECRET" not in content and b"59.3293" not in content, name
     assert not (tmp_path / "media").exists()
     whole, bare = (
-        Recognizer(folder / "model.places", math.inf, camera=600).recognize(town.photograph(0, 0))
+        Recognizer(folder / "model.places", math.inf, camera=600).recognize(town.photograph(0, 1))
         for folder in (work, tmp_path)
     )
     assert bare.place == "Bakery" and bare.candidates == whole.candidates

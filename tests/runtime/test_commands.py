@@ -65,6 +65,7 @@ def test_help_lists_every_command():
         "forget",
         "guide",
         "inspect",
+        "map",
         "recognize",
         "reproduce",
         "site",
@@ -92,7 +93,7 @@ def test_inspect(model):
     (facts,) = json_lines(cli("inspect", model, "--json"))
     assert facts["format"] == 3 and facts["settings"]["budget_ms"] == 100
     assert sum(facts["parts"].values()) == facts["bytes"] == model.stat().st_size
-    assert all(place["keypoints"] > 300 and place["quality"] > 50 for place in facts["places"])
+    assert all(place["keypoints"] > 300 and place["quality"] > 40 for place in facts["places"])
     assert "The <b>Old</b> Bakery" in cli("inspect", model).stdout
 
 

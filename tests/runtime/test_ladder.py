@@ -49,7 +49,7 @@ def folder(tmp_path_factory):
 def test_an_easy_frame_stops_at_the_first_rung_and_a_stranger_does_not(folder):
     easy, stranger = (load(folder).recognize(seen(picture(n), 0.9)) for n in (1, 50))
     assert (easy.place, stranger.place) == ("1", None)
-    assert easy.keypoints < 200 < 400 < stranger.keypoints
+    assert easy.keypoints < 200 < 1000 < stranger.keypoints
 
 
 @pytest.mark.parametrize("model", ["model", "lean"])

@@ -49,23 +49,17 @@ class Rung:
     """Run the network, and match its cells to `screened` photos. It describes no keypoints."""
     likely: float = 0.0
     """Take this rung only if some candidate has at least this probability."""
-    hope: float = 0.0
-    """The same, but only once the network has compared the frame with every place."""
-    contest: float = 0.0
-    """If the first place matches clearly, verify only others with this share of its similarity."""
     sure: float = SURE
     """Stop after this rung if a place is named with at least this probability."""
 
 
 _NAMED = 0.9
-_COARSE = Rung(144, coarse=True, probes=64, contest=0.2)
-_NETWORK = Rung(1, screened=8, probes=96, network=True)
+_COARSE = Rung(144, coarse=True, probes=64)
+_NETWORK = Rung(1, screened=8, probes=96, network=True, sure=1)
+"""The network alone is fooled by look-alikes, so the fine rung always follows."""
 _FINE = Rung(450, vote=True)
 _MIRRORED = Rung(300, places=2, screened=5, mirror=True, trial_keypoints=200)
-_DEEP = Rung(1200, places=4, screened=20, probes=192, hope=0.2, sure=_NAMED)
-"""`measure ladder` finds that the frames which it gains had a confidence of 0.6 before it. They are
-few, so its hope is a third of that. The network cannot judge mirrored, turned or distant places, so
-the rungs for those have none."""
+_DEEP = Rung(1200, places=4, screened=20, probes=192, sure=_NAMED)
 _TURNED = Rung(500, own_angles=True, sure=1)
 """A pose from a few turning keypoints is rough, so the guided rung always follows."""
 _GUIDED = Rung(600, places=2, guided=True, likely=LIKELY, probes=192, sure=_NAMED)
@@ -113,7 +107,7 @@ class Settings:
 
 def never_stopping(rungs: tuple[Rung, ...]) -> tuple[Rung, ...]:
     """Every rung is taken, so that what is measured does not depend on the scorer."""
-    return tuple(replace(rung, likely=0, hope=0, sure=1) for rung in rungs)
+    return tuple(replace(rung, likely=0, sure=1) for rung in rungs)
 
 
 def for_trees_alone(rungs: tuple[Rung, ...]) -> tuple[Rung, ...]:

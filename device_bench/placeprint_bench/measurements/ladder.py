@@ -12,13 +12,12 @@ import numpy as np
 from placeprint.commands.options import PATH
 from placeprint.pictures.frames import Frame, as_frame
 from placeprint.terminal import say_table
-from placeprint_bench.accuracy import percent
 from placeprint_bench.measurements.scorer import in_parallel, make_trials
 from placeprint_bench.scorer.trials import DRAWN, Trial
 from placeprint_trainer.engine import Engine
 from placeprint_trainer.settings import LADDER, decode_settings
 
-_MOST_FRAMES, _KEPT_GAINS = 100, 0.98
+_MOST_FRAMES = 100
 
 
 class Climb(NamedTuple):
@@ -26,8 +25,6 @@ class Climb(NamedTuple):
 
     rung: int
     stranger: bool
-    before: float
-    """The confidence that the rungs below had reached."""
     right: int
     """1 if only the ladder with this rung names it rightly, and -1 if only that without it does."""
     wrong: int
@@ -41,7 +38,7 @@ def timed(call: Callable[..., Any], *arguments: Any) -> tuple[Any, float]:
 
 
 def _climbs(trial: Trial) -> list[Climb]:
-    rungs = [rung | {"hope": 0} for rung in trial.rungs()]
+    rungs = trial.rungs()
     if len(rungs) != len(LADDER) or not any(rung["own_angles"] for rung in rungs):
         return []
     steps = range(1, len(rungs))
@@ -61,7 +58,7 @@ def _climbs(trial: Trial) -> list[Climb]:
                 return
             now, ms = timed(below[n + 1].recognize, frame)
             right, wrong = outcome - named(without[n])
-            yield Climb(n, not places, last.confidence, right, wrong, ms - spent)
+            yield Climb(n, not places, right, wrong, ms - spent)
             last, spent = now, ms
 
     side = whole.model.core.useful_side
@@ -79,15 +76,11 @@ def _row(number: int, climbs: list[Climb]) -> tuple[str, ...]:
         "zoomed": rung.zoom > 1,
         "deep": rung.screened > 0,
     }
-    gains = [own.before for own in climbs if own.right > 0]
-    hope = float(np.quantile(gains or [0], 1 - _KEPT_GAINS))
     return (
         next((name for name, own in kinds.items() if own), "fine"),
         f"{sum(own.right for own in climbs):+}",
         f"{sum(own.wrong for own in climbs):+}",
         f"{statistics.fmean([own.ms for own in strangers] or [0]):.2f}",
-        f"{hope:.4f}",
-        percent(sum(own.before < hope for own in strangers), len(strangers)),
     )
 
 
@@ -95,11 +88,8 @@ def _row(number: int, climbs: list[Climb]) -> tuple[str, ...]:
 @click.argument("sets", type=PATH)
 @click.argument("work", type=PATH)
 def ladder(sets: Path, work: Path) -> None:
-    """Leave out each rung in turn, on models of half of each set's places. WORK is as for `fit`.
-
-    A rung's hope is the confidence that 98% of the frames that it gains had before it.
-    """
+    """Leave out each rung in turn, on models of half of each set's places. WORK is as for `fit`."""
     trials = [own for own in make_trials(sets, work) if own.kind == "half" and own.set != DRAWN]
     climbs = [row for own in in_parallel(_climbs, ((own,) for own in trials)) for row in own]
     rows = [_row(n, [own for own in climbs if own.rung == n]) for n in range(1, len(LADDER))]
-    say_table(("Rung", "Named", "Wrong", "A stranger's ms", "Hope", "Strangers under it"), rows)
+    say_table(("Rung", "Named", "Wrong", "A stranger's ms"), rows)

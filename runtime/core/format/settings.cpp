@@ -50,8 +50,6 @@ Rung read_rung(const Reader& own, int format) {
   if (format == 2) return rung;
   rung.network = own.json["network"].is_true();
   rung.likely = own.real("likely", 0, 1);
-  if (own.json["hope"]) rung.hope = own.real("hope", 0, 1);
-  if (own.json["contest"]) rung.contest = own.real("contest", 0, 1);
   rung.sure = own.real("sure", 0, 1);
   return rung;
 }

@@ -22,7 +22,7 @@ struct Rung {
   std::vector<Aspect> aspects;  // to try in place of the level one
   int trial_keypoints = 0;
   double zoom = 1, x = 0.5, y = 0.5;
-  double likely = 0, hope = 0, contest = 0, sure = 0;
+  double likely = 0, sure = 0;
 };
 
 struct Settings {

@@ -121,9 +121,7 @@ std::optional<Session::Target> Session::aim(const Rung& rung) {
   for (const Candidate& one : verifier_.candidates)
     likeliest = std::max(likeliest, one.probability);
   const bool first = &rung == model_.settings.rungs.data();
-  if (likeliest < std::max({rung.likely, verifier_.cells.saw_all() ? rung.hope : 0,
-                            first ? 0 : request_.least_to_climb}))
-    return std::nullopt;
+  if (likeliest < std::max(rung.likely, first ? 0 : request_.least_to_climb)) return std::nullopt;
 
   if (rung.network)
     return model_.network && !level_.work.rival.empty() ? std::optional<Target>({level_, whole})

@@ -39,17 +39,14 @@ float CellMatcher::similarity(const StoredCells& stored) const {
 
 bool CellMatcher::screen(const PlaceSet& among, int count, const Stop& stop) {
   ranked_.clear();
-  saw_all_ = true;
   for (int place = 0, compared = 0; place < model_.places(); ++place) {
     if (!among.empty() && !among[place]) continue;
     const Stored own = model_.library[place];
-    const size_t before = ranked_.size();
     for (int photo = 0; photo < own.photo_count; ++photo) {
       if (++compared % 128 == 0 && stop.reached()) return false;
       if (const StoredCells stored(model_.network, own.cells(photo)); stored.count() > 0)
         ranked_.emplace_back(-similarity(stored), place, photo);
     }
-    saw_all_ &= ranked_.size() > before;
   }
   // A place of many photos leaves room for others.
   const auto end = ranked_.begin() + std::min<ptrdiff_t>(ranked_.size(), 8 * count);

@@ -22,15 +22,13 @@ class CellMatcher {
  public:
   CellMatcher(const Model& model, const Kernels& kernels) : model_(model), kernels_(kernels) {}
 
-  void clear() { fits_.clear(), pass_ = nullptr, saw_all_ = false; }
+  void clear() { fits_.clear(), pass_ = nullptr; }
   // Runs the network on the pass's picture. The pass stays in use until `clear`.
   bool describe(Pass& pass, const Stop& stop);
   // Null, unless that has given cells.
   Pass* pass() const { return pass_; }
   // Matches the `count` photos whose signatures are most like the frame's.
   bool screen(const PlaceSet& among, int count, const Stop& stop);
-  // Whether that screening met no place without cells.
-  bool saw_all() const { return saw_all_; }
   // Matches one photo, unless that is done or it has no cells.
   bool match(int place, int photo, const Stop& stop);
 
@@ -60,7 +58,6 @@ class CellMatcher {
   const Model& model_;
   const Kernels& kernels_;
   Pass* pass_ = nullptr;
-  bool saw_all_ = false;
   Cells cells_;
   std::vector<CellFit> fits_;
   std::vector<std::tuple<float, int, int>> ranked_;  // negated similarity, place and photo

@@ -5,22 +5,6 @@
 #include "verify/fit_measurements.h"
 
 namespace placeprint {
-namespace {
-
-// A place with this much is seldom beaten by one whose signature is far less like the frame's. The
-// scorer is fitted with those left unchecked.
-constexpr float kClearEvidence = 20;
-// The inliers' standard deviation, as a share of the frame's side, if they fill a little over half.
-constexpr float kFillingSpread = 0.16f;
-
-// It also leaves little room for another place beside it.
-bool leads_clearly(const Candidate& one, pp_point frame_size) {
-  return one.evidence >= kClearEvidence && one.spread.x > kFillingSpread * frame_size.x &&
-         one.spread.y > kFillingSpread * frame_size.y;
-}
-
-}  // namespace
-
 void Verifier::clear(pp_point frame_size) {
   frame_size_ = frame_size;
   cells.clear();
@@ -68,19 +52,7 @@ bool Verifier::verify(const Rung& rung, const Step& step, Pass& pass, int leader
   for (const auto& [_, place] : screened_) enter(place);
   for (size_t i = 0; i < listed.size() && finalists_.size() < static_cast<size_t>(step.places); ++i)
     enter(listed[i]);
-  if (finalists_.empty()) return true;
-
-  const int first = finalists_[0];
-  if (!check_one(rung, pass, first, stop)) return false;
-  const std::vector<float>& similarity = pass.cues.similarity;
-  const auto outclassed = [&](int place) {
-    return similarity[place] < rung.contest * similarity[first];
-  };
-  if (rung.contest * similarity[first] > 0 && candidates.size() == 1 &&
-      leads_clearly(candidates[0], frame_size_))
-    finalists_.erase(std::remove_if(finalists_.begin() + 1, finalists_.end(), outclassed),
-                     finalists_.end());
-  return check(rung, pass, {finalists_.data() + 1, finalists_.size() - 1}, stop);
+  return check(rung, pass, span_of(finalists_), stop);
 }
 
 bool Verifier::check(const Rung& rung, Pass& pass, Span<int32_t> places, const Stop& stop) {

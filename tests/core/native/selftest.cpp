@@ -164,7 +164,7 @@ void summarize(const Kernels& kernels, Workspace& work) {
     similarity.push_back(kernels.compare(signatures[0], signatures[i], 128));
   const auto many = random_values<int16_t>(2050 * 64 * kWordParts, -32768, 32767);
   const Signatures indexed{span_of(many), 2050, 64};
-  const SignatureIndex index = index_of(indexed);
+  const SignatureIndex index = index_of(indexed, 0);
   std::vector<int16_t> rough(index.pitch);
   REQUIRE(kernels.sift_index(index, indexed[2049], 64, rough.data(), {}));
   REQUIRE(std::max_element(rough.begin(), rough.end()) - rough.begin() == 2049);
