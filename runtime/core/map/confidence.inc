@@ -1,2 +1,2 @@
 // Written by `python -m placeprint_bench.measurements fit-loops`.
--1.974f, 0.825f, 0.146f, -3.838f, 1.118f
+-1.985f, 0.896f, 0.163f, -2.310f, 0.540f
