@@ -155,8 +155,8 @@ def test_doubt_about_a_sign_does_not_hand_its_name_to_a_weaker_one(series, cover
         assert names(series, [on_a_wall(picture, number)])[0] in (str(number), None)
 
 
-@pytest.mark.parametrize("lessened", ["stranger_", ("over_second_pose", "over_strays")])
-def test_strong_strangers_and_repetition_make_a_name_harder(folder, lessened):
+@pytest.mark.parametrize("lessened", ["stranger_", "rival_exclusive_share"])
+def test_strong_strangers_and_shared_matches_make_a_name_harder(folder, lessened):
     engine = Engine((folder / "model.places").read_bytes())
     frames = (on_a_wall(picture, 2) for picture in PLACES.values())
     rows = np.array([engine.examine(as_frame(f, 0)).verified[0].measurements for f in frames])
