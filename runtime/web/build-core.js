@@ -6,8 +6,8 @@ const CORE = "../core";
 const FLAGS = `-target wasm32-wasi -msimd128 -std=c++17 -fno-exceptions -fno-rtti -ffp-contract=off
   -fvisibility=hidden -Wall -Wextra -Werror -Wno-nullability-completeness -g0 -I${CORE}`;
 // Folders of the core. A frame spends next to no time in those that are compiled for size.
-const FOR_SPEED = "base features shortlist verify locate".split(" ");
-const FOR_SIZE = "data format budget decide session enrol taught follow api".split(" ");
+const FOR_SPEED = "base features shortlist verify".split(" ");
+const FOR_SIZE = "data format budget decide locate session enrol taught follow api".split(" ");
 
 function clang(flags, ...files) {
   const words = `-m ziglang c++ ${FLAGS} ${flags}`.split(/\s+/);
@@ -91,7 +91,10 @@ export function buildCore(folder) {
       [compiled("-Oz -DPP_WITH_MAPS", fields), ...[...calls, ...sourcesIn("map")].map(forSize)],
     ],
   ]) {
-    const forms = kernels.map((one) => link(`${folder}/linked.wasm`, one, [...shared, ...own]));
+    // The package's are linked last, and stay for the test of its loader.
+    const forms = ["standard", "relaxed"].map((form, i) =>
+      link(`${folder}/${form}.wasm`, kernels[i], [...shared, ...own]),
+    );
     fs.writeFileSync(`${folder}/${name}.wasm`, withRelaxedPart(...forms));
   }
 }

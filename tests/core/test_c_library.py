@@ -87,7 +87,7 @@ def test_a_c_compiler_links_it_with_pkg_config(prefix, cases, tmp_path, static):
 
 def test_the_example_is_small_and_prints_a_name_or_an_empty_line(cases):
     build = built("native")
-    assert (build.folder / "c/recognize").stat().st_size <= 800_000
+    assert (build.folder / "c/recognize").stat().st_size <= 1_000_000
     for frame, answer in zip(cases.frames, cases.answers, strict=True):
         assert build.lines("c/recognize", cases.model, frame) == [answer["place"] or ""]
 

@@ -85,7 +85,8 @@ std::optional<Step> plan_rung(const Rung& rung, const Frame& frame, const Progre
     const Step step{progress.picture, 0, progress.described, rung.screened, rung.places, 0};
     const double units = kNetworkUnits + kMatchingUnits * rung.screened + places / 2.0;
     const double ms = units * costs[PP_SHORTLIST] + verify_units(0, step, rung) * costs[PP_VERIFY];
-    return ms * kHeadroom < time_ms ? std::optional(step) : std::nullopt;
+    // The fine rung must follow it, and takes about as long.
+    return 2 * ms * kHeadroom < time_ms ? std::optional(step) : std::nullopt;
   }
   const FramePlan whole =
       working_size(frame.width, frame.height, settings.side, settings.enlargement);

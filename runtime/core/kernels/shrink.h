@@ -100,7 +100,7 @@ void blend_pairs(const Workspace& work, const int16_t* sums, int, int, int16_t* 
   for (size_t x = 0, count = work.first_taps.size(); x < count; x += 8) {
     I32 total = half;
     for (int pair = 0; pair < kPairs; ++pair, weights += 16)
-      total = add_dot(total, gather_pairs(sums + 2 * pair, firsts + x), load(weights));
+      total = total + dot_pairs(gather_pairs(sums + 2 * pair, firsts + x), load(weights));
     store(target + x, total >> kColumnBits);
   }
 }

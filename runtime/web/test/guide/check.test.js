@@ -69,7 +69,7 @@ test("frames that run out of time are misses", async (t) => {
   await inspect(page, "out-of-time");
   await page.evaluate(() => {
     let frames = 0;
-    window.late = () => frames++ % 4 > 0;
+    window.late = () => frames++ % 40 >= 10;
   });
   await runTest(page, "Elm Bakery", /Photograph again.*ran out of time.*Named in [1-9]\d* of/);
 });
