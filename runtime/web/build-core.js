@@ -6,8 +6,10 @@ const CORE = "../core";
 const FLAGS = `-target wasm32-wasi -msimd128 -std=c++17 -fno-exceptions -fno-rtti -ffp-contract=off
   -fvisibility=hidden -Wall -Wextra -Werror -Wno-nullability-completeness -g0 -I${CORE}`;
 // Folders of the core. A frame spends next to no time in those that are compiled for size.
-const FOR_SPEED = "base features shortlist verify".split(" ");
-const FOR_SIZE = "data format budget decide locate session enrol taught follow api".split(" ");
+const FOR_SPEED = "base features verify".split(" ");
+const FOR_SIZE = "data format budget decide locate shortlist session enrol taught follow api".split(
+  " ",
+);
 
 function clang(flags, ...files) {
   const words = `-m ziglang c++ ${FLAGS} ${flags}`.split(/\s+/);
