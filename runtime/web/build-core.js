@@ -10,6 +10,10 @@ const FOR_SPEED = "base features verify".split(" ");
 const FOR_SIZE = "data format budget decide locate shortlist session enrol taught follow api".split(
   " ",
 );
+// Files in the other folders that have no long loops.
+const ALSO_FOR_SIZE = "corroboration verifier pass rarity fit_measurements"
+  .split(" ")
+  .map((name) => `${CORE}/verify/${name}.cpp`);
 
 function clang(flags, ...files) {
   const words = `-m ziglang c++ ${FLAGS} ${flags}`.split(/\s+/);
@@ -27,7 +31,7 @@ function link(file, kernels, small) {
     "-O2 -s -mexec-model=reactor -rdynamic -Wl,-z,stack-size=1048576",
     kernels,
     ...small,
-    ...FOR_SPEED.flatMap(sourcesIn),
+    ...FOR_SPEED.flatMap(sourcesIn).filter((source) => !ALSO_FOR_SIZE.includes(source)),
     ...[`${CORE}/targets/dispatch.cpp`, "-o", file],
   );
   return fs.readFileSync(file);
@@ -75,7 +79,7 @@ export function buildCore(folder) {
   const forSize = (source) => compiled("-Oz", source);
   // The linker leaves out all that only these calls would reach.
   const calls = [`${CORE}/api/teaching.cpp`, `${CORE}/api/mapping.cpp`];
-  const shared = FOR_SIZE.flatMap(sourcesIn)
+  const shared = [...FOR_SIZE.flatMap(sourcesIn), ...ALSO_FOR_SIZE]
     .filter((source) => !calls.includes(source))
     .map(forSize);
   const fields = `${CORE}/bindings/wasm.cpp`;
