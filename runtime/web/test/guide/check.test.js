@@ -67,11 +67,13 @@ test("frames that run out of time are misses", async (t) => {
   await page.evaluate(() => (window.late = () => true));
   await runTest(page, "Elm Bakery", /Photograph again.*ran out of time.*Named in 0 of [1-9]/);
   await inspect(page, "out-of-time");
+  // Enough frames in a row are on time to earn the name, and then none is.
+  await startTest(page, "Elm Bakery");
   await page.evaluate(() => {
     let frames = 0;
-    window.late = () => frames++ % 40 >= 10;
+    window.late = () => frames++ >= 7;
   });
-  await runTest(page, "Elm Bakery", /Photograph again.*ran out of time.*Named in [1-9]\d* of/);
+  await see(page, "#outcome", /Photograph again.*ran out of time.*Named in [1-9]\d* of/);
 });
 
 test("a test that is cancelled or hidden gives no verdict, and the last one stays", async (t) => {
