@@ -35,7 +35,7 @@ test("the check page says what to photograph again, and keeps no stale figures",
   const page = await walk(t, "bakery.jpg");
   await see(page, "#findings li", /Bakery\s*Seen\s*Named in passing, \d+% sure/);
   await page.waitForTimeout(1000); // by now its frames are tracked
-  assert.match(await page.locator("#now").innerText(), /^The <i>Old<\/i> Bakery\s+\d+% sure$/);
+  await see(page, "#now", /^\s*The <i>Old<\/i> Bakery\s*\d+% sure\s*$/);
   await see(page, "#summary", "0 good, 0 to photograph again, 1 seen, 5 not checked");
   await inspect(page, "check");
   await runTest(page, "Elm Bakery", /Bakery: Good\.\s+Named in \d+ of \d+ frames, \d+% sure/);
